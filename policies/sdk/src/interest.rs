@@ -1,0 +1,83 @@
+//! Saying when a rule is worth running.
+
+use crate::{Interest, SubjectKind, Test, Timeline};
+
+fn strings(items: impl IntoIterator<Item = impl Into<String>>) -> Vec<String> {
+    items.into_iter().map(Into::into).collect()
+}
+
+/// An interest starts as "every subject of this kind", and each method narrows it.
+///
+/// ```
+/// use foghorn_sdk::Interest;
+///
+/// let interest = Interest::object().kinds(["/Service"]).at("/spec/type").one_of(["NodePort"]);
+/// assert_eq!(interest.path, "/spec/type");
+/// ```
+impl Interest {
+    /// Every subject of one kind.
+    pub fn new(subject: SubjectKind) -> Self {
+        let (kinds, written_as, path) = Default::default();
+        Self { subject, kinds, written_as, path, test: Test::Present, timeline: None }
+    }
+
+    /// Every object.
+    pub fn object() -> Self {
+        Self::new(SubjectKind::Object)
+    }
+
+    /// Every Pod and pod template.
+    pub fn pod() -> Self {
+        Self::new(SubjectKind::Pod)
+    }
+
+    /// Every embedded document.
+    pub fn document() -> Self {
+        Self::new(SubjectKind::Document)
+    }
+
+    /// This interest in objects and in embedded documents alike, as a config file can be either.
+    pub fn bare_or_embedded(self) -> [Self; 2] {
+        [SubjectKind::Object, SubjectKind::Document].map(|subject| Self { subject, ..self.clone() })
+    }
+
+    /// Only `Kind` in any group, `group/Kind`, `/Kind` in the core group, or `group/*`.
+    pub fn kinds(self, kinds: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { kinds: strings(kinds), ..self }
+    }
+
+    /// Only if a client wrote it as one of these API versions.
+    pub fn written_as(self, versions: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { written_as: strings(versions), ..self }
+    }
+
+    /// Only with a value at this pointer, in which `*` is any key or index and `**` any number.
+    pub fn at(self, path: impl Into<String>) -> Self {
+        Self { path: path.into(), ..self }
+    }
+
+    /// Only if that value is one of these.
+    pub fn one_of(self, values: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { test: Test::OneOf(strings(values)), ..self }
+    }
+
+    /// Only if that value is none of these.
+    pub fn none_of(self, values: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { test: Test::NoneOf(strings(values)), ..self }
+    }
+
+    /// Only if that value is a string that contains one of these, ignoring ASCII case.
+    pub fn contains(self, words: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { test: Test::Contains(strings(words)), ..self }
+    }
+
+    /// Only if that value is a mapping with a key that starts with one of these.
+    pub fn has_key(self, prefixes: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { test: Test::HasKey(strings(prefixes)), ..self }
+    }
+
+    /// Only if this timeline, that of the finding it would lead to, troubles some target.
+    pub fn during(self, timeline: Timeline) -> Self {
+        Self { timeline: Some(timeline), ..self }
+    }
+}

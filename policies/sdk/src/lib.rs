@@ -1,0 +1,130 @@
+//! Write Foghorn policies in Rust.
+//!
+//! A rule is a constant: its manual, the subjects that interest it, and one function.
+//!
+//! ```
+//! use foghorn_sdk::{Interest, Policy, Report, Rule, Subject, Timeline, json, testing};
+//!
+//! const HOST_NETWORK: Rule = Rule {
+//!     id: "host-network",
+//!     summary: "A pod uses the host's network",
+//!     manual: "The platform stops offering host networking with Kubernetes 1.36.",
+//!     sources: &["https://example.com/platform/changes"],
+//!     timeline: Some(|| Timeline::new().deprecated("1.35").removed("1.36")),
+//!     interests: || vec![Interest::pod().at("/spec/hostNetwork").one_of(["true"])],
+//!     check,
+//! };
+//!
+//! fn check(pod: &Subject, report: &mut Report) {
+//!     if let Some(field) = pod.at("/spec/hostNetwork").filter(|field| field.is_true()) {
+//!         report.flag(field, "the pod uses the host's network", "Expose it with a Service.");
+//!     }
+//! }
+//!
+//! const POLICY: Policy = Policy::new("platform", "1.0.0", &[HOST_NETWORK]);
+//! foghorn_sdk::export!(POLICY);
+//!
+//! let found = testing::pod(&POLICY, json!({"spec": {"hostNetwork": true}}));
+//! assert_eq!(found[0].pointer, "/spec/hostNetwork");
+//! ```
+
+mod interest;
+mod node;
+mod policy;
+mod report;
+mod subject;
+mod table;
+pub mod testing;
+mod timeline;
+
+#[doc(hidden)]
+#[allow(missing_docs, unsafe_code, clippy::all)]
+pub mod bindings {
+    wit_bindgen::generate!({
+        path: "../../wit",
+        world: "policy",
+        additional_derives: [PartialEq],
+        pub_export_macro: true,
+        export_macro_name: "export_guest",
+        default_bindings_module: "foghorn_sdk::bindings",
+    });
+}
+
+pub use bindings::foghorn::policy::types::{
+    Confidence, Edit, Evidence, Finding, Fix, Gate, Identity, Interest, Manifest, Milestone, Read,
+    Release, Rule as RuleInfo, Stage, Subject as RawSubject, SubjectKind, Test, Timeline, WrittenAs,
+};
+pub use node::{Node, Tree, escape};
+pub use policy::{Component, NoSettings, Policy, Rule, parse_settings};
+pub use report::Report;
+pub use serde_json::{Value, json};
+pub use subject::Subject;
+pub use table::{Row, Table};
+
+/// The newest shipped Kubernetes release that the built-in policies know.
+pub const NEWEST: Release = Release { major: 1, minor: 37 };
+
+/// Writes a line to Foghorn's log, or to standard error in a native test.
+pub fn log(message: &str) {
+    if cfg!(target_arch = "wasm32") {
+        bindings::foghorn::policy::host::log(message);
+    } else {
+        eprintln!("{message}");
+    }
+}
+
+/// The candidate that `word` is most plausibly a misspelling of, ignoring case.
+///
+/// ```
+/// assert_eq!(foghorn_sdk::nearest("equals", ["Equal", "Exists"]), Some("Equal"));
+/// assert_eq!(foghorn_sdk::nearest("Between", ["Equal", "Exists"]), None);
+/// ```
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = word.to_ascii_lowercase();
+    let allowed = (word.len() / 3).clamp(1, 6);
+    candidates
+        .into_iter()
+        .filter(|candidate| candidate.len().abs_diff(word.len()) <= allowed)
+        .map(|candidate| (strsim::osa_distance(&word, &candidate.to_ascii_lowercase()), candidate))
+        .filter(|(distance, _)| *distance <= allowed)
+        .min_by_key(|(distance, _)| *distance)
+        .map(|(_, candidate)| candidate)
+}
+
+/// Sends a panic's message and source location to the host before the trap that follows it.
+#[doc(hidden)]
+pub fn report_panics() {
+    std::panic::set_hook(Box::new(|panic| {
+        let message = panic.payload_as_str().unwrap_or("no message");
+        let place = panic.location().map(ToString::to_string).unwrap_or_default();
+        bindings::foghorn::policy::host::panicked(&format!("panicked at {place}: {message}"));
+    }));
+}
+
+/// Exports a [`Policy`], or any other [`Component`], from a `cdylib` crate.
+#[macro_export]
+macro_rules! export {
+    ($policy:expr) => {
+        #[cfg(target_arch = "wasm32")]
+        #[allow(unsafe_code)]
+        const _: () = {
+            struct Exported;
+            impl $crate::bindings::exports::foghorn::policy::guest::Guest for Exported {
+                fn describe(settings: String) -> Result<$crate::Manifest, String> {
+                    $crate::report_panics();
+                    $crate::Component::describe(&$policy, &settings)
+                }
+                fn evaluate(
+                    subject: $crate::RawSubject,
+                    settings: String,
+                ) -> Result<Vec<$crate::Finding>, String> {
+                    $crate::report_panics();
+                    $crate::Component::evaluate(&$policy, &$crate::Subject::new(&subject)?, &settings)
+                }
+            }
+            $crate::bindings::export_guest!(Exported);
+        };
+        #[cfg(not(target_arch = "wasm32"))]
+        const _: &dyn $crate::Component = &$policy;
+    };
+}

@@ -1,0 +1,119 @@
+//! A policy as a list of rules.
+
+use serde::de::DeserializeOwned;
+
+use crate::{Finding, Interest, Manifest, Read, Release, Report, RuleInfo, Subject, SubjectKind, Timeline};
+
+/// What [`export!`](crate::export) needs. Implement it yourself when rules come from settings.
+pub trait Component {
+    /// Checks the settings and describes the policy.
+    fn describe(&self, settings: &str) -> Result<Manifest, String>;
+
+    /// Looks at one subject.
+    fn evaluate(&self, subject: &Subject, settings: &str) -> Result<Vec<Finding>, String>;
+}
+
+/// The settings of a policy that takes none.
+#[derive(Debug, Default, serde::Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct NoSettings {}
+
+/// Reads settings into their type.
+pub fn parse_settings<S: DeserializeOwned>(settings: &str) -> Result<S, String> {
+    serde_json::from_str(settings).map_err(|error| {
+        // The position is in JSON that the user never saw.
+        let text = error.to_string();
+        text.rsplit_once(" at line ").map_or(text.as_str(), |(cause, _)| cause).to_owned()
+    })
+}
+
+/// One thing that a policy looks for.
+#[derive(Debug)]
+pub struct Rule<S = NoSettings> {
+    /// Lower-case letters, digits and hyphens. Users see it as `POLICY/ID`.
+    pub id: &'static str,
+    /// One line.
+    pub summary: &'static str,
+    /// Markdown: what is matched, why it matters, and how to migrate.
+    pub manual: &'static str,
+    /// Links that prove the timeline.
+    pub sources: &'static [&'static str],
+    /// The timeline of findings that bring none of their own.
+    pub timeline: Option<fn() -> Timeline>,
+    /// The host runs `check` only on subjects that meet one of these.
+    pub interests: fn() -> Vec<Interest>,
+    /// Reports what it finds. It must stay silent on a subject that meets no interest.
+    pub check: fn(&Subject, &mut Report<S>),
+}
+
+/// A named list of rules, with settings of type `S`, which must accept `{}`.
+#[derive(Debug)]
+pub struct Policy<S: 'static = NoSettings> {
+    name: &'static str,
+    version: &'static str,
+    rules: &'static [Rule<S>],
+    knows: Option<Release>,
+    gates: fn() -> Vec<String>,
+    products: &'static [&'static str],
+    reads: &'static [(SubjectKind, &'static str)],
+}
+
+impl<S> Policy<S> {
+    /// A policy with these rules.
+    pub const fn new(name: &'static str, version: &'static str, rules: &'static [Rule<S>]) -> Self {
+        Self { name, version, rules, knows: None, gates: Vec::new, products: &[], reads: &[] }
+    }
+
+    /// Names the newest shipped Kubernetes release that its timelines cover.
+    pub const fn knows(self, release: Release) -> Self {
+        Self { knows: Some(release), ..self }
+    }
+
+    /// Lists gates that appear only in the timelines of findings.
+    pub const fn gates(self, gates: fn() -> Vec<String>) -> Self {
+        Self { gates, ..self }
+    }
+
+    /// Lists products that appear only in the timelines of findings.
+    pub const fn products(self, products: &'static [&'static str]) -> Self {
+        Self { products, ..self }
+    }
+
+    /// Lists the parts of subjects that its rules read, so that the host can leave out the rest.
+    pub const fn reads(self, reads: &'static [(SubjectKind, &'static str)]) -> Self {
+        Self { reads, ..self }
+    }
+}
+
+impl<S: DeserializeOwned> Component for Policy<S> {
+    fn describe(&self, settings: &str) -> Result<Manifest, String> {
+        parse_settings::<S>(settings)?;
+        let owned = |texts: &[&str]| texts.iter().map(ToString::to_string).collect();
+        let rules = self.rules.iter().map(|rule| RuleInfo {
+            id: rule.id.into(),
+            summary: rule.summary.into(),
+            manual: rule.manual.trim().into(),
+            sources: owned(rule.sources),
+            timeline: rule.timeline.map(|timeline| timeline()),
+            interests: (rule.interests)(),
+        });
+        Ok(Manifest {
+            name: self.name.into(),
+            version: self.version.into(),
+            knows: self.knows,
+            rules: rules.collect(),
+            gates: (self.gates)(),
+            products: owned(self.products),
+            reads: self.reads.iter().map(|&(subject, path)| Read { subject, path: path.into() }).collect(),
+        })
+    }
+
+    fn evaluate(&self, subject: &Subject, settings: &str) -> Result<Vec<Finding>, String> {
+        let settings = parse_settings(settings)?;
+        let mut findings = Vec::new();
+        for (_, rule) in self.rules.iter().enumerate().filter(|(index, _)| subject.wants(*index)) {
+            (rule.check)(subject, &mut Report::new(rule.id, &settings, &mut findings));
+        }
+        Ok(findings)
+    }
+}

@@ -1,0 +1,129 @@
+//! Collecting findings and their fixes.
+
+use crate::{Confidence, Edit, Finding, Fix, NoSettings, Node, Timeline, Value};
+
+/// Where a rule puts what it finds.
+#[derive(Debug)]
+pub struct Report<'a, S = NoSettings> {
+    /// The policy's settings.
+    pub settings: &'a S,
+    rule: &'a str,
+    findings: &'a mut Vec<Finding>,
+}
+
+impl<'a, S> Report<'a, S> {
+    /// A report that adds one rule's findings to a list.
+    pub fn new(rule: &'a str, settings: &'a S, findings: &'a mut Vec<Finding>) -> Self {
+        Self { settings, rule, findings }
+    }
+
+    /// Reports a value, as certain and with the rule's timeline unless the result is told otherwise.
+    ///
+    /// The message says what was found; the host adds the release and the effect.
+    pub fn flag(
+        &mut self,
+        value: Node<'_>,
+        message: impl Into<String>,
+        remedy: impl Into<String>,
+    ) -> &mut Finding {
+        self.flag_pointer(value.pointer(), message, remedy)
+    }
+
+    /// Reports a place that has no value in the subject, such as a [`WrittenAs`](crate::WrittenAs) pointer.
+    pub fn flag_pointer(
+        &mut self,
+        pointer: impl Into<String>,
+        message: impl Into<String>,
+        remedy: impl Into<String>,
+    ) -> &mut Finding {
+        let index = self.findings.len();
+        self.findings.push(Finding {
+            rule: self.rule.to_owned(),
+            pointer: pointer.into(),
+            excerpt: None,
+            message: message.into(),
+            remedy: remedy.into(),
+            confidence: Confidence::Certain,
+            fixes: Vec::new(),
+            timeline: None,
+        });
+        &mut self.findings[index]
+    }
+}
+
+impl Finding {
+    /// Marks it as a guess, which is at most a warning.
+    pub fn likely(&mut self) -> &mut Self {
+        self.likely_if(true)
+    }
+
+    /// Marks it as a guess if there is doubt.
+    pub fn likely_if(&mut self, doubt: bool) -> &mut Self {
+        if doubt {
+            self.confidence = Confidence::Likely;
+        }
+        self
+    }
+
+    /// Gives it a timeline of its own.
+    pub fn timeline(&mut self, timeline: Timeline) -> &mut Self {
+        self.timeline = Some(timeline);
+        self
+    }
+
+    /// Names the words to point at inside a long text.
+    pub fn excerpt(&mut self, words: impl Into<String>) -> &mut Self {
+        self.excerpt = Some(words.into());
+        self
+    }
+
+    /// Offers a fix. The host takes the first that works at every target.
+    pub fn fix(&mut self, fix: Fix) -> &mut Self {
+        self.fixes.push(fix);
+        self
+    }
+}
+
+impl Default for Fix {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// ```
+/// use foghorn_sdk::{Fix, Timeline};
+///
+/// let fix = Fix::new().set("/apiVersion", "batch/v1").needs(Timeline::new().available("1.21"));
+/// assert_eq!(fix.edits.len(), 1);
+/// ```
+impl Fix {
+    /// A fix with no edits yet.
+    pub fn new() -> Self {
+        Self { edits: Vec::new(), needs: None }
+    }
+
+    fn edit(mut self, edit: Edit) -> Self {
+        self.edits.push(edit);
+        self
+    }
+
+    /// Puts a value at a pointer, making any mapping that is missing on the way.
+    pub fn set(self, pointer: impl Into<String>, value: impl Into<Value>) -> Self {
+        self.edit(Edit::Set((pointer.into(), value.into().to_string())))
+    }
+
+    /// Gives the key at a pointer a new name.
+    pub fn rename(self, pointer: impl Into<String>, key: impl Into<String>) -> Self {
+        self.edit(Edit::Rename((pointer.into(), key.into())))
+    }
+
+    /// Takes out the key or item at a pointer.
+    pub fn remove(self, pointer: impl Into<String>) -> Self {
+        self.edit(Edit::Remove(pointer.into()))
+    }
+
+    /// Gives the timeline of what the edits write.
+    pub fn needs(self, timeline: Timeline) -> Self {
+        Self { needs: Some(timeline), ..self }
+    }
+}

@@ -1,0 +1,104 @@
+//! The thing that a rule looks at.
+
+use crate::{Identity, Node, RawSubject, SubjectKind, Tree, WrittenAs};
+
+/// An object, a pod or an embedded document, parsed.
+#[derive(Debug)]
+pub struct Subject<'t> {
+    raw: &'t RawSubject,
+    tree: Tree<'t>,
+}
+
+impl<'t> Subject<'t> {
+    /// Parses what the host handed over.
+    pub fn new(raw: &'t RawSubject) -> Result<Self, String> {
+        Ok(Self { raw, tree: Tree::parse(&raw.json)? })
+    }
+
+    /// All of it.
+    pub fn root(&self) -> Node<'_> {
+        self.tree.root()
+    }
+
+    /// The value at a JSON pointer.
+    pub fn at(&self, path: &str) -> Option<Node<'_>> {
+        self.root().at(path)
+    }
+
+    /// See [`Node::select`].
+    pub fn select(&self, path: &str) -> Vec<Node<'_>> {
+        self.root().select(path)
+    }
+
+    /// Whether it is an object, a pod or a document.
+    pub fn subject_kind(&self) -> SubjectKind {
+        self.raw.kind
+    }
+
+    /// Whether it is a pod. A Pod object is also handed over as an object, for which this is false.
+    pub fn is_pod(&self) -> bool {
+        self.raw.kind == SubjectKind::Pod
+    }
+
+    /// The object or document that it is, or, for a pod, that holds it.
+    pub fn identity(&self) -> &Identity {
+        &self.raw.identity
+    }
+
+    /// The outermost object.
+    pub fn owner(&self) -> &Identity {
+        &self.raw.owner
+    }
+
+    /// Where it is in its owner.
+    pub fn pointer(&self) -> &str {
+        &self.raw.pointer
+    }
+
+    /// Whether it is an object or a document of this group (empty for core) and kind.
+    pub fn is(&self, group: &str, kind: &str) -> bool {
+        !self.is_pod() && self.identity().kind == kind && self.identity().group() == group
+    }
+
+    /// The API versions that clients used for it.
+    pub fn written_as(&self) -> &[WrittenAs] {
+        &self.raw.written_as
+    }
+
+    /// Whether an API server has filled in defaults, which are not the user's doing.
+    pub fn is_defaulted(&self) -> bool {
+        self.raw.defaulted
+    }
+
+    /// Whether the host asks for the rule at this position in the manifest.
+    pub fn wants(&self, rule: usize) -> bool {
+        self.raw.rules.iter().any(|&wanted| wanted as usize == rule)
+    }
+
+    /// A pod's init, regular and ephemeral containers. None for other subjects, so that a Pod is
+    /// not reported twice.
+    pub fn containers(&self) -> impl Iterator<Item = Node<'_>> {
+        ["/spec/initContainers", "/spec/containers", "/spec/ephemeralContainers"]
+            .into_iter()
+            .filter(|_| self.is_pod())
+            .flat_map(|path| self.root().items(path))
+    }
+
+    /// Every value but those in the pods and documents inside it, which are subjects of their own.
+    pub fn own_nodes(&self) -> impl Iterator<Item = Node<'_>> {
+        let parts: Vec<_> = self.raw.parts.iter().filter_map(|part| self.at(part)).collect();
+        self.root().descendants().filter(move |node| !parts.iter().any(|part| part.holds(*node)))
+    }
+}
+
+impl Identity {
+    /// The API group; empty for core.
+    pub fn group(&self) -> &str {
+        self.api_version.rsplit_once('/').map_or("", |(group, _)| group)
+    }
+
+    /// The version without the group.
+    pub fn version(&self) -> &str {
+        self.api_version.rsplit('/').next().unwrap_or_default()
+    }
+}

@@ -1,0 +1,83 @@
+//! Knowledge as tab-separated text that is searched in place, so that no call parses a whole table.
+
+use crate::Timeline;
+
+/// A header line, then rows sorted by their first column, bytewise.
+///
+/// ```
+/// const FRUIT: foghorn_sdk::Table = foghorn_sdk::Table::new("name\tcolour\nfig\tgreen\nfig\tblue\nplum\tred\n");
+///
+/// FRUIT.verify()?;
+/// let colours: Vec<_> = FRUIT.find("fig").map(|row| row.cell(1)).collect();
+/// assert_eq!(colours, ["green", "blue"]);
+/// assert_eq!(FRUIT.find("plum").count(), 1);
+/// assert_eq!(FRUIT.find("pear").count(), 0);
+/// # Ok::<(), String>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Table(&'static str);
+
+/// One line of a [`Table`].
+#[derive(Clone, Copy, Debug)]
+pub struct Row(&'static str);
+
+impl Table {
+    /// Wraps text, usually from `include_str!`.
+    pub const fn new(text: &'static str) -> Self {
+        Self(text)
+    }
+
+    fn body(self) -> &'static str {
+        self.0.split_once('\n').map_or("", |(_, body)| body)
+    }
+
+    /// Every row.
+    pub fn rows(self) -> impl Iterator<Item = Row> {
+        self.body().lines().map(Row)
+    }
+
+    /// The rows whose first cell is `key`, by binary search.
+    pub fn find(self, key: &str) -> impl Iterator<Item = Row> {
+        let body = self.body();
+        let (mut low, mut high) = (0, body.len());
+        while low < high {
+            let before = &body.as_bytes()[low..low + (high - low) / 2];
+            let start = low + before.iter().rposition(|&byte| byte == b'\n').map_or(0, |at| at + 1);
+            let line = body[start..].split_inclusive('\n').next().unwrap_or_default();
+            if Row(line.trim_end()).cell(0) < key {
+                low = start + line.len();
+            } else {
+                high = start;
+            }
+        }
+        body[low..].lines().map(Row).take_while(move |row| row.cell(0) == key)
+    }
+
+    /// Checks that rows are sorted and as wide as the header. Call it from a test.
+    pub fn verify(self) -> Result<(), String> {
+        let width = self.0.lines().next().unwrap_or_default().split('\t').count();
+        let mut previous = "";
+        for (row, line) in self.rows().zip(2..) {
+            if row.0.split('\t').count() != width {
+                return Err(format!("line {line} does not have {width} cells"));
+            }
+            if row.cell(0) < previous {
+                return Err(format!("line {line}: `{}` sorts before `{previous}`", row.cell(0)));
+            }
+            previous = row.cell(0);
+        }
+        Ok(())
+    }
+}
+
+impl Row {
+    /// The cell in a column, counted from 0; empty past the end.
+    pub fn cell(self, column: usize) -> &'static str {
+        self.0.split('\t').nth(column).unwrap_or_default()
+    }
+
+    /// The timeline written in a column. Panics, naming the row, if the cell is not one.
+    pub fn timeline(self, column: usize) -> Timeline {
+        self.cell(column).parse().unwrap_or_else(|error| panic!("row `{}`: {error}", self.cell(0)))
+    }
+}

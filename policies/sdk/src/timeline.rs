@@ -1,0 +1,175 @@
+//! Building timelines, in code or from a table's cell.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::str::FromStr;
+
+use crate::{Gate, Milestone, Release, Stage, Timeline};
+
+impl FromStr for Release {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        text.split_once('.')
+            .and_then(|(major, minor)| Some(Self { major: major.parse().ok()?, minor: minor.parse().ok()? }))
+            .ok_or_else(|| format!("`{text}` is not a release such as 1.35"))
+    }
+}
+
+impl fmt::Display for Release {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}.{}", self.major, self.minor)
+    }
+}
+
+impl Eq for Release {}
+
+impl Ord for Release {
+    fn cmp(&self, other: &Self) -> Ordering {
+        (self.major, self.minor).cmp(&(other.major, other.minor))
+    }
+}
+
+impl PartialOrd for Release {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Default for Timeline {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// Methods that name a release add a milestone; `gate_*`, `locked`, `planned` and `saying` qualify
+/// the last one. They panic on a release that is not `MAJOR.MINOR`, or with no milestone to qualify.
+///
+/// ```
+/// use foghorn_sdk::Timeline;
+///
+/// let built = Timeline::new().available("1.35").gate_off("Foo").removed("1.40").planned();
+/// assert_eq!(built, "1.35 available Foo=off, 1.40 removed planned".parse()?);
+/// # Ok::<(), String>(())
+/// ```
+impl Timeline {
+    /// A Kubernetes timeline with no milestones yet. Left so, it says that no release has the feature.
+    pub fn new() -> Self {
+        Self { product: None, milestones: Vec::new(), effect: None, provisional: false }
+    }
+
+    /// A timeline in another product's releases, judged under `--target PRODUCT=RELEASE`.
+    pub fn of(product: impl Into<String>) -> Self {
+        Self { product: Some(product.into()), ..Self::new() }
+    }
+
+    /// Says what happens where the feature is absent, removed or switched off.
+    pub fn effect(self, effect: impl Into<String>) -> Self {
+        Self { effect: Some(effect.into()), ..self }
+    }
+
+    /// Says that a release newer than the policy knows may well have the feature.
+    pub fn provisional(self) -> Self {
+        Self { provisional: true, ..self }
+    }
+
+    /// Adds a milestone.
+    pub fn then(mut self, release: Release, stage: Stage) -> Self {
+        self.milestones.push(Milestone { release, stage, gate: None, planned: false, effect: None });
+        self
+    }
+
+    fn literal(self, release: &str, stage: Stage) -> Self {
+        self.then(release.parse().unwrap_or_else(|error| panic!("{error}")), stage)
+    }
+
+    /// The feature works from this release.
+    pub fn available(self, release: &str) -> Self {
+        self.literal(release, Stage::Available)
+    }
+
+    /// The feature is deprecated from this release.
+    pub fn deprecated(self, release: &str) -> Self {
+        self.literal(release, Stage::Deprecated)
+    }
+
+    /// The feature is gone from this release.
+    pub fn removed(self, release: &str) -> Self {
+        self.literal(release, Stage::Removed)
+    }
+
+    /// The feature behaves differently from this release.
+    pub fn changed(self, release: &str) -> Self {
+        self.literal(release, Stage::Changed)
+    }
+
+    fn qualify(mut self, change: impl FnOnce(&mut Milestone)) -> Self {
+        change(self.milestones.last_mut().expect("a milestone comes before what qualifies it"));
+        self
+    }
+
+    fn gate(self, name: &str, default_on: bool) -> Self {
+        self.qualify(|last| last.gate = Some(Gate { name: name.into(), default_on, locked: false }))
+    }
+
+    /// It depends on this gate, which is on by default.
+    pub fn gate_on(self, name: &str) -> Self {
+        self.gate(name, true)
+    }
+
+    /// It depends on this gate, which is off by default.
+    pub fn gate_off(self, name: &str) -> Self {
+        self.gate(name, false)
+    }
+
+    /// Its gate cannot be changed.
+    pub fn locked(self) -> Self {
+        self.qualify(|last| last.gate.iter_mut().for_each(|gate| gate.locked = true))
+    }
+
+    /// It has not shipped.
+    pub fn planned(self) -> Self {
+        self.qualify(|last| last.planned = true)
+    }
+
+    /// What the user sees at this stage.
+    pub fn saying(self, effect: impl Into<String>) -> Self {
+        self.qualify(|last| last.effect = Some(effect.into()))
+    }
+}
+
+/// Comma-separated milestones, each `RELEASE STAGE [GATE=on|GATE=off] [locked] [planned]`.
+impl FromStr for Timeline {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let mut timeline = Self::new();
+        for milestone in text.split(',').filter(|milestone| !milestone.trim().is_empty()) {
+            let mut words = milestone.split_whitespace();
+            let release: Release = words.next().unwrap_or_default().parse()?;
+            if timeline.milestones.last().is_some_and(|last| last.release > release) {
+                return Err(format!("{release} is out of order in `{text}`"));
+            }
+            let stage = match words.next().unwrap_or_default() {
+                "available" => Stage::Available,
+                "deprecated" => Stage::Deprecated,
+                "removed" => Stage::Removed,
+                "changed" => Stage::Changed,
+                other => {
+                    return Err(format!("`{other}` is not available, deprecated, removed or changed"));
+                }
+            };
+            timeline = timeline.then(release, stage);
+            for word in words {
+                timeline = match (word, word.rsplit_once('=')) {
+                    ("planned", _) => timeline.planned(),
+                    ("locked", _) => timeline.locked(),
+                    (_, Some((gate, "on"))) => timeline.gate_on(gate),
+                    (_, Some((gate, "off"))) => timeline.gate_off(gate),
+                    _ => return Err(format!("`{word}` is not GATE=on, GATE=off, locked or planned")),
+                };
+            }
+        }
+        Ok(timeline)
+    }
+}
