@@ -1,0 +1,243 @@
+//! Working out which program a command starts.
+
+use foghorn_sdk::Node;
+
+use crate::shell::{Lexer, Word};
+use crate::variables::{Variables, assignment};
+use crate::{Component, Flag, Invocation, Place, pflag};
+
+/// How deep scripts may nest in each other.
+const DEEPEST: u8 = 4;
+
+const SHELLS: &[&str] = &["sh", "bash", "ash", "dash", "zsh", "ksh"];
+
+/// Words that run the command that follows them.
+const WRAPPERS: &[&str] = &[
+    "!",
+    "{",
+    "busybox",
+    "catatonit",
+    "chroot",
+    "do",
+    "dumb-init",
+    "else",
+    "env",
+    "exec",
+    "export",
+    "go-runner",
+    "if",
+    "ionice",
+    "kube-log-runner",
+    "nice",
+    "nohup",
+    "nsenter",
+    "setsid",
+    "sudo",
+    "then",
+    "time",
+    "tini",
+    "until",
+    "while",
+];
+
+/// The invocations of one subject.
+#[derive(Default)]
+pub(crate) struct Found<'a> {
+    pub(crate) invocations: Vec<Invocation<'a>>,
+    size: usize,
+}
+
+impl<'a> Found<'a> {
+    /// Flags and invocations past this many are dropped, to stay within a policy's memory.
+    pub(crate) const MOST: usize = 20_000;
+
+    pub(crate) fn add(
+        &mut self,
+        component: Component,
+        place: Place,
+        node: Node<'a>,
+        mut flags: Vec<Flag<'a>>,
+        certain: bool,
+    ) -> Option<&mut Invocation<'a>> {
+        if self.size > Self::MOST {
+            return None;
+        }
+        self.size += flags.len() + 1;
+        flags.iter_mut().for_each(|flag| flag.certain &= certain);
+        self.invocations.push(Invocation {
+            component,
+            place,
+            node,
+            flags,
+            certain,
+            complete: false,
+        });
+        self.invocations.last_mut()
+    }
+}
+
+/// The last part of a path, without Windows' `.exe`.
+pub(crate) fn basename(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path).trim_end_matches(".exe")
+}
+
+/// Follows the commands of one container or text.
+pub(crate) struct Reader<'a, 'f> {
+    pub(crate) found: &'f mut Found<'a>,
+    pub(crate) variables: Variables,
+    pub(crate) place: Place,
+}
+
+impl<'a> Reader<'a, '_> {
+    pub(crate) fn script(&mut self, text: &str, node: Node<'a>, certain: bool, depth: u8) {
+        if depth > DEEPEST {
+            return;
+        }
+        let mut lexer = Lexer::new(text, node, certain);
+        let mut branches = 0_usize;
+        while let Some(mut command) = lexer.command(&self.variables) {
+            let mut texts = command.words.iter().map(|word| word.text.as_str());
+            match texts.find(|word| !matches!(*word, "then" | "else" | "do")) {
+                Some("if" | "case") => branches += 1,
+                Some("fi" | "esac") => branches = branches.saturating_sub(1),
+                _ => {}
+            }
+            // A script that branches may choose its flags by release.
+            command.words.iter_mut().for_each(|word| word.certain &= branches == 0);
+            self.command(&command.words, depth);
+            for document in command.documents {
+                // It may be a unit that is being installed, or only a message.
+                self.script(document, node, false, depth + 1);
+            }
+        }
+    }
+
+    pub(crate) fn command(&mut self, mut words: &[Word<'a>], depth: u8) {
+        let mut wrapped = false;
+        while let [first, rest @ ..] = words {
+            let mut program = first.text.as_str();
+            match assignment(program) {
+                Some(("ExecStart", path)) => program = path.trim_start_matches(['-', '+', '!']),
+                Some(_) => {
+                    self.assign(first, rest);
+                    words = rest;
+                    continue;
+                }
+                None => {}
+            }
+            let option = program.starts_with('-') || program.parse::<u32>().is_ok();
+            let name = if option { "" } else { basename(program) };
+            words = match rest {
+                [_root, command @ ..] if name == "chroot" => command,
+                _ if WRAPPERS.contains(&name) || (wrapped && option) => rest,
+                // `--service=kube-system/kubelet` and the kubelet's folder end in a program's name.
+                _ if option || program.ends_with("/lib/kubelet") => return,
+                _ => return self.program(name, first, rest, depth),
+            };
+            wrapped = true;
+        }
+    }
+
+    pub(crate) fn program(&mut self, name: &str, word: &Word<'a>, rest: &[Word<'a>], depth: u8) {
+        if let Some(component) = Component::named(name) {
+            self.start(component, word, rest);
+        } else if let ("hyperkube", [subcommand, rest @ ..]) = (name, rest) {
+            if let Some(component) = Component::of_subcommand(&subcommand.text) {
+                self.start(component, subcommand, rest);
+            }
+        } else if let Some(script) = SHELLS.contains(&name).then(|| inline_script(rest)).flatten() {
+            let before = self.found.invocations.len();
+            self.script(&script[0].text, script[0].node, script[0].certain, depth + 1);
+            // `sh -c 'exec kubelet "$@"' -- --flag` hands on what follows the script's own name.
+            let passes = script[0].text.contains("$@");
+            if let ([run], true) = (&mut self.found.invocations[before..], passes) {
+                let passed = pflag::parse(script.get(2..).unwrap_or_default()).flags;
+                run.flags.extend(passed.into_iter().map(|flag| Flag { certain: false, ..flag }));
+            }
+        } else if SHELLS.contains(&name) || name.ends_with(".sh") || is_distribution(name) {
+            self.passed_on(rest);
+        }
+    }
+
+    fn start(&mut self, component: Component, program: &Word<'a>, words: &[Word<'a>]) {
+        let arguments = pflag::parse(words);
+        // In free text, "kubelet --foo is deprecated" and a lone "kubelet" are prose.
+        let prose = self.place == Place::Script && (arguments.stray || arguments.flags.is_empty());
+        let asks =
+            |flag: &Flag| flag.name == "help" || (flag.name == "version" && flag.value.is_none());
+        if prose || arguments.flags.iter().any(asks) {
+            return;
+        }
+        let (node, certain) = (program.node, program.certain);
+        if let Some(run) = self.found.add(component, self.place, node, arguments.flags, certain) {
+            run.complete = !arguments.open;
+        }
+    }
+
+    fn assign(&mut self, word: &Word<'a>, rest: &[Word<'a>]) {
+        let text = word.text.strip_prefix("Environment=").unwrap_or(&word.text);
+        let Some((name, value)) = assignment(text) else { return };
+        let component = Component::of_variable(name);
+        if component.is_none() && name != "INSTALL_K3S_EXEC" {
+            // The assignment may be in a branch that is not taken.
+            return self.variables.set(name, value.to_owned(), false);
+        }
+        // An environment file needs no quotes round a value with spaces.
+        let unquoted = rest.iter().take_while(|next| assignment(&next.text).is_none());
+        let unquoted = unquoted.take_while(|_| rest[0].text.starts_with('-')).cloned();
+        let words: Vec<_> = word.with(value).split().into_iter().chain(unquoted).collect();
+        match component {
+            Some(component) => self.extra(component, Place::Environment, word, &words),
+            None => self.passed_on(&words),
+        }
+    }
+
+    fn extra(&mut self, component: Component, place: Place, holder: &Word<'a>, words: &[Word<'a>]) {
+        self.found.add(component, place, holder.node, pflag::parse(words).flags, holder.certain);
+    }
+
+    /// Reads the options through which an installer or a distribution passes flags on.
+    fn passed_on(&mut self, words: &[Word<'a>]) {
+        let mut passed = Vec::new();
+        for (index, word) in words.iter().enumerate() {
+            let Some(option) = word.text.strip_prefix("--") else { continue };
+            let (name, value) = match (option.split_once('='), words.get(index + 1)) {
+                (Some((name, value)), _) => (name, word.with(value)),
+                (None, Some(next)) => (option, next.clone()),
+                (None, None) => continue,
+            };
+            if let Some(component) = Component::of_k3s_option(name) {
+                passed.extend(pflag::single(&value).map(|flag| (component, flag)));
+            } else if let Some(component) =
+                name.strip_suffix("-extra-args").and_then(Component::named)
+            {
+                self.extra(component, Place::Eks, word, &value.split());
+            }
+        }
+        for component in Component::ALL {
+            let own = passed.iter().filter(|(owner, _)| *owner == component);
+            let flags: Vec<_> = own.map(|(_, flag)| flag.clone()).collect();
+            if let Some((node, certain)) = flags.first().map(|flag| (flag.node, words[0].certain)) {
+                self.found.add(component, Place::K3s, node, flags, certain);
+            }
+        }
+    }
+}
+
+pub(crate) fn is_distribution(program: &str) -> bool {
+    matches!(program, "k3s" | "rke2" | "k0s")
+}
+
+/// A shell's arguments from the script that `-c` gives it.
+fn inline_script<'w, 'a>(arguments: &'w [Word<'a>]) -> Option<&'w [Word<'a>]> {
+    let mut inline = false;
+    for (index, word) in arguments.iter().enumerate() {
+        match word.text.strip_prefix('-') {
+            Some(letters) => inline |= !letters.starts_with('-') && letters.contains('c'),
+            None if matches!(word.text.as_str(), "pipefail" | "errexit" | "nounset" | "xtrace") => {
+            }
+            None => return inline.then(|| &arguments[index..]),
+        }
+    }
+    None
+}

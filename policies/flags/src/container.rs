@@ -1,0 +1,73 @@
+//! Flags in a container's `command` and `args`.
+
+use foghorn_sdk::{Node, Subject};
+
+use crate::command::{Found, Reader, basename, is_distribution};
+use crate::shell::{MOST_WORDS, Word};
+use crate::variables::Variables;
+use crate::{Component, Place};
+
+pub(crate) fn read<'a>(pod: &'a Subject<'_>, found: &mut Found<'a>) {
+    // A manifest that is text in another object may never be applied.
+    let certain = pod.identity() == pod.owner();
+    for container in pod.containers() {
+        let variables = environment(container);
+        let items = container.items("command").chain(container.items("args"));
+        let mut words: Vec<_> = items.filter_map(Word::item).take(MOST_WORDS).collect();
+        for word in &mut words {
+            (word.text, word.certain) = (variables.expand(&word.text), certain);
+        }
+        let mut reader = Reader { found, variables, place: Place::Container };
+        if container.items("command").next().is_some() {
+            reader.command(&words, 0);
+        } else {
+            entrypoint(&mut reader, container, words, certain);
+        }
+    }
+}
+
+/// Reads `args` that go to the image's own entrypoint, which only its name hints at.
+fn entrypoint<'a>(
+    reader: &mut Reader<'a, '_>,
+    container: Node<'a>,
+    mut words: Vec<Word<'a>>,
+    certain: bool,
+) {
+    let Some(image) = container.get("image").and_then(Word::item) else { return };
+    let image = Word { certain, ..image };
+    let name = image_name(&image.text);
+    let known = Component::named(name).is_some() || name == "hyperkube";
+    let first = words.first().map_or("", |word| word.text.as_str());
+    let takes_them = match name {
+        "hyperkube" => Component::of_subcommand(first).is_some(),
+        _ => is_distribution(name) || (known && (first.is_empty() || first.starts_with('-'))),
+    };
+    if takes_them {
+        reader.program(name, &image, &words, 0);
+    } else if known || Component::named(first).is_none() {
+        // In an unknown image, a bare `kubelet` is more likely another program's subcommand.
+        words.iter_mut().for_each(|word| word.certain &= known);
+        reader.command(&words, 0);
+    }
+}
+
+/// An image's last path segment, without tag, digest or architecture.
+fn image_name(image: &str) -> &str {
+    let name = basename(image).split([':', '@']).next().unwrap_or_default();
+    let architectures = ["-amd64", "-arm64", "-arm", "-ppc64le", "-s390x"];
+    architectures.into_iter().find_map(|suffix| name.strip_suffix(suffix)).unwrap_or(name)
+}
+
+fn environment(container: Node<'_>) -> Variables {
+    let mut variables = Variables::default();
+    for entry in container.items("env") {
+        let Some(name) = entry.text("name") else { continue };
+        if entry.get("valueFrom").is_some() {
+            variables.unset(name);
+        } else {
+            let value = entry.get("value").and_then(Node::scalar).unwrap_or_default();
+            variables.set(name, variables.expand(&value), true);
+        }
+    }
+    variables
+}

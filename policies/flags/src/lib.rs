@@ -1,0 +1,148 @@
+//! Finds the flags given to Kubernetes components, wherever people write them.
+//!
+//! [`invocations`] reads a subject. [`interests`] and [`interests_about`] say which subjects are
+//! worth reading. Each place is reported once: containers for a pod, the rest for the object or
+//! document that holds it.
+//!
+//! ```
+//! use foghorn_flags::{Component, interests_about, invocations};
+//! use foghorn_sdk::{Policy, Report, Rule, Subject, Timeline, json, testing};
+//!
+//! const PROFILING: Rule = Rule {
+//!     id: "profiling",
+//!     summary: "The scheduler serves profiles",
+//!     manual: "The platform forbids profiling from Kubernetes 1.36.",
+//!     sources: &["https://example.com/platform/changes"],
+//!     timeline: Some(|| Timeline::new().removed("1.36")),
+//!     interests: || interests_about(&[Component::Scheduler], &["profiling"]),
+//!     check,
+//! };
+//!
+//! fn check(subject: &Subject, report: &mut Report) {
+//!     for run in invocations(subject).iter().filter(|run| run.component == Component::Scheduler) {
+//!         if let Some(flag) = run.last("profiling").filter(|flag| flag.as_bool() == Some(true)) {
+//!             flag.report(report, "profiling is on", "Set it to false.");
+//!         }
+//!     }
+//! }
+//!
+//! const POLICY: Policy = Policy::new("platform", "1.0.0", &[PROFILING]);
+//! let container = json!({"command": ["kube-scheduler", "--profiling"]});
+//! let found = testing::pod(&POLICY, json!({"spec": {"containers": [container]}}));
+//! assert_eq!(found[0].pointer, "/spec/containers/0/command/1");
+//! ```
+
+mod command;
+mod component;
+mod container;
+mod fields;
+mod interests;
+mod pflag;
+mod shell;
+mod text;
+mod variables;
+
+use foghorn_sdk::{Finding, Node, Report, Subject};
+
+pub use component::Component;
+pub use interests::{interests, interests_about};
+
+/// Where an invocation is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    /// A container's `command` and `args`, or a shell line in them.
+    Container,
+    /// A command line in other text: a script or a systemd unit.
+    Script,
+    /// A variable such as `KUBELET_EXTRA_ARGS`, in an environment file, a unit or a script.
+    Environment,
+    /// kubeadm's `extraArgs` and `kubeletExtraArgs`, also inside Cluster API kinds.
+    Kubeadm,
+    /// `--kubelet-extra-args` of EKS's bootstrap script and its like, or nodeadm's `flags`.
+    Eks,
+    /// `kubelet-arg` and its like, for k3s and RKE2.
+    K3s,
+    /// k0s's `extraArgs`.
+    K0s,
+    /// Talos's `extraArgs`.
+    Talos,
+}
+
+/// One start of a component, or one list of flags that something else adds to its command line.
+#[derive(Clone, Debug)]
+pub struct Invocation<'a> {
+    /// Whose flags these are.
+    pub component: Component,
+    /// Where they are written.
+    pub place: Place,
+    /// The value that names the program, or that holds the flags.
+    pub node: Node<'a>,
+    /// In the order written, repeats included.
+    pub flags: Vec<Flag<'a>>,
+    /// False if it may never run, as with a script in a ConfigMap.
+    pub certain: bool,
+    /// Whether this is the whole command line, so that a flag missing here is not given at all.
+    pub complete: bool,
+}
+
+impl<'a> Invocation<'a> {
+    /// The flag of this name that takes effect: the last.
+    pub fn last(&self, name: &str) -> Option<&Flag<'a>> {
+        self.flags.iter().rfind(|flag| flag.name == name)
+    }
+}
+
+/// A long flag. One-dash shorthands such as `-v` are left out.
+#[derive(Clone, Debug)]
+pub struct Flag<'a> {
+    /// Without its dashes, and with `-` for `_`, as the components read it.
+    pub name: String,
+    /// Unquoted, with known variables filled in. None for a bare flag such as `--profiling`.
+    pub value: Option<String>,
+    /// The value to point at: an argument, a mapping's value, a `{name, value}` item or a text.
+    pub node: Node<'a>,
+    /// The flag as written, where `node` is a longer text.
+    pub excerpt: Option<String>,
+    /// False if the component may not get it as read here. Never true in an uncertain invocation.
+    pub certain: bool,
+}
+
+impl Flag<'_> {
+    /// Its value, unless that still holds a variable or a template.
+    pub fn literal(&self) -> Option<&str> {
+        self.value.as_deref().filter(|value| !variables::is_unresolved(value))
+    }
+
+    /// Its value as Go reads a boolean flag: a bare flag is true.
+    pub fn as_bool(&self) -> Option<bool> {
+        match self.value.as_deref() {
+            None | Some("1" | "t" | "T" | "true" | "True" | "TRUE") => Some(true),
+            Some("0" | "f" | "F" | "false" | "False" | "FALSE") => Some(false),
+            Some(_) => None,
+        }
+    }
+
+    /// Reports it, with its excerpt, and as only likely unless it is certain.
+    pub fn report<'r, S>(
+        &self,
+        report: &'r mut Report<'_, S>,
+        message: impl Into<String>,
+        remedy: impl Into<String>,
+    ) -> &'r mut Finding {
+        let finding = report.flag(self.node, message, remedy).likely_if(!self.certain);
+        finding.excerpt.clone_from(&self.excerpt);
+        finding
+    }
+}
+
+/// Every invocation of a component in a subject, leaving out the pods and documents inside it.
+pub fn invocations<'a>(subject: &'a Subject<'_>) -> Vec<Invocation<'a>> {
+    let mut found = command::Found::default();
+    if subject.is_pod() {
+        container::read(subject, &mut found);
+    } else if subject.identity().kind != "CustomResourceDefinition" {
+        fields::read(subject, &mut found);
+        text::read(subject, &mut found);
+    }
+    found.invocations
+}

@@ -1,0 +1,77 @@
+//! Flags in scripts, systemd units, environment files and k3s configs that are embedded as text.
+
+use foghorn_sdk::{Node, Subject};
+
+use crate::command::{Found, Reader};
+use crate::shell::{MOST_WORDS, Word};
+use crate::variables::Variables;
+use crate::{Component, Place, pflag};
+
+/// Keys whose text a node's provisioner writes to disk or runs.
+const PROVISIONED: &[&str] = &[
+    "content",
+    "contents",
+    "inline",
+    "userData",
+    "overrideBootstrapCommand",
+    "preBootstrapCommands",
+    "preKubeadmCommands",
+    "postKubeadmCommands",
+];
+
+/// Keys under which text describes things and runs nothing.
+const PROSE: &[&str] = &["annotations", "labels", "status", "description", "message", "summary"];
+
+pub(crate) fn read<'a>(subject: &'a Subject<'_>, found: &mut Found<'a>) {
+    let applied = subject.pointer().is_empty() && !subject.is("", "ConfigMap");
+    let mut prose: Option<Node> = None;
+    for node in subject.own_nodes() {
+        if prose.is_some_and(|prose| prose.holds(node)) {
+            continue;
+        }
+        if node.key().is_some_and(|key| PROSE.contains(&key) || key.ends_with(".md")) {
+            prose = Some(node);
+            continue;
+        }
+        let Some(text) = node.as_str().filter(|text| may_hold_flags(text)) else { continue };
+        let key = node.key().or_else(|| node.parent()?.key());
+        let certain = applied && key.is_some_and(|key| PROVISIONED.contains(&key));
+        Reader { found, variables: Variables::default(), place: Place::Script }
+            .script(text, node, certain, 0);
+        k3s_config(text, node, certain, found);
+    }
+}
+
+fn may_hold_flags(text: &str) -> bool {
+    let has = |words: &[&str]| words.iter().any(|word| text.contains(word));
+    has(&["--", "-arg"]) && has(&["kubelet", "kube-", "hyperkube", "KUBELET_", "KUBE_"])
+}
+
+/// Reads `kubelet-arg:` and its like. With no `kind`, such a file is not a document of its own.
+fn k3s_config<'a>(text: &str, node: Node<'a>, certain: bool, found: &mut Found<'a>) {
+    let lines = text.lines().map(|line| line.split(" #").next().unwrap_or(line).trim());
+    let mut lines = lines.filter(|line| !line.is_empty() && !line.starts_with('#')).peekable();
+    while let Some(line) = lines.next() {
+        let Some((key, value)) = line.split_once(':') else { continue };
+        let Some(component) = Component::of_k3s_option(key) else { continue };
+        let inline: Vec<_> = match value.trim().strip_prefix('[') {
+            Some(list) => flow_items(list).take(MOST_WORDS).collect(),
+            None => vec![value],
+        };
+        let block = std::iter::from_fn(|| lines.next_if(|line| line.starts_with("- "))?.get(2..));
+        let flags = inline.into_iter().chain(block).take(MOST_WORDS).filter_map(|item| {
+            let item = item.trim().trim_matches(['"', '\'']);
+            pflag::single(&Word { text: item.into(), node, excerpt: Some(item.into()), certain })
+        });
+        found.add(component, Place::K3s, node, flags.collect(), certain);
+    }
+}
+
+/// The items of a one-line YAML list, from just after its `[`.
+fn flow_items(list: &str) -> impl Iterator<Item = &str> {
+    let mut quoted = false;
+    list.split(move |next| {
+        quoted ^= matches!(next, '"' | '\'');
+        !quoted && matches!(next, ',' | ']')
+    })
+}
