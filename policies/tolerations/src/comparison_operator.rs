@@ -1,0 +1,81 @@
+//! `Gt` and `Lt`, by release and gate.
+
+use foghorn_sdk::{Report, Rule, Subject, Test, Timeline};
+
+use crate::toleration::{self, Site};
+
+pub const RULE: Rule = Rule {
+    id: "comparison-operator",
+    summary: "A toleration uses the Gt or Lt operator",
+    manual: r#"
+`Gt` and `Lt` compare a taint's value with a number. Up to 1.34 the API server rejects them. Since
+1.35 they are alpha, and need the gate `TaintTolerationComparisonOperators` on the API server and
+the scheduler. A custom resource that uses them is stored without complaint, and its controller
+then fails to create Pods.
+
+The rule reads Pods and pod templates in any kind, a RuntimeClass's `scheduling`, and the
+`scheduler.alpha.kubernetes.io/` annotations `tolerations` (of a pod), `defaultTolerations` and
+`tolerationsWhitelist` (of a Namespace, used by the `PodTolerationRestriction` admission plugin).
+The validation of a RuntimeClass does not consult the gate, so no release accepts them there.
+
+A finding is only likely in a `tolerations` list outside a pod template, which may not be about
+nodes, in `tolerationsWhitelist`, and in a manifest that is text inside another object. Node
+affinity, device tolerations and the schema of a CustomResourceDefinition are left alone.
+
+```yaml
+# Before
+tolerations:
+  - {key: example.com/reliability, operator: Gt, value: "900"}
+# After: tolerate the taint, and let node affinity compare a label
+tolerations:
+  - {key: example.com/reliability, operator: Exists}
+affinity:
+  nodeAffinity:
+    requiredDuringSchedulingIgnoredDuringExecution:
+      nodeSelectorTerms:
+        - matchExpressions: [{key: example.com/reliability, operator: Gt, values: ["900"]}]
+```
+"#,
+    sources: &[
+        crate::KEP,
+        crate::API,
+        "https://github.com/kubernetes/kubernetes/blob/master/pkg/apis/node/validation/validation.go",
+        "https://github.com/kubernetes/kubernetes/blob/master/plugin/pkg/admission/podtolerationrestriction/admission.go",
+    ],
+    timeline: Some(timeline),
+    interests: || toleration::operator_interests(is_comparison()),
+    check,
+};
+
+pub const OPERATORS: [&str; 2] = ["Gt", "Lt"];
+
+pub fn is_comparison() -> Test {
+    Test::OneOf(OPERATORS.map(String::from).into())
+}
+
+pub fn timeline() -> Timeline {
+    Timeline::new()
+        .available("1.35")
+        .gate_off("TaintTolerationComparisonOperators")
+        .effect("the API server rejects it")
+}
+
+fn check(subject: &Subject, report: &mut Report) {
+    toleration::each(subject, |toleration| {
+        let operator = toleration.text("operator");
+        if !OPERATORS.contains(&operator) {
+            return;
+        }
+        let message = format!("{} uses the {operator} operator", toleration.name());
+        if toleration.site == Site::RuntimeClass {
+            let remedy = "Use Equal or Exists: a RuntimeClass takes no other operator, even with \
+                          the gate on.";
+            let message = format!("{message} in a RuntimeClass");
+            toleration.flag(report, "operator", Timeline::new().provisional(), message, remedy);
+        } else {
+            let remedy = "Use Equal for each value, or Exists with a node affinity that compares a \
+                          label; or turn the gate on in the API server and the scheduler.";
+            toleration.flag(report, "operator", timeline(), message, remedy);
+        }
+    });
+}

@@ -1,0 +1,45 @@
+//! `Exists` together with a value.
+
+use foghorn_sdk::{Report, Rule, Subject, Test, Timeline};
+
+use crate::toleration::{self, Site, is_placeholder};
+
+pub const RULE: Rule = Rule {
+    id: "exists-with-value",
+    summary: "A toleration has both the Exists operator and a value",
+    manual: r#"
+`Exists` tolerates a taint whatever its value, so every release rejects it together with a value.
+An empty value is valid. A `tolerations` list outside a pod template is left alone.
+
+```yaml
+# Before
+- {key: dedicated, operator: Exists, value: batch}
+# After
+- {key: dedicated, operator: Equal, value: batch}
+```
+"#,
+    sources: &[crate::API],
+    timeline: Some(|| Timeline::new().effect("the API server rejects it")),
+    interests: || {
+        let with_value = toleration::interests("value", &Test::NoneOf(vec![String::new()]));
+        [with_value, toleration::annotation_interests()].concat()
+    },
+    check,
+};
+
+fn check(subject: &Subject, report: &mut Report) {
+    toleration::each(subject, |toleration| {
+        let value = toleration.field("value").and_then(|value| value.scalar()).unwrap_or_default();
+        if toleration.site != Site::Bare
+            && toleration.text("operator") == "Exists"
+            && !value.is_empty()
+            && !is_placeholder(value.trim_matches('*'))
+        {
+            let message =
+                format!("{} uses Exists with the value \"{value:.40}\"", toleration.name());
+            let remedy =
+                "Use Equal to tolerate only that value, or remove the value to tolerate any.";
+            toleration.flag(report, "value", Timeline::new(), message, remedy);
+        }
+    });
+}

@@ -1,0 +1,191 @@
+//! Where tolerations are written, and what becomes of a bad one there.
+
+use foghorn_sdk::{Finding, Interest, Node, Report, Subject, Test, Timeline, Tree, Value};
+
+const POD_ANNOTATION: &str = "/metadata/annotations/scheduler.alpha.kubernetes.io~1tolerations";
+const DEFAULTS: &str = "/metadata/annotations/scheduler.alpha.kubernetes.io~1defaultTolerations";
+const ALLOWED: &str = "/metadata/annotations/scheduler.alpha.kubernetes.io~1tolerationsWhitelist";
+
+/// Built-in kinds with a pod template. Unlike a Pod, they get no tolerations from the server.
+pub const WORKLOADS: [&str; 8] = [
+    "CronJob",
+    "DaemonSet",
+    "Deployment",
+    "Job",
+    "PodTemplate",
+    "ReplicaSet",
+    "ReplicationController",
+    "StatefulSet",
+];
+
+/// What holds a toleration.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Site {
+    /// A Pod, or the template of a built-in workload.
+    Pod,
+    /// A pod template in a custom resource.
+    CustomTemplate,
+    RuntimeClass,
+    NamespaceDefault,
+    NamespaceAllowed,
+    /// A list named `tolerations` outside any pod template.
+    Bare,
+}
+
+impl Site {
+    fn effect(self) -> &'static str {
+        match self {
+            Self::Pod | Self::RuntimeClass => "the API server rejects it",
+            Self::CustomTemplate | Self::Bare => "the API server rejects the Pods made from it",
+            Self::NamespaceDefault => "the API server rejects new Pods in the namespace",
+            Self::NamespaceAllowed => "no Pod can have the toleration that it allows",
+        }
+    }
+}
+
+/// One item of a list of tolerations.
+pub struct Toleration<'a> {
+    pub site: Site,
+    pub item: Node<'a>,
+    /// The annotation whose JSON text holds the item, which is then no part of the subject.
+    pub annotation: Option<Node<'a>>,
+    /// Whether it may never reach a Pod.
+    doubtful: bool,
+}
+
+impl<'a> Toleration<'a> {
+    /// A field. In an annotation the server matches names without regard to case.
+    pub fn field(&self, name: &str) -> Option<Node<'a>> {
+        if self.annotation.is_none() {
+            return self.item.get(name);
+        }
+        let named = |field: &Node| field.key().is_some_and(|key| key.eq_ignore_ascii_case(name));
+        self.item.children().filter(named).filter(|field| !field.is_null()).last()
+    }
+
+    /// A string field, or the empty string that the server reads for a missing one.
+    pub fn text(&self, name: &str) -> &'a str {
+        self.field(name).and_then(Node::as_str).unwrap_or_default()
+    }
+
+    /// How a message refers to it.
+    pub fn name(&self) -> String {
+        match self.text("key") {
+            "" => "a toleration".into(),
+            key => format!("the toleration of {key:.80}"),
+        }
+    }
+
+    /// Reports one of its fields, or the whole item if it lacks the field.
+    pub fn flag<'r>(
+        &self,
+        report: &'r mut Report,
+        field: &str,
+        timeline: Timeline,
+        message: String,
+        remedy: impl Into<String>,
+    ) -> &'r mut Finding {
+        let place = self.annotation.or(self.field(field)).unwrap_or(self.item);
+        let finding = report.flag(place, message, remedy);
+        if self.annotation.is_some() && !self.text(field).is_empty() {
+            finding.excerpt(format!("{:.80}", self.text(field)));
+        }
+        finding.timeline(timeline.effect(self.site.effect())).likely_if(self.doubtful)
+    }
+}
+
+/// Whether a template engine or a pattern matcher has yet to give this text its meaning.
+pub fn is_placeholder(text: &str) -> bool {
+    ["$", "{{", "((", "<<", "%", "*", "?", "|"].iter().any(|mark| text.contains(mark))
+}
+
+/// Interests in a field of any toleration that is known to be about nodes.
+pub fn interests(field: &str, test: &Test) -> Vec<Interest> {
+    let tested = |interest: Interest, list: &str| Interest {
+        test: test.clone(),
+        ..interest.at(format!("{list}/*/{field}"))
+    };
+    let class = Interest::object().kinds(["node.k8s.io/RuntimeClass"]);
+    let mut all = vec![tested(Interest::pod(), "/spec/tolerations")];
+    for list in ["/scheduling/tolerations", "/spec/scheduling/tolerations"] {
+        all.extend(tested(class.clone(), list).bare_or_embedded());
+    }
+    all
+}
+
+/// Interests in the annotations that hold tolerations as JSON text.
+pub fn annotation_interests() -> Vec<Interest> {
+    let of_namespace = |path| Interest::object().kinds(["/Namespace"]).at(path).bare_or_embedded();
+    let of_pod = Interest::pod().at(POD_ANNOTATION);
+    [DEFAULTS, ALLOWED].into_iter().flat_map(of_namespace).chain([of_pod]).collect()
+}
+
+/// Interests in the operator of a toleration at any site.
+pub fn operator_interests(test: Test) -> Vec<Interest> {
+    let in_pod = Interest::pod().at("/spec/tolerations/*/operator");
+    let elsewhere = Interest::object().at("/**/tolerations/*/operator").bare_or_embedded();
+    let tested = |interest| Interest { test: test.clone(), ..interest };
+    elsewhere.into_iter().chain([in_pod]).map(tested).chain(annotation_interests()).collect()
+}
+
+/// Visits each toleration of a subject, but not those of the subjects inside it.
+pub fn each(subject: &Subject, mut visit: impl FnMut(&Toleration)) {
+    let identity = subject.identity();
+    // Embedded text may never be applied, and a Kyverno rule describes other objects.
+    let indirect = identity != subject.owner() || identity.group().ends_with("kyverno.io");
+    for (site, holder) in holders(subject) {
+        let doubtful = indirect || matches!(site, Site::Bare | Site::NamespaceAllowed);
+        let json = holder.as_str().filter(|_| is_annotation(holder));
+        // `Tree` leaves it to the host to bound nesting, which cannot see into a string.
+        let bounded = json.filter(|json| json.parse::<Value>().is_ok());
+        let parsed = bounded.and_then(|json| Tree::parse(json).ok());
+        let list = parsed.as_ref().map_or(holder, Tree::root);
+        let annotation = parsed.is_some().then_some(holder);
+        for item in list.items("").filter(|item| item.is_map()) {
+            visit(&Toleration { site, item, annotation, doubtful });
+        }
+    }
+}
+
+fn is_annotation(node: Node) -> bool {
+    node.parent().and_then(Node::key) == Some("annotations")
+}
+
+/// The lists and annotations that hold tolerations.
+fn holders<'a>(subject: &'a Subject) -> Vec<(Site, Node<'a>)> {
+    let at = |places: [(Site, &str); 2]| {
+        places.into_iter().filter_map(|(site, path)| Some((site, subject.at(path)?))).collect()
+    };
+    let (group, kind) = (subject.identity().group(), subject.identity().kind.as_str());
+    if subject.is_pod() {
+        let built_in = !group.contains('.') && (kind == "Pod" || WORKLOADS.contains(&kind));
+        let site = if built_in { Site::Pod } else { Site::CustomTemplate };
+        return at([(site, "/spec/tolerations"), (site, POD_ANNOTATION)]);
+    }
+    match (group, kind) {
+        ("", "Namespace") => {
+            at([(Site::NamespaceDefault, DEFAULTS), (Site::NamespaceAllowed, ALLOWED)])
+        }
+        ("node.k8s.io", "RuntimeClass") => at([
+            (Site::RuntimeClass, "/scheduling/tolerations"),
+            (Site::RuntimeClass, "/spec/scheduling/tolerations"),
+        ]),
+        // A schema describes tolerations, and a device toleration is another type.
+        ("apiextensions.k8s.io" | "resource.k8s.io", _) => Vec::new(),
+        _ => {
+            let status = subject.at("/status");
+            subject
+                .own_nodes()
+                .filter(|node| node.key() == Some("tolerations"))
+                .filter(|list| !status.is_some_and(|status| status.holds(*list)))
+                .filter(|list| !is_about_devices(*list))
+                .map(|list| (Site::Bare, list))
+                .collect()
+        }
+    }
+}
+
+/// Whether the list belongs to a device request in a claim that a custom resource embeds.
+fn is_about_devices(list: Node) -> bool {
+    list.parent().is_some_and(|request| request.get("deviceClassName").is_some())
+}
