@@ -1,0 +1,57 @@
+//! Workloads and node settings that depend on cgroup v1.
+
+mod cpu_weight;
+mod hierarchy;
+mod old_runtime_image;
+mod script;
+mod v1_boot;
+mod v1_file;
+mod v1_host_path;
+mod v1_override;
+
+use foghorn_sdk::{Node, Policy, Subject, Timeline};
+
+const KEP: &str =
+    "https://github.com/kubernetes/enhancements/tree/master/keps/sig-node/5573-remove-cgroup-v1";
+const GUIDE: &str = "https://kubernetes.io/docs/concepts/architecture/cgroups/";
+
+const POLICY: Policy = Policy::new(
+    "cgroups",
+    env!("CARGO_PKG_VERSION"),
+    &[
+        v1_host_path::RULE,
+        v1_file::RULE,
+        v1_boot::RULE,
+        v1_override::RULE,
+        old_runtime_image::RULE,
+        cpu_weight::RULE,
+    ],
+)
+.knows(foghorn_sdk::NEWEST);
+
+foghorn_sdk::export!(POLICY);
+
+/// The life of cgroup v1. The gate `CgroupV1` stands for the kubelet's `failCgroupV1: false`.
+fn cgroup_v1(effect: &str) -> Timeline {
+    Timeline::new()
+        .available("1.0")
+        .available("1.31")
+        .gate_on("CgroupV1")
+        .deprecated("1.35")
+        .gate_off("CgroupV1")
+        .effect(effect)
+}
+
+/// Whether a subject is text inside another object, which may never be applied.
+fn is_embedded(subject: &Subject) -> bool {
+    subject.identity() != subject.owner()
+}
+
+/// The values of an object or document that configure something: not its description, its status,
+/// a schema, or the pods and documents inside it.
+fn settings<'a>(subject: &'a Subject) -> impl Iterator<Item = Node<'a>> {
+    let configures = !subject.is_pod() && subject.identity().kind != "CustomResourceDefinition";
+    let remarks = ["/metadata", "/status"].map(|path| subject.at(path));
+    let nodes = configures.then(|| subject.own_nodes()).into_iter().flatten();
+    nodes.filter(move |node| !remarks.iter().flatten().any(|remark| remark.holds(*node)))
+}

@@ -1,0 +1,83 @@
+//! Texts that a container or a node runs.
+
+use foghorn_sdk::{Interest, Node, Subject};
+
+const ACTIONS: [&str; 5] =
+    ["livenessProbe", "readinessProbe", "startupProbe", "lifecycle/postStart", "lifecycle/preStop"];
+
+/// Fields in which custom resources keep scripts: those of Tekton, Argo, Cluster API and Karpenter.
+const SCRIPT_FIELDS: [&str; 6] =
+    ["script", "source", "content", "preKubeadmCommands", "postKubeadmCommands", "userData"];
+
+/// Texts that run together, so that a branch in one may guard another.
+pub struct Script<'a> {
+    /// How a message refers to it.
+    pub name: String,
+    pub texts: Vec<Node<'a>>,
+}
+
+impl<'a> Script<'a> {
+    /// Its lines, without comments.
+    pub fn lines(&self) -> impl Iterator<Item = (Node<'a>, &'a str)> {
+        self.texts.iter().flat_map(|&text| code_lines(text).map(move |line| (text, line)))
+    }
+
+    /// Every run of the characters that make up a path.
+    pub fn words(&self) -> impl Iterator<Item = (Node<'a>, &'a str)> {
+        let ends_word = |c: char| !c.is_ascii_alphanumeric() && !"/._,-".contains(c);
+        self.lines().flat_map(move |(text, line)| {
+            line.split(ends_word).filter(|word| word.len() > 4).map(move |word| (text, word))
+        })
+    }
+}
+
+/// The lines of a string, without `#` comments and whole-line `//` comments.
+pub fn code_lines<'a>(text: Node<'a>) -> impl Iterator<Item = &'a str> {
+    let lines = text.as_str().unwrap_or_default().lines().map(str::trim_start);
+    lines
+        .filter(|line| !line.starts_with('#') && !line.starts_with("// "))
+        .map(|line| line.split_once(" # ").map_or(line, |(code, _)| code))
+}
+
+/// Whether a value is under a key that names a file of prose, such as `README.md`.
+pub fn is_prose(text: Node) -> bool {
+    let key = text.key().unwrap_or_default().to_ascii_lowercase();
+    [".md", ".txt", ".rst", ".html", "readme", "description"].iter().any(|end| key.ends_with(end))
+}
+
+/// Interests in any subject with one of these words in a string.
+pub fn interests(words: &[&str]) -> impl Iterator<Item = Interest> {
+    let anywhere = |interest: Interest| interest.at("/**").contains(words.iter().copied());
+    [Interest::pod(), Interest::object(), Interest::document()].map(anywhere).into_iter()
+}
+
+/// The scripts of a subject, but not those of the subjects inside it.
+pub fn all<'a>(subject: &'a Subject) -> Vec<Script<'a>> {
+    subject.containers().flat_map(of_container).chain(of_object(subject)).collect()
+}
+
+fn of_container(container: Node<'_>) -> impl Iterator<Item = Script<'_>> {
+    let name = format!("container {:.63}", container.text("name").unwrap_or("without a name"));
+    let main = ["command/*", "args/*", "env/*/value", "script"].map(|path| container.select(path));
+    let actions = ACTIONS.map(|action| Script {
+        name: format!("the {} of {name}", action.trim_start_matches("lifecycle/")),
+        texts: container.select(&format!("{action}/exec/command/*")),
+    });
+    [Script { name, texts: main.concat() }].into_iter().chain(actions)
+}
+
+fn of_object<'a>(subject: &'a Subject) -> impl Iterator<Item = Script<'a>> {
+    let data = subject.at("/data").filter(|_| subject.is("", "ConfigMap"));
+    crate::settings(subject).filter_map(move |node| {
+        let key = node.key()?;
+        let is_script = match data {
+            Some(data) => node.parent() == Some(data) && !is_prose(node),
+            None => SCRIPT_FIELDS.contains(&key) && !node.is_map(),
+        };
+        let texts: Vec<_> = is_script.then_some(node)?.children().chain([node]).collect();
+        // Applications have settings of their own with names such as `cpu.shares`.
+        let about_cgroups =
+            texts.iter().filter_map(|text| text.as_str()).any(|text| text.contains("cgroup"));
+        about_cgroups.then(|| Script { name: format!("the text of {key:.63}"), texts })
+    })
+}

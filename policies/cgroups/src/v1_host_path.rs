@@ -1,0 +1,98 @@
+//! Host paths that exist only on cgroup v1.
+
+use std::collections::BTreeMap;
+
+use foghorn_sdk::{Interest, Node, Report, Rule, Subject, Timeline};
+
+use crate::hierarchy::{is_root, is_v1_path, toward_root};
+
+pub const RULE: Rule = Rule {
+    id: "v1-host-path",
+    summary: "A volume mounts a directory that only cgroup v1 has",
+    manual: r#"
+cgroup v1 gives each controller a directory, such as `/sys/fs/cgroup/memory` or
+`/sys/fs/cgroup/cpu,cpuacct`. cgroup v2 has one tree and none of these. Since 1.35 the kubelet does
+not start on cgroup v1 unless `failCgroupV1` is false, which the gate `CgroupV1` stands for.
+
+The rule matches a `hostPath` at or under such a directory in a pod or a PersistentVolume, and a
+`subPath` that leads into one. A finding is only likely if the pod also mounts all of
+`/sys/fs/cgroup`, and so may handle both versions; for a `hostPath` outside a pod template; and in
+a manifest that is text inside another object.
+
+`/sys/fs/cgroup` itself, files of v2 such as `memory.max`, and a container's own `mountPath` are
+left alone.
+
+```yaml
+# Before
+volumes:
+  - {name: cgroup, hostPath: {path: /sys/fs/cgroup/memory}}
+# After, with an agent that reads cgroup v2
+volumes:
+  - {name: cgroup, hostPath: {path: /sys/fs/cgroup}}
+```
+"#,
+    sources: &[crate::KEP, crate::GUIDE],
+    timeline: Some(timeline),
+    interests,
+    check,
+};
+
+fn timeline() -> Timeline {
+    crate::cgroup_v1("nodes run cgroup v2, which has no such path")
+}
+
+fn interests() -> Vec<Interest> {
+    // A subPath supplies the word where the volume is `/sys` or `/`.
+    let paths = ["/spec/volumes/*/hostPath/path", "/spec/*/*/volumeMounts/*/subPath"];
+    let in_pods = paths.map(|path| Interest::pod().at(path).contains(["cgroup"]));
+    let elsewhere = Interest::object().at("/**").contains(["/cgroup/"]).bare_or_embedded();
+    in_pods.into_iter().chain(elsewhere).map(|interest| interest.during(timeline())).collect()
+}
+
+fn check(subject: &Subject, report: &mut Report) {
+    let (paths, doubtful) = if subject.is_pod() {
+        let paths = of_pod(subject);
+        let mounts_root = paths.iter().any(|(_, path)| is_root(path));
+        (paths, mounts_root)
+    } else {
+        (outside_pods(subject), !subject.is("", "PersistentVolume"))
+    };
+    for (node, path) in paths.iter().filter(|(_, path)| is_v1_path(path)) {
+        let message = format!("the cgroup v1 path {path:.100} is mounted from the host");
+        let remedy = "Mount /sys/fs/cgroup, and use a version of the program that reads cgroup v2.";
+        report.flag(*node, message, remedy).likely_if(doubtful || crate::is_embedded(subject));
+    }
+}
+
+/// The host's paths that a pod sees, each with the value that selects it.
+fn of_pod<'a>(pod: &'a Subject) -> Vec<(Node<'a>, String)> {
+    let mut mounts = BTreeMap::<_, Vec<_>>::new();
+    for mount in pod.containers().flat_map(|container| container.items("volumeMounts")) {
+        let sub_path = mount.get("subPath").filter(|path| path.as_str() != Some(""));
+        mounts.entry(mount.text("name")).or_default().push(sub_path);
+    }
+    let mut paths = Vec::new();
+    for volume in pod.root().items("spec/volumes") {
+        let Some(node) = volume.at("hostPath/path") else { continue };
+        let Some(path) = node.as_str() else { continue };
+        let sub_paths = mounts.remove(&volume.text("name")).unwrap_or_default();
+        if is_v1_path(path) || sub_paths.is_empty() || sub_paths.contains(&None) {
+            paths.push((node, path.to_owned()));
+        }
+        if let Some(path) = toward_root(path) {
+            let joined = |sub: Node<'a>| Some((sub, format!("{path}/{}", sub.as_str()?)));
+            let relevant = |(_, path): &(_, String)| is_root(path) || is_v1_path(path);
+            paths.extend(sub_paths.into_iter().flatten().filter_map(joined).filter(relevant));
+        }
+    }
+    paths
+}
+
+/// `hostPath: {path: …}` as in a volume, and `hostPath: …` as in kind's and kubeadm's mounts.
+fn outside_pods<'a>(subject: &'a Subject) -> Vec<(Node<'a>, String)> {
+    crate::settings(subject)
+        .filter(|node| node.key() == Some("hostPath"))
+        .map(|node| node.get("path").unwrap_or(node))
+        .filter_map(|node| Some((node, node.as_str()?.to_owned())))
+        .collect()
+}

@@ -1,0 +1,66 @@
+//! The kubelet's permission to run on cgroup v1.
+
+use foghorn_flags::{Component, interests_about, invocations};
+use foghorn_sdk::{Interest, Report, Rule, Subject, Timeline};
+
+pub const RULE: Rule = Rule {
+    id: "v1-override",
+    summary: "The kubelet is allowed to run on cgroup v1",
+    manual: r#"
+`failCgroupV1` was added in 1.31 with the default false. In 1.35 the default became true, and
+setting it to false became the official way to keep cgroup v1 nodes for now. That still works, so it
+is never an error. Upstream will remove cgroup v1 no earlier than 1.38 and has set no date.
+
+The rule matches `failCgroupV1: false` in a KubeletConfiguration, bare or inside another object or
+a distribution's config, and `--fail-cgroupv1=false` wherever the kubelet is given flags. The value
+true is left alone.
+
+```yaml
+# Before
+kind: KubeletConfiguration
+failCgroupV1: false
+# After, once every node runs cgroup v2
+kind: KubeletConfiguration
+```
+"#,
+    sources: &[
+        crate::KEP,
+        "https://github.com/kubernetes/kubelet/blob/master/config/v1beta1/types.go",
+    ],
+    timeline: Some(timeline),
+    interests,
+    check,
+};
+
+const FIELD: &str = "failCgroupV1";
+const FLAG: &str = "fail-cgroupv1";
+const REMEDY: &str = "Move the nodes to cgroup v2, then remove the override.";
+
+fn timeline() -> Timeline {
+    Timeline::new()
+        .deprecated("1.35")
+        .saying("the override still works, until cgroup v1 is removed")
+}
+
+fn interests() -> Vec<Interest> {
+    let field = Interest::object().at(format!("/**/{FIELD}")).one_of(["false"]).bare_or_embedded();
+    let flag = interests_about(&[Component::Kubelet], &[FLAG]);
+    field.into_iter().chain(flag).map(|interest| interest.during(timeline())).collect()
+}
+
+fn check(subject: &Subject, report: &mut Report) {
+    for field in crate::settings(subject).filter(|node| node.key() == Some(FIELD)) {
+        if field.as_bool() == Some(false) {
+            report.flag(field, format!("{FIELD}: false lets the kubelet run on cgroup v1"), REMEDY);
+        }
+    }
+    for kubelet in invocations(subject).iter().filter(|run| run.component == Component::Kubelet) {
+        if let Some(flag) = kubelet.last(FLAG).filter(|flag| flag.as_bool() == Some(false)) {
+            flag.report(
+                report,
+                format!("--{FLAG}=false lets the kubelet run on cgroup v1"),
+                REMEDY,
+            );
+        }
+    }
+}
