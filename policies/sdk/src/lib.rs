@@ -52,7 +52,8 @@ pub mod bindings {
 
 pub use bindings::foghorn::policy::types::{
     Confidence, Edit, Evidence, Finding, Fix, Gate, Identity, Interest, Manifest, Milestone, Read,
-    Release, Rule as RuleInfo, Stage, Subject as RawSubject, SubjectKind, Test, Timeline, WrittenAs,
+    Release, Rule as RuleInfo, Stage, Subject as RawSubject, SubjectKind, Test, Timeline,
+    WrittenAs,
 };
 pub use node::{Node, Tree, escape};
 pub use policy::{Component, NoSettings, Policy, Rule, parse_settings};
@@ -119,7 +120,11 @@ macro_rules! export {
                     settings: String,
                 ) -> Result<Vec<$crate::Finding>, String> {
                     $crate::report_panics();
-                    $crate::Component::evaluate(&$policy, &$crate::Subject::new(&subject)?, &settings)
+                    $crate::Component::evaluate(
+                        &$policy,
+                        &$crate::Subject::new(&subject)?,
+                        &settings,
+                    )
                 }
             }
             $crate::bindings::export_guest!(Exported);

@@ -137,6 +137,16 @@ impl<'a> Node<'a> {
         (self.index..self.entry().end).map(move |index| self.to(index))
     }
 
+    /// [`Self::descendants`] without these values and what is in them.
+    pub(crate) fn descendants_except(
+        self,
+        parts: impl Iterator<Item = Self>,
+    ) -> impl Iterator<Item = Self> {
+        let mut kept = vec![true; self.entries.len()];
+        parts.for_each(|part| kept[part.index..part.entry().end].fill(false));
+        self.descendants().filter(move |node| kept[node.index])
+    }
+
     /// Whether `other` is this value or lies inside it.
     pub fn holds(self, other: Self) -> bool {
         (self.index..self.entry().end).contains(&other.index)
@@ -329,7 +339,10 @@ impl<'t> Visitor<'t> for Append<'_, 't> {
     fn visit_seq<A: SeqAccess<'t>>(self, mut items: A) -> Result<(), A::Error> {
         let (entries, parent) = self.push(Content::List);
         let mut index = 0;
-        while items.next_element_seed(Append { entries, parent, step: Step::Index(index) })?.is_some() {
+        while items
+            .next_element_seed(Append { entries, parent, step: Step::Index(index) })?
+            .is_some()
+        {
             index += 1;
         }
         entries[parent].end = entries.len();

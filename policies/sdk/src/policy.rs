@@ -2,7 +2,9 @@
 
 use serde::de::DeserializeOwned;
 
-use crate::{Finding, Interest, Manifest, Read, Release, Report, RuleInfo, Subject, SubjectKind, Timeline};
+use crate::{
+    Finding, Interest, Manifest, Read, Release, Report, RuleInfo, Subject, SubjectKind, Timeline,
+};
 
 /// What [`export!`](crate::export) needs. Implement it yourself when rules come from settings.
 pub trait Component {
@@ -104,7 +106,11 @@ impl<S: DeserializeOwned> Component for Policy<S> {
             rules: rules.collect(),
             gates: (self.gates)(),
             products: owned(self.products),
-            reads: self.reads.iter().map(|&(subject, path)| Read { subject, path: path.into() }).collect(),
+            reads: self
+                .reads
+                .iter()
+                .map(|&(subject, path)| Read { subject, path: path.into() })
+                .collect(),
         })
     }
 

@@ -86,8 +86,7 @@ impl<'t> Subject<'t> {
 
     /// Every value but those in the pods and documents inside it, which are subjects of their own.
     pub fn own_nodes(&self) -> impl Iterator<Item = Node<'_>> {
-        let parts: Vec<_> = self.raw.parts.iter().filter_map(|part| self.at(part)).collect();
-        self.root().descendants().filter(move |node| !parts.iter().any(|part| part.holds(*node)))
+        self.root().descendants_except(self.raw.parts.iter().filter_map(|part| self.at(part)))
     }
 }
 

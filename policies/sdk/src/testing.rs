@@ -1,7 +1,9 @@
 //! Running rules natively, in unit tests. Every rule runs, whatever its interests; to test those,
 //! levels and unfolding too, write cases for `foghorn policy test`.
 
-use crate::{Component, Evidence, Finding, Identity, RawSubject, Subject, SubjectKind, Value, WrittenAs};
+use crate::{
+    Component, Evidence, Finding, Identity, RawSubject, Subject, SubjectKind, Value, WrittenAs,
+};
 
 /// What a policy finds in an object. Panics if the policy fails.
 pub fn object(policy: &impl Component, object: Value) -> Vec<Finding> {

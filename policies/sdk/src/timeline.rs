@@ -11,7 +11,9 @@ impl FromStr for Release {
 
     fn from_str(text: &str) -> Result<Self, String> {
         text.split_once('.')
-            .and_then(|(major, minor)| Some(Self { major: major.parse().ok()?, minor: minor.parse().ok()? }))
+            .and_then(|(major, minor)| {
+                Some(Self { major: major.parse().ok()?, minor: minor.parse().ok()? })
+            })
             .ok_or_else(|| format!("`{text}` is not a release such as 1.35"))
     }
 }
@@ -75,7 +77,13 @@ impl Timeline {
 
     /// Adds a milestone.
     pub fn then(mut self, release: Release, stage: Stage) -> Self {
-        self.milestones.push(Milestone { release, stage, gate: None, planned: false, effect: None });
+        self.milestones.push(Milestone {
+            release,
+            stage,
+            gate: None,
+            planned: false,
+            effect: None,
+        });
         self
     }
 
@@ -156,7 +164,9 @@ impl FromStr for Timeline {
                 "removed" => Stage::Removed,
                 "changed" => Stage::Changed,
                 other => {
-                    return Err(format!("`{other}` is not available, deprecated, removed or changed"));
+                    return Err(format!(
+                        "`{other}` is not available, deprecated, removed or changed"
+                    ));
                 }
             };
             timeline = timeline.then(release, stage);
@@ -166,7 +176,9 @@ impl FromStr for Timeline {
                     ("locked", _) => timeline.locked(),
                     (_, Some((gate, "on"))) => timeline.gate_on(gate),
                     (_, Some((gate, "off"))) => timeline.gate_off(gate),
-                    _ => return Err(format!("`{word}` is not GATE=on, GATE=off, locked or planned")),
+                    _ => {
+                        return Err(format!("`{word}` is not GATE=on, GATE=off, locked or planned"));
+                    }
                 };
             }
         }

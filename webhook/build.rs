@@ -1,0 +1,87 @@
+//! Compiles every policy under `policies/` to a component, and that to machine code, for the binary
+//! to embed.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+
+#[path = "src/engine/sandbox/codegen.rs"]
+mod codegen;
+
+const WASM: &str = "wasm32-unknown-unknown";
+
+fn main() -> Result<()> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().context("no workspace folder")?;
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    let names = policy_names(root)?;
+    require_wasm_target()?;
+    let modules = build_modules(root, &out, &names)?;
+
+    // Naming the target keeps the code to its baseline instructions, so it runs on any such machine.
+    let engine = wasmtime::Engine::new(codegen::config().target(&env::var("TARGET")?)?)?;
+    let mut table = String::from("&[\n");
+    for name in &names {
+        let module = modules.join(format!("foghorn_policy_{}.wasm", name.replace('-', "_")));
+        let component =
+            wit_component::ComponentEncoder::default().module(&fs::read(module)?)?.encode()?;
+        let (source, code) = (out.join(format!("{name}.wasm")), out.join(format!("{name}.cwasm")));
+        if !code.exists() || fs::read(&source).ok().as_ref() != Some(&component) {
+            fs::write(&code, engine.precompile_component(&component)?)?;
+            fs::write(&source, &component)?;
+        }
+        writeln!(table, "Builtin {{ name: {name:?}, code: include_bytes!({code:?}) }},")?;
+    }
+    fs::write(out.join("builtins.rs"), table + "]")?;
+    println!("cargo::rerun-if-changed={}", root.join("wit").display());
+    println!("cargo::rerun-if-changed={}", root.join("policies").display());
+    Ok(())
+}
+
+/// The folders under `policies/` whose crates are components and not libraries.
+fn policy_names(root: &Path) -> Result<Vec<String>> {
+    let mut names = Vec::new();
+    for entry in fs::read_dir(root.join("policies"))? {
+        let entry = entry?;
+        if fs::read_to_string(entry.path().join("Cargo.toml"))
+            .is_ok_and(|toml| toml.contains("cdylib"))
+        {
+            names.push(entry.file_name().to_string_lossy().into_owned());
+        }
+    }
+    names.sort();
+    Ok(names)
+}
+
+fn require_wasm_target() -> Result<()> {
+    let libraries = Command::new(env::var("RUSTC")?)
+        .args(["--print", "target-libdir", "--target", WASM])
+        .output()?;
+    ensure!(
+        Path::new(String::from_utf8_lossy(&libraries.stdout).trim()).is_dir(),
+        "the built-in policies need the WebAssembly target. Add it with: rustup target add {WASM}"
+    );
+    Ok(())
+}
+
+/// Runs Cargo on the policies and returns the folder that holds their modules.
+fn build_modules(root: &Path, out: &Path, names: &[String]) -> Result<PathBuf> {
+    // The running Cargo locks its own folder. One beside it serves every profile.
+    let target = out
+        .ancestors()
+        .find(|dir| dir.join("CACHEDIR.TAG").exists())
+        .unwrap_or(out)
+        .join("policies");
+    let mut cargo = Command::new(env::var("CARGO")?);
+    cargo.current_dir(root).args(["build", "--profile", "policy", "--target", WASM]);
+    cargo.arg("--target-dir").arg(&target).env("CARGO_BUILD_BUILD_DIR", &target);
+    cargo.args(names.iter().map(|name| format!("--package=foghorn-policy-{name}")));
+    // The host's flags and Clippy's wrapper are not meant for WebAssembly.
+    cargo.env("CARGO_ENCODED_RUSTFLAGS", "").env_remove("RUSTC_WORKSPACE_WRAPPER");
+    if !names.is_empty() {
+        ensure!(cargo.status()?.success(), "the built-in policies did not compile");
+    }
+    Ok(target.join(WASM).join("policy"))
+}

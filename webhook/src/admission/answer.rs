@@ -1,0 +1,187 @@
+//! Wording an answer within what the API server passes on.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+
+use crate::engine::Fact;
+use crate::judge::Level;
+use crate::text::{printable, shortened};
+
+/// Past this many characters in all, the API server cuts and drops warnings. The rest of its 4,096
+/// is left for its own and other webhooks'.
+const WARNINGS_BUDGET: usize = 3500;
+const WARNING_BYTES: usize = 500;
+/// How many findings a denial or an audit annotation spells out.
+const LISTED: usize = 10;
+
+/// A finding at the target where it has the most force.
+pub struct Item {
+    pub fact: Fact,
+    pub level: Level,
+    pub target: String,
+    pub consequence: String,
+    pub denies: bool,
+    /// False if only targets in audit mode have it.
+    pub shown: bool,
+}
+
+/// The outcome of a review. By default, a silent yes.
+#[derive(Default)]
+pub struct Answer {
+    /// Worst first.
+    pub items: Vec<Item>,
+    /// Findings that the object's annotation silenced.
+    pub ignored: Vec<Item>,
+    /// Why the object was not fully checked.
+    pub failures: Vec<String>,
+    pub failed_policies: Vec<String>,
+    pub failures_deny: bool,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Review<'a> {
+    api_version: &'static str,
+    kind: &'static str,
+    response: Response<'a>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Response<'a> {
+    uid: &'a str,
+    allowed: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    status: Option<Status>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<String>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    audit_annotations: BTreeMap<&'static str, String>,
+}
+
+#[derive(Serialize)]
+struct Status {
+    code: u16,
+    reason: &'static str,
+    message: String,
+}
+
+impl Item {
+    fn headline(&self) -> String {
+        format!(
+            "{} [{}]: {}; {}.",
+            self.fact.rule_id(),
+            self.target,
+            self.fact.finding.message,
+            self.consequence
+        )
+    }
+
+    fn warning(&self) -> String {
+        shortened(&format!("{} {}", self.headline(), self.fact.finding.remedy), WARNING_BYTES)
+            .trim_end()
+            .into()
+    }
+
+    fn in_full(&self) -> String {
+        format!(
+            "{} At {}. {}",
+            self.headline(),
+            printable(&shortened(&self.fact.path().to_string(), 300)),
+            self.fact.finding.remedy
+        )
+    }
+}
+
+/// The first lines that fit, then how many were left out.
+fn capped(lines: impl IntoIterator<Item = String>, most: usize, mut budget: usize) -> Vec<String> {
+    let mut lines = lines.into_iter();
+    let mut kept = Vec::new();
+    for line in lines.by_ref() {
+        if kept.len() == most || line.len() > budget {
+            kept.push(format!("and {} more", 1 + lines.count()));
+            break;
+        }
+        budget -= line.len();
+        kept.push(line);
+    }
+    kept
+}
+
+impl Answer {
+    pub fn is_allowed(&self) -> bool {
+        !self.failures_deny && !self.items.iter().any(|item| item.denies)
+    }
+
+    fn failure_lines(&self) -> impl Iterator<Item = String> {
+        self.failures.iter().map(|failure| {
+            printable(&shortened(&format!("not fully checked: {failure}"), WARNING_BYTES))
+                .into_owned()
+        })
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        let findings =
+            self.items.iter().filter(|item| item.shown && !item.denies).map(Item::warning);
+        let ignored = (!self.ignored.is_empty())
+            .then(|| format!("foghorn.dev/ignore silences {}", rule_list(&self.ignored)));
+        let mut seen = BTreeSet::new();
+        let lines =
+            self.failure_lines().filter(|_| !self.failures_deny).chain(findings).chain(ignored);
+        capped(lines.filter(|line| seen.insert(line.clone())), usize::MAX, WARNINGS_BUDGET)
+    }
+
+    fn status(&self) -> Status {
+        let findings = self.items.iter().filter(|item| item.denies).map(Item::in_full);
+        let lines = capped(
+            findings.chain(self.failure_lines().filter(|_| self.failures_deny)),
+            LISTED,
+            usize::MAX,
+        );
+        Status { code: 403, reason: "Forbidden", message: lines.join("\n") }
+    }
+
+    /// A key may hold no slash, so rule ids go in the values.
+    fn audit_annotations(&self) -> BTreeMap<&'static str, String> {
+        let audited = capped(
+            self.items.iter().filter(|item| !item.shown).map(Item::headline),
+            LISTED,
+            usize::MAX,
+        )
+        .join(" ");
+        let all = [
+            ("findings", audited),
+            ("ignored", rule_list(&self.ignored)),
+            ("failures", self.failure_lines().collect::<Vec<_>>().join("; ")),
+        ];
+        all.into_iter().filter(|(_, value)| !value.is_empty()).collect()
+    }
+
+    /// The ids of the rules that found something.
+    pub fn rules(&self) -> String {
+        rule_list(&self.items)
+    }
+
+    /// The AdmissionReview to send back.
+    pub fn to_json(&self, uid: &str) -> Vec<u8> {
+        let allowed = self.is_allowed();
+        let response = Response {
+            uid,
+            allowed,
+            status: (!allowed).then(|| self.status()),
+            warnings: self.warnings(),
+            audit_annotations: self.audit_annotations(),
+        };
+        serde_json::to_vec(&Review {
+            api_version: "admission.k8s.io/v1",
+            kind: "AdmissionReview",
+            response,
+        })
+        .expect("strings serialize")
+    }
+}
+
+fn rule_list(items: &[Item]) -> String {
+    Vec::from_iter(items.iter().map(|item| item.fact.rule_id()).collect::<BTreeSet<_>>()).join(",")
+}

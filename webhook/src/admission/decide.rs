@@ -1,0 +1,125 @@
+//! From a request to an answer.
+
+use std::collections::HashMap;
+use std::time::Instant;
+
+use super::answer::{Answer, Item};
+use super::{Lanes, Request, off_thread_if};
+use crate::config::{OnPolicyError, Setup};
+use crate::engine::{Fact, Failure, Job};
+use crate::judge::{self, Judge, Level, Mode};
+use crate::subject::Object;
+
+/// What one request is answered under. It sees one set and one configuration throughout.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub setup: &'a Setup,
+    pub judge: &'a Judge,
+    pub lanes: &'a Lanes,
+    pub deadline: Instant,
+}
+
+/// A `heavy` request is so large that unfolding it must not hold up an async thread.
+pub async fn decide(request: &Request<'_>, context: Context<'_>, heavy: bool) -> Answer {
+    let file = &context.setup.config.file;
+    let is_exempt = file.exempt.namespaces.iter().any(|name| name == request.namespace())
+        || file.exempt.users.iter().any(|name| name == request.user());
+    if request.passes_at_once() || is_exempt || context.judge.targets.is_empty() {
+        return Answer::default();
+    }
+    let object = match &request.object {
+        Ok(object) => object,
+        Err(cause) => {
+            return context.unanswered(request, vec![format!("the object cannot be read: {cause}")]);
+        }
+    };
+    let jobs = off_thread_if(heavy, || context.plan(object));
+    if jobs.is_empty() {
+        return Answer::default();
+    }
+    let (facts, failures) = context.lanes.run(jobs, context.deadline).await;
+    let mut answer = context.unanswered(request, failures.iter().map(Failure::to_string).collect());
+    answer.failed_policies = failures.into_iter().map(|failure| failure.policy).collect();
+
+    let may_deny = !request.is_spared();
+    for fact in facts {
+        let ignored = file.allow_ignore_annotation
+            && object.ignored_rules().any(|pattern| judge::names_rule(pattern, fact.rule_id()));
+        match context.weigh(fact, may_deny) {
+            Some(item) if ignored => answer.ignored.push(item),
+            item => answer.items.extend(item),
+        }
+    }
+    if request.operation() == "UPDATE" && answer.items.iter().any(|item| item.denies) {
+        context.excuse_old(request, &mut answer.items, heavy).await;
+    }
+    answer.items.sort_by_key(|item| std::cmp::Reverse((item.denies, item.level)));
+    answer
+}
+
+impl Context<'_> {
+    fn plan(&self, object: &Object) -> Vec<Job> {
+        self.setup.set.plan(object, &|policy, rule, timeline| {
+            self.judge.could_reach(Level::Warning, policy, rule, timeline)
+        })
+    }
+
+    /// The answer so far when these things kept the object from being fully checked.
+    pub fn unanswered(&self, request: &Request, failures: Vec<String>) -> Answer {
+        let enforces = self.judge.targets.iter().any(|target| target.mode == Mode::Enforce);
+        let denies = self.setup.config.file.on_policy_error == OnPolicyError::Deny && enforces;
+        Answer {
+            failures_deny: !failures.is_empty() && denies && !request.is_spared(),
+            failures,
+            ..Answer::default()
+        }
+    }
+
+    /// A fact at the target where it has the most force; none if it is at most a note everywhere.
+    fn weigh(&self, fact: Fact, may_deny: bool) -> Option<Item> {
+        let fail_on = self.setup.config.fail_on();
+        let weighed =
+            self.judge.targets.iter().map(|target| (target, self.judge.level(&fact, target)));
+        let denies =
+            |mode, level| may_deny && mode == Mode::Enforce && fail_on.is_reached_by(level);
+        // Of equals the last wins, so the earliest release goes last.
+        let (target, level) =
+            weighed.filter(|(_, level)| *level >= Level::Warning).rev().max_by_key(
+                |(target, level)| (denies(target.mode, *level), target.mode != Mode::Audit, *level),
+            )?;
+        Some(Item {
+            denies: denies(target.mode, level),
+            shown: target.mode != Mode::Audit,
+            level,
+            target: target.to_string(),
+            consequence: judge::consequence(&fact, target),
+            fact,
+        })
+    }
+
+    /// Lets pass what the old object already had. Each old finding excuses one like it, and if the
+    /// old object cannot be judged then nothing can be shown to be new.
+    async fn excuse_old(&self, request: &Request<'_>, items: &mut [Item], heavy: bool) {
+        let planned = off_thread_if(heavy, || request.old_object().map(|old| self.plan(&old)));
+        let Some(mut jobs) = planned else {
+            return items.iter_mut().for_each(|item| item.denies = false);
+        };
+        jobs.retain(|job| {
+            items.iter().any(|item| item.denies && item.fact.policy.name() == job.policy.name())
+        });
+        let (facts, failures) = self.lanes.run(jobs, self.deadline).await;
+        let mut old = HashMap::<_, usize>::new();
+        for fact in facts {
+            *old.entry(fact.signature()).or_default() += 1;
+        }
+        for item in items.iter_mut().filter(|item| item.denies) {
+            let was_there = old
+                .get_mut(&item.fact.signature())
+                .filter(|count| **count > 0)
+                .map(|count| *count -= 1)
+                .is_some();
+            item.denies = !was_there
+                && !failures.iter().any(|failure| failure.policy == item.fact.policy.name());
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Checking files.
+
+mod document;
+pub mod edit;
+mod locate;
+mod walk;
+
+use std::io::{self, BufReader, Read};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crossbeam_channel::Sender;
+
+use crate::config::Setup;
+use crate::engine::INSTANCES;
+use crate::judge::Judge;
+use crate::report::{Source, Tally};
+use crate::syntax::{self, Chunk, Splitter};
+use document::Checker;
+use walk::Input;
+
+const MAX_FILE: u64 = 512 << 20;
+/// Documents go to a worker in batches of about this many bytes.
+const BATCH: usize = 64 << 10;
+
+type Batch = (Arc<Input>, Vec<Chunk>);
+
+/// Checks every object under the paths: this thread reads, and one for each core parses and judges.
+pub fn run(setup: &Setup, judge: &Judge, paths: &[PathBuf]) -> Tally {
+    let workers = std::thread::available_parallelism().map_or(1, usize::from).min(INSTANCES);
+    let (sender, batches) = crossbeam_channel::bounded::<Batch>(workers);
+    let mut tally = Tally::default();
+    std::thread::scope(|scope| {
+        let work = || {
+            let mut checker = Checker { set: &setup.set, judge, tally: Tally::default() };
+            for (input, chunks) in &batches {
+                chunks.iter().for_each(|chunk| checker.chunk(&input, chunk));
+            }
+            checker.tally
+        };
+        let workers: Vec<_> = (0..workers).map(|_| scope.spawn(work)).collect();
+        for input in walk::inputs(paths, &mut tally) {
+            let input = Arc::new(input);
+            if let Err(error) = read(&input, &sender) {
+                tally.problem(Some(Source::file(&input.name)), format!("cannot be read: {error}"));
+            }
+        }
+        drop(sender);
+        for worker in workers {
+            match worker.join() {
+                Ok(part) => tally.absorb(part),
+                Err(_) => tally.problem(None, "Foghorn failed while checking; please report this"),
+            }
+        }
+    });
+    if tally.objects == 0 && tally.problems.is_empty() {
+        tally.problem(None, "nothing was checked: the input holds no Kubernetes objects");
+    }
+    tally
+}
+
+fn read(input: &Arc<Input>, workers: &Sender<Batch>) -> io::Result<()> {
+    let too_large =
+        || io::Error::other(format!("it is larger than the file limit of {} MiB", MAX_FILE >> 20));
+    let (stream, size) = input.open()?;
+    if size > MAX_FILE {
+        return Err(too_large());
+    }
+    let mut stream = stream.take(MAX_FILE + 1);
+    let send = |chunks| {
+        workers.send((input.clone(), chunks)).map_err(|_| io::Error::other("checking has stopped"))
+    };
+    let (mut chunks, mut bytes) = (Vec::new(), 0);
+    for chunk in Splitter::new(BufReader::with_capacity(BATCH, syntax::decoded(&mut stream))) {
+        let chunk = chunk?;
+        bytes += chunk.bytes.len();
+        chunks.push(chunk);
+        if bytes >= BATCH {
+            send(std::mem::take(&mut chunks))?;
+            bytes = 0;
+        }
+    }
+    send(chunks)?;
+    if stream.limit() == 0 { Err(too_large()) } else { Ok(()) }
+}

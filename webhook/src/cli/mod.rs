@@ -1,0 +1,71 @@
+//! The command line: it parses, delegates, and turns the outcome into an exit status.
+
+mod check;
+mod log;
+mod output;
+mod policy;
+mod serve;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use crate::text::printable_lines;
+
+/// Tells you what will break on the Kubernetes release you are heading for.
+///
+/// Exit status: 0 clean, 1 findings, 2 could not run or incomplete.
+#[derive(Parser)]
+#[command(name = "foghorn", version, max_term_width = 110)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Answer the API server's admission reviews over TLS
+    Serve(serve::Args),
+    /// Check manifests and component configs in files, folders or standard input
+    Check(check::Args),
+    /// Write, test and publish policies
+    #[command(subcommand)]
+    Policy(policy::Command),
+}
+
+/// Runs the command that the process was started with.
+pub fn run() -> ExitCode {
+    let default_hook = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !crate::syntax::parser_is_running() {
+            default_hook(panic);
+        }
+    }));
+    dispatch(Cli::parse().command).unwrap_or_else(|error| {
+        output::say(&format!("foghorn: {}", printable_lines(&format!("{error:#}"))));
+        ExitCode::from(2)
+    })
+}
+
+fn dispatch(command: Command) -> Result<ExitCode> {
+    log::init(match &command {
+        Command::Serve(args) => args.log_format,
+        _ => Some(log::Format::Text),
+    });
+    // It fails only if a provider is installed already.
+    let _ = crate::server::crypto().as_ref().clone().install_default();
+    match command {
+        Command::Serve(args) => serve::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Policy(command) => policy::run(command),
+    }
+}
+
+fn runtime() -> Result<tokio::runtime::Runtime> {
+    // An unoptimised build needs more than the default 2 MiB for a policy's stack and deep JSON.
+    Ok(tokio::runtime::Builder::new_multi_thread()
+        .thread_stack_size(8 << 20)
+        .enable_all()
+        .build()?)
+}

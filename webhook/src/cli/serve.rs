@@ -1,0 +1,26 @@
+//! `foghorn serve`.
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+use super::{log, output};
+use crate::server;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The format of the log [default: text on a terminal, else json]
+    #[arg(long, env = "FOGHORN_LOG_FORMAT", value_name = "FORMAT")]
+    pub log_format: Option<log::Format>,
+    #[command(flatten)]
+    options: server::Options,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let announce = |command: &str| drop(output::print(|out| writeln!(out, "Try it:\n{command}")));
+    let runtime = super::runtime()?;
+    let outcome = runtime.block_on(server::run(args.options, announce));
+    // A reload may be in the middle of compiling.
+    runtime.shutdown_background();
+    outcome.map(|()| ExitCode::SUCCESS)
+}

@@ -1,0 +1,107 @@
+//! The shape of `foghorn.yaml`. Doc comments here become its JSON Schema.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use crate::engine::contract::Release;
+use crate::judge::{Features, Level, Mode, Override, ReleaseSpec};
+
+/// Foghorn's configuration.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+#[schemars(title = "foghorn.yaml", !default)]
+pub struct File {
+    /// The releases to judge for.
+    pub targets: Vec<TargetEntry>,
+    /// The release being left. Changes in behaviour after it are notes. By default, the one before each target.
+    #[schemars(with = "Option<ReleaseText>")]
+    pub from: Option<Release>,
+    /// Gates and off-by-default API versions that are switched on or off at every target.
+    pub features: Features,
+    /// The level that fails a check or, under `enforce`, denies a request. By default, `error`.
+    pub fail_on: Option<FailOn>,
+    /// What admission does when a policy gives no answer. By default, `allow`.
+    pub on_policy_error: OnPolicyError,
+    /// Levels by rule id, or by `POLICY/*` for a whole policy.
+    pub rules: BTreeMap<String, Override>,
+    /// Policies beyond the built-in ones, and settings.
+    pub policies: Policies,
+    /// Requests that admission passes unseen.
+    pub exempt: Exempt,
+    /// Whether admission honours the `foghorn.dev/ignore` annotation.
+    pub allow_ignore_annotation: bool,
+}
+
+/// A release such as "1.35", "v1.35.2", `current`, `next`, `current+2` or `istio=1.24`.
+#[derive(JsonSchema)]
+#[serde(untagged)]
+#[expect(dead_code, reason = "it only describes a schema")]
+enum ReleaseText {
+    Text(String),
+    Unquoted(f64),
+}
+
+/// One release to judge for.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a mapping such as {release: \"1.35\"}")]
+pub struct TargetEntry {
+    #[schemars(with = "ReleaseText")]
+    pub release: ReleaseSpec,
+    /// What its findings do in admission. By default, `--mode`.
+    pub mode: Option<Mode>,
+    /// Gates and off-by-default API versions that are switched on or off at this target.
+    #[serde(default)]
+    pub features: Features,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum FailOn {
+    #[default]
+    Error,
+    Warning,
+    Never,
+}
+
+impl FailOn {
+    pub fn is_reached_by(self, level: Level) -> bool {
+        match self {
+            Self::Error => level >= Level::Error,
+            Self::Warning => level >= Level::Warning,
+            Self::Never => false,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum OnPolicyError {
+    /// Admit, with a warning that names the policy.
+    #[default]
+    Allow,
+    /// Refuse, wherever a finding could have been refused.
+    Deny,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+#[schemars(!default)]
+pub struct Policies {
+    /// Components and folders of them, relative to this file.
+    pub sources: Vec<String>,
+    /// Each policy's settings, by its name.
+    pub settings: Map<String, Value>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schemars(!default)]
+pub struct Exempt {
+    /// Namespaces, by name.
+    pub namespaces: Vec<String>,
+    /// Users, by name.
+    pub users: Vec<String>,
+}

@@ -1,0 +1,42 @@
+//! The flags that every judging command takes. They override variables, which override the file.
+
+use std::path::PathBuf;
+
+use clap::builder::FalseyValueParser;
+
+use super::FailOn;
+use crate::engine::contract::Release;
+use crate::judge::ReleaseSpec;
+
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(next_help_heading = "Targets and policies")]
+pub struct Flags {
+    /// The config file
+    #[arg(long, env = "FOGHORN_CONFIG", value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    /// Releases to judge for: 1.35, istio=1.24, or with a cluster current, next, current+2
+    #[arg(long, short, env = "FOGHORN_TARGET", value_name = "RELEASE", value_delimiter = ',')]
+    pub target: Vec<ReleaseSpec>,
+    /// The release being left; later changes in behaviour are notes [default: the one before the target]
+    #[arg(long, env = "FOGHORN_FROM", value_name = "RELEASE")]
+    pub from: Option<Release>,
+    /// Switch a gate or an off-by-default API version at every target
+    #[arg(long, env = "FOGHORN_FEATURE", value_name = "NAME=BOOL", value_delimiter = ',', value_parser = feature)]
+    pub feature: Vec<(String, bool)>,
+    /// Load a component, or a folder of them
+    #[arg(long, env = "FOGHORN_POLICY", value_name = "SOURCE")]
+    pub policy: Vec<String>,
+    /// Leave out the built-in policies
+    #[arg(long, env = "FOGHORN_NO_BUILTIN", value_parser = FalseyValueParser::new())]
+    pub no_builtin: bool,
+    /// The level that fails a check or denies a request [default: error]
+    #[arg(long, env = "FOGHORN_FAIL_ON", value_name = "LEVEL")]
+    pub fail_on: Option<FailOn>,
+}
+
+fn feature(text: &str) -> Result<(String, bool), String> {
+    let parsed = text
+        .split_once('=')
+        .and_then(|(name, on)| Some((name.trim().into(), on.trim().to_lowercase().parse().ok()?)));
+    parsed.ok_or_else(|| "expected NAME=true or NAME=false".into())
+}

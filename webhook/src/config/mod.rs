@@ -1,0 +1,107 @@
+//! Flags, variables and the config file, merged and checked against the policies that they load.
+
+mod file;
+mod flags;
+mod names;
+mod targets;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::engine::{BadSettings, Loading, PolicySet, Sources};
+use crate::syntax::typed::Origin;
+use crate::syntax::{Dialect, pointer};
+pub use file::{FailOn, File, OnPolicyError};
+pub use flags::Flags;
+pub use targets::Situation;
+
+/// What the user asked for.
+#[derive(Clone, Debug, Default)]
+pub struct Config {
+    pub flags: Flags,
+    pub file: File,
+    origin: Origin,
+}
+
+/// A configuration and the policies that it names, known to agree with each other.
+pub struct Setup {
+    pub config: Config,
+    pub set: PolicySet,
+}
+
+/// Reads one of Foghorn's own files, which an editor may have saved with a BOM or as UTF-16.
+pub fn read_text(path: &Path) -> Result<Origin> {
+    let name = path.display().to_string();
+    let decoded =
+        fs::File::open(path).and_then(|file| std::io::read_to_string(crate::syntax::decoded(file)));
+    Ok(Origin { text: decoded.with_context(|| format!("cannot read {name}"))?, name })
+}
+
+impl Config {
+    pub fn read(flags: &Flags) -> Result<Self> {
+        let Some(path) = &flags.config else {
+            return Ok(Self { flags: flags.clone(), ..Self::default() });
+        };
+        let origin = read_text(path)?;
+        let mut documents = origin.documents(Dialect::Config)?;
+        ensure!(
+            documents.len() <= 1,
+            "{}: a config file holds one YAML document, not {}",
+            origin.name,
+            documents.len()
+        );
+        let file = match documents.pop() {
+            Some((index, mut document)) => {
+                // A key with nothing under it, as when its entries are commented out, is as if absent.
+                for section in ["policies", "exempt"] {
+                    document.get_mut(section).into_iter().for_each(|section| section.drop_nulls());
+                }
+                document.drop_nulls();
+                origin.read(index, &document)?
+            }
+            None => File::default(),
+        };
+        Ok(Self { flags: flags.clone(), file, origin })
+    }
+
+    pub fn fail_on(&self) -> FailOn {
+        self.flags.fail_on.or(self.file.fail_on).unwrap_or_default()
+    }
+
+    /// The components and folders to load. Those of flags replace those of the file.
+    pub fn policy_paths(&self) -> Vec<PathBuf> {
+        if !self.flags.policy.is_empty() {
+            return self.flags.policy.iter().map(PathBuf::from).collect();
+        }
+        let folder = self.flags.config.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+        self.file.policies.sources.iter().map(|source| folder.join(source)).collect()
+    }
+
+    /// An error about the file's value under these keys.
+    fn error_at(&self, keys: &[&str], message: &str) -> anyhow::Error {
+        let mut at = String::new();
+        keys.iter().for_each(|key| pointer::push(&mut at, key));
+        self.origin.error_at(0, &at, message)
+    }
+
+    /// Loads the policies, and checks every rule, gate and product that is named against them.
+    pub fn load(self, loading: Loading) -> Result<Setup> {
+        let sources = Sources {
+            builtin: !self.flags.no_builtin,
+            paths: self.policy_paths(),
+            settings: self.file.policies.settings.clone(),
+        };
+        let set =
+            loading.load(&sources).map_err(|error| match error.downcast_ref::<BadSettings>() {
+                Some(bad) => self.error_at(&["policies", "settings", &bad.policy], &bad.reason),
+                None => error,
+            })?;
+        // A name may belong to a policy that was left out.
+        if set.broken.is_empty() {
+            names::check(&self, &set)?;
+        }
+        Ok(Setup { config: self, set })
+    }
+}

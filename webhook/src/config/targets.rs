@@ -1,0 +1,96 @@
+//! Working out the targets from what the user said and what the cluster is.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+
+use super::Setup;
+use crate::engine::contract::Release;
+use crate::judge::{Features, Judge, Mode, ReleaseSpec, Target};
+
+/// What a cluster is running.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ClusterFacts {
+    pub release: Release,
+    /// What it has switched on, beyond its release's defaults.
+    pub features: Features,
+}
+
+/// What targets depend on besides the configuration.
+#[derive(Clone, Copy, Default)]
+pub struct Situation<'a> {
+    pub cluster: Option<&'a ClusterFacts>,
+    /// `--mode`: the mode of targets that name none, and the strictest that any may have.
+    pub mode: Option<Mode>,
+}
+
+impl Setup {
+    /// The judge for the configured targets, or for `fallback` if there are none.
+    pub fn judge(&self, situation: Situation, fallback: &[(ReleaseSpec, Mode)]) -> Result<Judge> {
+        let config = &self.config;
+        let mut wanted: Vec<_> = if config.flags.target.is_empty() {
+            config.file.targets.iter().map(|entry| (entry.release.clone(), entry.mode)).collect()
+        } else {
+            config.flags.target.iter().map(|spec| (spec.clone(), None)).collect()
+        };
+        if wanted.is_empty() {
+            wanted = fallback
+                .iter()
+                .map(|(spec, mode)| (spec.clone(), situation.mode.or(Some(*mode))))
+                .collect();
+        }
+        if wanted.is_empty() {
+            let newest = self.set.knows().context(
+                "no loaded policy names the newest release that it knows; give --target",
+            )?;
+            wanted.push((ReleaseSpec::Kubernetes(newest), None));
+        }
+        let targets = wanted.iter().map(|(spec, mode)| self.target(spec, *mode, situation));
+        Ok(self.judge_of(targets.collect::<Result<_>>()?))
+    }
+
+    /// The judge for these targets: Kubernetes first, in order of release, each once at its strictest.
+    pub fn judge_of(&self, mut targets: Vec<Target>) -> Judge {
+        targets
+            .sort_by(|a, b| (&a.product, a.release, b.mode).cmp(&(&b.product, b.release, a.mode)));
+        targets.dedup_by(|a, b| (&a.product, a.release) == (&b.product, b.release));
+        Judge { targets, overrides: Arc::new(self.config.file.rules.clone()) }
+    }
+
+    /// One target, with the gates of the cluster, then the file, then the flags.
+    pub fn target(
+        &self,
+        spec: &ReleaseSpec,
+        mode: Option<Mode>,
+        situation: Situation,
+    ) -> Result<Target> {
+        let (flags, file) = (&self.config.flags, &self.config.file);
+        let mut target = resolve(spec, situation.cluster)
+            .context("the targets `current` and `next` need a cluster; name a release, such as --target 1.35")?;
+        let is_same =
+            |other: Target| (&other.product, other.release) == (&target.product, target.release);
+        let entries = file
+            .targets
+            .iter()
+            .filter(|entry| resolve(&entry.release, situation.cluster).is_some_and(is_same));
+        let mut features =
+            situation.cluster.map(|cluster| cluster.features.clone()).unwrap_or_default();
+        features.extend(file.features.clone());
+        features.extend(entries.flat_map(|entry| entry.features.clone()));
+        features.extend(flags.feature.iter().cloned());
+        target.features = Arc::new(features);
+        target.mode = mode.unwrap_or(Mode::Enforce).min(situation.mode.unwrap_or(Mode::Enforce));
+        if let Some(from) = flags.from.or(file.from).filter(|_| target.product.is_none()) {
+            target.from = from;
+        }
+        Ok(target)
+    }
+}
+
+fn resolve(spec: &ReleaseSpec, cluster: Option<&ClusterFacts>) -> Option<Target> {
+    Some(match spec {
+        ReleaseSpec::Kubernetes(release) => Target::new(None, *release),
+        ReleaseSpec::Current(minors) => Target::new(None, cluster?.release.plus(*minors)),
+        ReleaseSpec::Product(product, release) => Target::new(Some(product.clone()), *release),
+    })
+}

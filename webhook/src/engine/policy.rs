@@ -1,0 +1,125 @@
+//! One loaded policy.
+
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+use serde_json::{Map, Value};
+
+use super::contract::{Manifest, SubjectKind, Timeline};
+use super::projection::Projection;
+use super::sandbox::Code;
+use super::validate;
+use crate::syntax::typed::with_suggestion;
+
+/// A policy's code with its settings and what it says of itself under them.
+pub struct Policy {
+    pub manifest: Manifest,
+    /// `POLICY/RULE` for each rule of the manifest.
+    pub rule_ids: Vec<String>,
+    /// The file or reference that it came from, or "built-in".
+    pub origin: String,
+    /// The SHA-256 of its component; none for a built-in.
+    pub digest: Option<String>,
+    pub(super) code: Arc<Code>,
+    pub(super) settings: String,
+    reads: [Projection; 3],
+}
+
+/// A policy refused its settings. The config file turns this into a line number.
+#[derive(Debug)]
+pub struct BadSettings {
+    pub policy: String,
+    pub reason: String,
+}
+
+impl std::fmt::Display for BadSettings {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "policy `{}` refuses its settings: {}", self.policy, self.reason)
+    }
+}
+
+impl std::error::Error for BadSettings {}
+
+/// The JSON that a policy of this name is given.
+pub fn settings_for(all: &Map<String, Value>, name: &str) -> String {
+    all.get(name)
+        .filter(|settings| !settings.is_null())
+        .map_or_else(|| "{}".into(), Value::to_string)
+}
+
+impl Policy {
+    /// Asks the code for its manifest: first bare, as settings are filed under its name.
+    pub(super) fn describe(
+        code: Arc<Code>,
+        origin: String,
+        digest: Option<String>,
+        all: &Map<String, Value>,
+    ) -> Result<Self> {
+        let ask = |settings: &str| {
+            code.instantiate(None)
+                .and_then(|mut instance| instance.describe(settings))
+                .map_err(|cause| anyhow!("`describe` {cause}"))
+        };
+        let mut manifest = ask("{}")?.map_err(|reason| {
+            anyhow!("`describe` must accept empty settings, but says: {reason}")
+        })?;
+        let settings = settings_for(all, &manifest.name);
+        if settings != "{}" {
+            let policy = manifest.name;
+            manifest = ask(&settings)?.map_err(|reason| BadSettings {
+                policy: policy.clone(),
+                reason: with_suggestion(&reason),
+            })?;
+            manifest.name = policy;
+        }
+        validate::manifest(&mut manifest)
+            .map_err(|reason| anyhow!("its manifest is invalid: {reason}"))?;
+        let reads = [SubjectKind::Object, SubjectKind::Pod, SubjectKind::Document].map(|kind| {
+            Projection::of(
+                manifest
+                    .reads
+                    .iter()
+                    .filter(|read| read.subject == kind)
+                    .map(|read| read.path.as_str()),
+            )
+        });
+        let rule_ids =
+            manifest.rules.iter().map(|rule| format!("{}/{}", manifest.name, rule.id)).collect();
+        Ok(Self { manifest, rule_ids, origin, digest, code, settings, reads })
+    }
+
+    pub fn name(&self) -> &str {
+        &self.manifest.name
+    }
+
+    pub(super) fn reads(&self, kind: SubjectKind) -> &Projection {
+        &self.reads[kind as usize]
+    }
+
+    fn timelines(&self) -> impl Iterator<Item = &Timeline> {
+        let rules = self.manifest.rules.iter();
+        rules.flat_map(|rule| {
+            rule.timeline
+                .iter()
+                .chain(rule.interests.iter().filter_map(|interest| interest.timeline.as_ref()))
+        })
+    }
+
+    /// The gates that its findings may depend on.
+    pub fn gates(&self) -> impl Iterator<Item = &str> {
+        let in_timelines = self
+            .timelines()
+            .flat_map(|timeline| &timeline.milestones)
+            .filter_map(|step| step.gate.as_ref());
+        self.manifest.gates.iter().chain(in_timelines.map(|gate| &gate.name)).map(String::as_str)
+    }
+
+    /// The products besides Kubernetes that its findings may name.
+    pub fn products(&self) -> impl Iterator<Item = &str> {
+        self.manifest
+            .products
+            .iter()
+            .chain(self.timelines().filter_map(|timeline| timeline.product.as_ref()))
+            .map(String::as_str)
+    }
+}

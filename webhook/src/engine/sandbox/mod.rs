@@ -1,0 +1,166 @@
+//! Wasmtime, narrowed to what Foghorn needs. Nothing outside this folder imports it.
+
+mod codegen;
+mod state;
+mod world;
+
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow};
+use wasmtime::component::{Component, HasSelf, Linker};
+use wasmtime::{Engine, PoolingAllocationConfig, Store, UpdateDeadline};
+
+pub use bindings::foghorn::policy::types as contract;
+use contract::{Finding, Manifest, Subject};
+use state::State;
+
+#[allow(missing_docs, unsafe_code)]
+mod bindings {
+    wasmtime::component::bindgen!({
+        path: "../wit",
+        world: "policy",
+        additional_derives: [PartialEq, Eq, Hash],
+    });
+}
+
+/// How long one call may run.
+pub const CALL_TIME: Duration = Duration::from_secs(1);
+/// How much memory an instance may have, all its memories and tables together.
+const MEMORY: usize = 64 << 20;
+/// How much one call may return.
+const OUTPUT: usize = 8 << 20;
+/// How many instances may exist at once.
+pub const INSTANCES: usize = 32;
+/// How often running policies look at the clock.
+const TICK: Duration = Duration::from_millis(10);
+
+struct Runtime {
+    engine: Engine,
+    linker: Linker<State>,
+}
+
+static RUNTIME: LazyLock<Result<Runtime>> = LazyLock::new(|| {
+    // The pool reserves address space, which `ulimit -v` or a small machine may refuse.
+    let engine = Engine::new(codegen::config().allocation_strategy(pool()))
+        .or_else(|_| Engine::new(&codegen::config()))?;
+    let mut linker = Linker::new(&engine);
+    bindings::Policy::add_to_linker::<_, HasSelf<_>>(&mut linker, |state| state)?;
+    let ticking = engine.clone();
+    std::thread::Builder::new().name("epoch".into()).spawn(move || {
+        loop {
+            std::thread::sleep(TICK);
+            ticking.increment_epoch();
+        }
+    })?;
+    Ok(Runtime { engine, linker })
+});
+
+fn runtime() -> Result<&'static Runtime> {
+    RUNTIME.as_ref().map_err(|error| anyhow!("the sandbox cannot start: {error:#}"))
+}
+
+/// Slots that are reset and reused. A Python component has dozens of core instances.
+fn pool() -> PoolingAllocationConfig {
+    // A reload describes policies while every evaluation slot is taken.
+    let instances = INSTANCES as u32 + 2;
+    let mut pool = PoolingAllocationConfig::new();
+    pool.total_component_instances(instances)
+        .max_core_instances_per_component(256)
+        .total_core_instances(instances * 256)
+        .max_core_instance_size(8 << 20)
+        .max_component_instance_size(64 << 20)
+        .max_memories_per_component(2)
+        .total_memories(instances * 2)
+        .max_tables_per_component(8)
+        .max_tables_per_module(4)
+        .total_tables(instances * 8)
+        .table_elements(100_000)
+        .linear_memory_keep_resident(512 << 10)
+        .table_keep_resident(64 << 10)
+        .pagemap_scan(wasmtime::Enabled::Auto);
+    pool
+}
+
+/// A policy's machine code, linked and ready to instantiate.
+pub struct Code(bindings::PolicyPre<State>);
+
+impl Code {
+    /// Compiles a component, refusing one that is not a policy.
+    pub fn compile(wasm: &[u8]) -> Result<Self> {
+        world::require_component(wasm)?;
+        let component = Component::new(&runtime()?.engine, wasm).map_err(anyhow::Error::from);
+        Self::link(&component.context("it is corrupt or only partly written")?)
+    }
+
+    /// Loads code that the build compiled into this binary.
+    #[allow(unsafe_code)]
+    pub fn embedded(code: &'static [u8]) -> Result<Self> {
+        // SAFETY: these bytes are the output of `precompile_component` in build.rs.
+        Self::link(&unsafe { Component::deserialize(&runtime()?.engine, code) }?)
+    }
+
+    fn link(component: &Component) -> Result<Self> {
+        let runtime = runtime()?;
+        world::require_policy(&runtime.engine, component)?;
+        let linked = runtime.linker.instantiate_pre(component).and_then(bindings::PolicyPre::new);
+        Ok(Self(
+            linked
+                .map_err(anyhow::Error::from)
+                .with_context(|| format!("it does not fit {}", world::CONTRACT))?,
+        ))
+    }
+
+    /// A fresh instance. None of its calls runs past `deadline`.
+    pub fn instantiate(&self, deadline: Option<Instant>) -> Result<Instance, String> {
+        let mut store = Store::new(self.0.engine(), State::new(deadline));
+        store.limiter(|state| state);
+        store.set_hostcall_fuel(OUTPUT);
+        store.epoch_deadline_callback(|store| {
+            Ok(if store.data().is_late() {
+                UpdateDeadline::Interrupt
+            } else {
+                UpdateDeadline::Continue(1)
+            })
+        });
+        let policy = guarded(&mut store, |store| self.0.instantiate(store))?;
+        Ok(Instance { store, policy })
+    }
+}
+
+/// Runs guest code on the clock, and puts any failure into words.
+fn guarded<T>(
+    store: &mut Store<State>,
+    run: impl FnOnce(&mut Store<State>) -> wasmtime::Result<T>,
+) -> Result<T, String> {
+    store.data_mut().start_call();
+    store.set_epoch_deadline(1);
+    run(store).map_err(|error| store.data_mut().explain(&error))
+}
+
+/// A running policy, which sees one object.
+pub struct Instance {
+    store: Store<State>,
+    policy: bindings::Policy,
+}
+
+impl Instance {
+    /// The outer error is the sandbox's; the inner one is the policy's word on its settings.
+    pub fn describe(&mut self, settings: &str) -> Result<Result<Manifest, String>, String> {
+        guarded(&mut self.store, |store| {
+            self.policy.foghorn_policy_guest().call_describe(store, settings)
+        })
+    }
+
+    pub fn evaluate(&mut self, subject: &Subject, settings: &str) -> Result<Vec<Finding>, String> {
+        guarded(&mut self.store, |store| {
+            self.policy.foghorn_policy_guest().call_evaluate(store, subject, settings)
+        })?
+        .map_err(|error| format!("returned an error: {error}"))
+    }
+
+    /// The lines that it has logged.
+    pub fn into_log(self) -> Vec<String> {
+        self.store.into_data().log
+    }
+}

@@ -1,0 +1,39 @@
+//! Refusing what is not a policy, with what was found and what was expected.
+
+use anyhow::{Result, bail};
+use wasmtime::Engine;
+use wasmtime::component::Component;
+
+/// The newest contract that this host implements.
+pub const CONTRACT: &str = "foghorn:policy@1.0.0";
+const GUEST: &str = "foghorn:policy/guest@";
+
+pub fn require_component(wasm: &[u8]) -> Result<()> {
+    let found = match wasm {
+        [0, b'a', b's', b'm', _, _, 1, 0, ..] => return Ok(()),
+        [0, b'a', b's', b'm', _, _, 0, 0, ..] => {
+            "a core WebAssembly module (`foghorn policy build` makes a component of one)"
+        }
+        [] => "an empty file",
+        _ => "something that is not WebAssembly",
+    };
+    bail!("found {found}; expected a component of {CONTRACT}")
+}
+
+pub fn require_policy(engine: &Engine, component: &Component) -> Result<()> {
+    let kind = component.component_type();
+    let exports: Vec<_> = kind.exports(engine).map(|(name, _)| name).collect();
+    match exports.iter().find_map(|name| name.strip_prefix(GUEST)) {
+        Some(version) if version.starts_with("1.0.") => Ok(()),
+        Some(version) => bail!(
+            "found a policy of foghorn:policy@{version}; expected {CONTRACT}, the newest that this Foghorn runs"
+        ),
+        None if exports.is_empty() => {
+            bail!("found a component that exports nothing; expected one of {CONTRACT}")
+        }
+        None => bail!(
+            "found a component of another world, which exports {}; expected one of {CONTRACT}",
+            exports.join(", ")
+        ),
+    }
+}

@@ -1,0 +1,114 @@
+//! Checking what a policy returns. Past this point its text is one printable line and its timelines
+//! are in order.
+
+use super::contract::{Edit, Finding, Manifest, Timeline};
+use crate::syntax::{Json, pointer};
+use crate::text::{printable, printable_lines, shortened};
+
+/// How many findings one call may return.
+const MAX_FINDINGS: usize = 1000;
+const LINE_BYTES: usize = 1000;
+
+fn tidy(text: &mut String) {
+    let clean = printable(&shortened(text.trim(), LINE_BYTES)).into_owned();
+    *text = clean;
+}
+
+fn name(what: &str, name: &str) -> Result<(), String> {
+    let allowed = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-';
+    if (1..=63).contains(&name.len()) && name.bytes().all(allowed) {
+        return Ok(());
+    }
+    Err(format!(
+        "the {what} `{}` is not 1 to 63 lower-case letters, digits and hyphens",
+        shortened(name, 80)
+    ))
+}
+
+fn path(path: &str) -> Result<(), String> {
+    if pointer::is_valid(path) {
+        Ok(())
+    } else {
+        Err(format!("`{}` is not a JSON pointer", shortened(path, 80)))
+    }
+}
+
+fn timeline(timeline: &mut Timeline) -> Result<(), String> {
+    timeline.product.take_if(|product| product == "kubernetes");
+    timeline.product.iter().try_for_each(|product| name("product", product))?;
+    if !timeline.milestones.is_sorted_by_key(|milestone| milestone.release) {
+        return Err("a timeline's milestones are out of order".into());
+    }
+    timeline.effect.iter_mut().for_each(tidy);
+    for milestone in &mut timeline.milestones {
+        milestone
+            .effect
+            .iter_mut()
+            .chain(milestone.gate.as_mut().map(|gate| &mut gate.name))
+            .for_each(tidy);
+    }
+    Ok(())
+}
+
+pub fn manifest(manifest: &mut Manifest) -> Result<(), String> {
+    name("policy name", &manifest.name)?;
+    tidy(&mut manifest.version);
+    manifest.reads.iter().try_for_each(|read| path(&read.path))?;
+    let mut ids = std::collections::HashSet::new();
+    for rule in &mut manifest.rules {
+        name("rule id", &rule.id)?;
+        if !ids.insert(rule.id.clone()) {
+            return Err(format!("two rules have the id `{}`", rule.id));
+        }
+        rule.sources.iter_mut().chain([&mut rule.summary]).for_each(tidy);
+        rule.manual = printable_lines(&rule.manual);
+        rule.timeline.iter_mut().try_for_each(timeline)?;
+        for interest in &mut rule.interests {
+            path(&interest.path)?;
+            // Each `**` multiplies the work of routing, which no sandbox bounds.
+            if interest.path.matches("/**").count() > 2 || interest.path.matches('/').count() > 64 {
+                return Err(format!(
+                    "the path `{}` has more than two `**` or 64 steps",
+                    shortened(&interest.path, 80)
+                ));
+            }
+            interest.timeline.iter_mut().try_for_each(timeline)?;
+        }
+    }
+    Ok(())
+}
+
+pub fn count(findings: &[Finding]) -> Result<(), String> {
+    match findings.len() {
+        count if count > MAX_FINDINGS => {
+            Err(format!("{count} findings are past the limit of {MAX_FINDINGS}"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Returns the position of the finding's rule in the manifest.
+pub fn finding(manifest: &Manifest, finding: &mut Finding) -> Result<usize, String> {
+    let Some(rule) = manifest.rules.iter().position(|rule| rule.id == finding.rule) else {
+        return Err(format!("its manifest has no rule `{}`", shortened(&finding.rule, 80)));
+    };
+    if finding.timeline.is_none() && manifest.rules[rule].timeline.is_none() {
+        return Err(format!("neither a finding of `{}` nor the rule has a timeline", finding.rule));
+    }
+    path(&finding.pointer)?;
+    tidy(&mut finding.message);
+    tidy(&mut finding.remedy);
+    finding.timeline.iter_mut().try_for_each(timeline)?;
+    for fix in &mut finding.fixes {
+        fix.needs.iter_mut().try_for_each(timeline)?;
+        for edit in &fix.edits {
+            let (Edit::Set((at, _)) | Edit::Rename((at, _)) | Edit::Remove(at)) = edit;
+            path(at)?;
+            if let Edit::Set((_, json)) = edit {
+                Json::parse(json)
+                    .map_err(|error| format!("a fix sets something that is not JSON: {error}"))?;
+            }
+        }
+    }
+    Ok(rule)
+}

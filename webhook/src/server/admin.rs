@@ -1,0 +1,50 @@
+//! The plain-HTTP port for probes and operators.
+
+use std::sync::Arc;
+
+use axum::extract::State;
+use axum::http::StatusCode;
+use axum::routing::get;
+use axum::{Json, Router};
+use serde_json::{Value, json};
+
+use super::Server;
+
+pub fn routes(server: Arc<Server>) -> Router {
+    Router::new()
+        .route("/livez", get(async || "ok\n"))
+        .route("/readyz", get(ready))
+        .route("/policies", get(policies))
+        .with_state(server)
+}
+
+/// The listeners open only once the first policy set has loaded.
+async fn ready(State(server): State<Arc<Server>>) -> (StatusCode, &'static str) {
+    if server.is_serving() {
+        (StatusCode::OK, "ok\n")
+    } else {
+        (StatusCode::SERVICE_UNAVAILABLE, "draining\n")
+    }
+}
+
+async fn policies(State(server): State<Arc<Server>>) -> Json<Value> {
+    let snapshot = server.snapshot();
+    let policies = snapshot.setup.set.policies.iter().map(|policy| {
+        json!({
+            "name": policy.name(),
+            "version": policy.manifest.version,
+            "source": policy.origin,
+            "digest": policy.digest,
+            "knows": policy.manifest.knows,
+            "rules": policy.rule_ids,
+        })
+    });
+    let targets = snapshot.judge.targets.iter().map(|target| json!({"release": target.to_string(), "mode": target.mode, "features": *target.features}));
+    Json(json!({
+        "generation": snapshot.generation,
+        "reloadError": server.reload_error(),
+        "brokenSources": snapshot.setup.set.broken,
+        "targets": targets.collect::<Value>(),
+        "policies": policies.collect::<Value>(),
+    }))
+}

@@ -1,0 +1,150 @@
+//! An object made ready for policies: named, stripped of what they may not see, and with the API
+//! versions that its clients used.
+
+use crate::engine::contract::{Evidence, Identity, WrittenAs};
+use crate::syntax::Json;
+
+const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
+const LAST_APPLIED_POINTER: &str =
+    "/metadata/annotations/kubectl.kubernetes.io~1last-applied-configuration";
+const IGNORE: &str = "foghorn.dev/ignore";
+
+/// One thing to check.
+#[derive(Debug)]
+pub struct Object<'a> {
+    pub json: Json<'a>,
+    pub identity: Identity,
+    pub written_as: Vec<WrittenAs>,
+    /// Whether an API server has filled in its defaults.
+    pub defaulted: bool,
+}
+
+impl<'a> Object<'a> {
+    /// An object as somebody wrote it, in a file or a Helm release.
+    pub fn written(json: Json<'a>, evidence: Evidence, writer: Option<String>) -> Self {
+        let mut object = Self::stored(json);
+        // What `kubectl get` prints has been through a server all the same.
+        object.defaulted =
+            ["uid", "resourceVersion"].iter().any(|key| !object.metadata().text(key).is_empty());
+        let own = Self::own_version(object.identity.api_version.clone(), evidence, writer);
+        object.written_as.insert(0, own);
+        object
+    }
+
+    /// An object in an admission request, which the client sent as `api_version`.
+    pub fn requested(json: Json<'a>, api_version: String) -> Self {
+        let mut object = Self::stored(json);
+        object.written_as = vec![Self::own_version(api_version, Evidence::Request, None)];
+        object
+    }
+
+    fn own_version(api_version: String, evidence: Evidence, writer: Option<String>) -> WrittenAs {
+        WrittenAs { api_version, evidence, writer, pointer: "/apiVersion".into() }
+    }
+
+    /// An object as a server returned it, whose own `apiVersion` says nothing of its clients.
+    pub fn stored(mut json: Json<'a>) -> Self {
+        let name = |key| json.get("metadata").get(key).scalar().unwrap_or_default().into_owned();
+        let identity = Identity {
+            api_version: json.text("apiVersion").into(),
+            kind: json.text("kind").into(),
+            namespace: name("namespace"),
+            name: Some(name("name"))
+                .filter(|name| !name.is_empty())
+                .unwrap_or_else(|| name("generateName")),
+        };
+        let written_as = json.get_mut("metadata").map(take_history).unwrap_or_default();
+        strip_secrets(&mut json);
+        Self { json, identity, written_as, defaulted: true }
+    }
+
+    pub fn metadata(&self) -> &Json<'a> {
+        self.json.get("metadata")
+    }
+
+    /// The rules that its `foghorn.dev/ignore` annotation names.
+    pub fn ignored_rules(&self) -> impl Iterator<Item = &str> {
+        self.metadata()
+            .get("annotations")
+            .text(IGNORE)
+            .split(',')
+            .map(str::trim)
+            .filter(|rule| !rule.is_empty())
+    }
+
+    /// The reference to the controller that owns it.
+    pub fn controller(&self) -> Option<&Json<'a>> {
+        self.metadata()
+            .get("ownerReferences")
+            .items()
+            .iter()
+            .find(|owner| *owner.get("controller") == Json::Bool(true))
+    }
+}
+
+/// Removes the records of earlier writes, and returns the API versions in them.
+fn take_history(metadata: &mut Json) -> Vec<WrittenAs> {
+    let entries = metadata.take("managedFields");
+    let managed = entries.items().iter().enumerate().map(|(index, entry)| WrittenAs {
+        api_version: entry.text("apiVersion").into(),
+        evidence: Evidence::ManagedFields,
+        writer: entry.get("manager").as_str().map(Into::into),
+        pointer: format!("/metadata/managedFields/{index}/apiVersion"),
+    });
+    let annotation =
+        metadata.get_mut("annotations").map(|annotations| annotations.take(LAST_APPLIED));
+    let applied =
+        annotation.as_ref().and_then(Json::as_str).and_then(|text| Json::parse(text).ok()).map(
+            |applied| WrittenAs {
+                api_version: applied.text("apiVersion").into(),
+                evidence: Evidence::LastApplied,
+                writer: None,
+                pointer: LAST_APPLIED_POINTER.into(),
+            },
+        );
+    managed.chain(applied).filter(|written| !written.api_version.is_empty()).collect()
+}
+
+/// Removes the data of every Secret, also one that another object carries.
+fn strip_secrets(json: &mut Json) {
+    if json.text("kind") == "Secret" {
+        json.take("data");
+        json.take("stringData");
+        // Deployment tools keep copies of the whole object in annotations.
+        if let Some(Json::Map(annotations)) =
+            json.get_mut("metadata").and_then(|metadata| metadata.get_mut("annotations"))
+        {
+            annotations
+                .retain(|(_, value)| !value.as_str().is_some_and(|text| text.starts_with('{')));
+        }
+    }
+    match json {
+        Json::List(items) => items.iter_mut().for_each(strip_secrets),
+        Json::Map(fields) => fields.iter_mut().for_each(|(_, value)| strip_secrets(value)),
+        _ => {}
+    }
+}
+
+/// Takes the items out of a `List` or a typed list, giving each its kind. None for anything else.
+pub fn list_items<'a>(list: &mut Json<'a>) -> Option<Vec<Json<'a>>> {
+    let kind = list.text("kind").strip_suffix("List")?.to_owned();
+    let api_version = list.text("apiVersion").to_owned();
+    // A custom kind may end in "List" too, but it has a name.
+    if !kind.is_empty() && !list.get("metadata").text("name").is_empty() {
+        return None;
+    }
+    let mut items = match list.get_mut("items") {
+        Some(Json::List(items)) => std::mem::take(items),
+        Some(Json::Null) => Vec::new(),
+        None if kind.is_empty() => Vec::new(),
+        _ => return None,
+    };
+    for item in items.iter_mut().filter(|_| !kind.is_empty()) {
+        for (key, value) in [("apiVersion", &api_version), ("kind", &kind)] {
+            if item.text(key).is_empty() {
+                item.set(key, value.clone().into());
+            }
+        }
+    }
+    Some(items)
+}

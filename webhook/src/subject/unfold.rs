@@ -1,0 +1,204 @@
+//! Finding the pods and embedded documents in an object, once for all policies.
+
+use memchr::memmem;
+
+use super::place::Hop;
+use super::{Object, Place, list_items};
+use crate::engine::contract::{Evidence, SubjectKind};
+use crate::syntax::{self, Dialect, Json, Splitter, pointer};
+
+/// Text inside text is followed this far: a kubeadm file in a script's manifest in a ConfigMap.
+const MAX_HOPS: usize = 3;
+
+/// Something for policies to look at.
+pub struct Subject<'s> {
+    pub kind: SubjectKind,
+    /// Its top-level keys. A pod's are gathered from around its spec.
+    pub fields: Vec<(&'s str, &'s Json<'s>)>,
+    /// The object or document that it is, or that holds it.
+    pub holder: &'s Object<'s>,
+    pub place: Place,
+    /// Pointers to the subjects inside it.
+    pub parts: Vec<String>,
+}
+
+/// Calls `visit` with the object itself and with each subject in it.
+pub fn unfold(object: &Object, visit: &mut dyn FnMut(&Subject)) {
+    unfold_at(object, Place::default(), visit);
+}
+
+fn unfold_at(holder: &Object, place: Place, visit: &mut dyn FnMut(&Subject)) {
+    let mut search = Search { is_pod: holder.identity.kind == "Pod", ..Search::default() };
+    if holder.identity.kind != "CustomResourceDefinition" {
+        search.walk(&holder.json, &Json::Null);
+    }
+    let mut parts = Vec::new();
+    for (at, text) in search.texts {
+        let absolute = format!("{}{at}", place.base);
+        if place.hops.len() < MAX_HOPS && unfold_text(text, &absolute, &place, visit) {
+            parts.push(at);
+        }
+    }
+    let mut pod_parts = Vec::new();
+    for pod in search.pods {
+        let base = pod.at.rsplit_once('/').map_or("", |(parent, _)| parent);
+        let inside = parts
+            .iter()
+            .filter_map(|part| part.strip_prefix(&pod.at))
+            .filter(|rest| rest.starts_with('/'));
+        visit(&Subject {
+            kind: SubjectKind::Pod,
+            fields: [("metadata", pod.metadata), ("spec", pod.spec)]
+                .into_iter()
+                .filter(|(_, value)| value.is_map())
+                .collect(),
+            holder,
+            place: Place {
+                hops: place.hops.clone(),
+                base: format!("{}{base}", place.base),
+                spec: Some(format!("{}{}", place.base, pod.at)),
+            },
+            parts: inside.map(|rest| format!("/spec{rest}")).collect(),
+        });
+        if pod.metadata.is_map() {
+            pod_parts.push(format!("{base}/metadata"));
+        }
+        pod_parts.push(pod.at);
+    }
+    parts.append(&mut pod_parts);
+    let kind = if place.hops.is_empty() { SubjectKind::Object } else { SubjectKind::Document };
+    let fields = holder.json.fields().iter().map(|(key, value)| (key.as_ref(), value)).collect();
+    visit(&Subject { kind, fields, holder, place, parts });
+}
+
+/// Unfolds the documents in a string, and says whether they were all there was to it. Text that
+/// does not parse, such as a script or a template, stays text for policies to search.
+fn unfold_text(text: &str, at: &str, outer: &Place, visit: &mut dyn FnMut(&Subject)) -> bool {
+    let mut only_documents = true;
+    for chunk in Splitter::new(text.as_bytes()).map_while(Result::ok) {
+        let range = chunk.offset + chunk.bom()..chunk.offset + chunk.bytes.len();
+        let Ok(documents) = syntax::parse(&text[range.clone()], Dialect::Kubectl) else {
+            only_documents = false;
+            continue;
+        };
+        for (document, mut json) in documents.into_iter().enumerate() {
+            let mut hops = outer.hops.clone();
+            hops.push(Hop { pointer: at.into(), chunk: range.clone(), document });
+            let members = match list_items(&mut json) {
+                Some(items) => (0..).map(|index| format!("/items/{index}")).zip(items).collect(),
+                None => vec![(String::new(), json)],
+            };
+            for (base, json) in members {
+                if is_document(&json) {
+                    let place = Place { hops: hops.clone(), base, spec: None };
+                    unfold_at(&Object::written(json, Evidence::File, None), place, visit);
+                } else {
+                    only_documents &= json.is_null();
+                }
+            }
+        }
+    }
+    only_documents
+}
+
+/// kind's kubeadm patches name a `…Configuration` and leave its version out.
+fn is_document(json: &Json) -> bool {
+    let kind = json.text("kind");
+    !kind.is_empty() && (!json.text("apiVersion").is_empty() || kind.ends_with("Configuration"))
+}
+
+fn may_hold_documents(text: &str) -> bool {
+    let has = |word: &str| memmem::find(text.as_bytes(), word.as_bytes()).is_some();
+    text.len() > 24 && has("kind") && (has("apiVersion") || has("Configuration"))
+}
+
+struct Pod<'s> {
+    /// Where its spec is.
+    at: String,
+    metadata: &'s Json<'s>,
+    spec: &'s Json<'s>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Step<'s> {
+    Key(&'s str),
+    Index(usize),
+}
+
+#[derive(Default)]
+struct Search<'s> {
+    is_pod: bool,
+    trail: Vec<Step<'s>>,
+    pods: Vec<Pod<'s>>,
+    texts: Vec<(String, &'s str)>,
+}
+
+impl<'s> Search<'s> {
+    fn pointer(&self) -> String {
+        let mut at = String::new();
+        for step in &self.trail {
+            match step {
+                Step::Key(key) => pointer::push(&mut at, key),
+                Step::Index(index) => pointer::push(&mut at, &index.to_string()),
+            }
+        }
+        at
+    }
+
+    fn enter(&mut self, step: Step<'s>, value: &'s Json<'s>, parent: &'s Json<'s>) {
+        self.trail.push(step);
+        self.walk(value, parent);
+        self.trail.pop();
+    }
+
+    fn walk(&mut self, value: &'s Json<'s>, parent: &'s Json<'s>) {
+        match value {
+            Json::String(text) if may_hold_documents(text) => {
+                self.texts.push((self.pointer(), text))
+            }
+            Json::List(items) => {
+                for (index, item) in items.iter().enumerate() {
+                    self.enter(Step::Index(index), item, value);
+                }
+            }
+            Json::Map(fields) => {
+                self.note_pod(value, parent);
+                for (key, field) in fields {
+                    // Annotations hold stale copies of objects, and a status is not the user's.
+                    if key != "annotations" && (key != "status" || !self.trail.is_empty()) {
+                        self.enter(Step::Key(key), field, value);
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn note_pod(&mut self, spec: &'s Json<'s>, parent: &'s Json<'s>) {
+        let named_spec = self.trail.last() == Some(&Step::Key("spec"));
+        let own_spec = named_spec && self.trail.len() == 1;
+        if (own_spec && self.is_pod) || (!self.trail.is_empty() && has_pod_shape(spec, named_spec))
+        {
+            // A custom resource's own metadata is not that of its pods.
+            let metadata = if named_spec && (self.is_pod || !own_spec) {
+                parent.get("metadata")
+            } else {
+                &Json::Null
+            };
+            self.pods.push(Pod { at: self.pointer(), metadata, spec });
+        }
+    }
+}
+
+/// Whether a mapping is a pod's spec, and not a pattern for one in some policy engine's rule.
+fn has_pod_shape(spec: &Json, named_spec: bool) -> bool {
+    let containers = spec.get("containers").items();
+    let is_pattern = |container: &Json| {
+        container.text("name").contains(['*', '?', '|'])
+            || container.fields().iter().chain(spec.fields()).any(|(key, _)| key.ends_with(')'))
+    };
+    let is_container = |container: &Json| {
+        !container.text("image").is_empty() || (named_spec && !container.text("name").is_empty())
+    };
+    containers.iter().any(is_container) && !containers.iter().take(1).any(is_pattern)
+}

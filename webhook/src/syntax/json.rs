@@ -1,0 +1,271 @@
+//! A JSON tree that borrows its strings from the text and keeps the order of keys.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+use std::fmt;
+
+use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::Number;
+
+use super::{MAX_DEPTH, SyntaxError, pointer, too_deep};
+
+/// A value from JSON or YAML.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Json<'a> {
+    #[default]
+    Null,
+    Bool(bool),
+    Number(Number),
+    String(Cow<'a, str>),
+    List(Vec<Json<'a>>),
+    /// No key repeats.
+    Map(Vec<(Cow<'a, str>, Json<'a>)>),
+}
+
+impl<'a> Json<'a> {
+    /// Reads one JSON value.
+    pub fn parse(text: &'a str) -> serde_json::Result<Self> {
+        let mut reader = serde_json::Deserializer::from_str(text);
+        reader.disable_recursion_limit();
+        let value = Self::deserialize(&mut reader)?;
+        reader.end().map(|()| value)
+    }
+
+    /// A mapping in which the last of a repeated key wins, as it does for kubectl.
+    pub fn map(mut fields: Vec<(Cow<'a, str>, Self)>) -> Self {
+        let repeats = |index: usize| fields[..index].iter().any(|(key, _)| *key == fields[index].0);
+        if fields.len() > 32 || (1..fields.len()).any(repeats) {
+            let mut seen = HashSet::with_capacity(fields.len());
+            let mut keep: Vec<_> =
+                fields.iter().rev().map(|(key, _)| seen.insert(key.as_ref())).collect();
+            fields.retain(|_| keep.pop().unwrap_or(true));
+        }
+        Self::Map(fields)
+    }
+
+    /// The value under a key; null if there is none.
+    pub fn get(&self, key: &str) -> &Self {
+        self.fields().iter().find(|(name, _)| name == key).map_or(&Json::Null, |(_, value)| value)
+    }
+
+    pub fn get_mut(&mut self, key: &str) -> Option<&mut Self> {
+        let Self::Map(fields) = self else { return None };
+        fields.iter_mut().find(|(name, _)| name == key).map(|(_, value)| value)
+    }
+
+    /// Takes a key out and returns its value; null if there was none.
+    pub fn take(&mut self, key: &str) -> Self {
+        let Self::Map(fields) = self else { return Self::Null };
+        fields
+            .iter()
+            .position(|(name, _)| name == key)
+            .map_or(Self::Null, |index| fields.remove(index).1)
+    }
+
+    /// Takes out the keys whose value is null.
+    pub fn drop_nulls(&mut self) {
+        if let Self::Map(fields) = self {
+            fields.retain(|(_, value)| !value.is_null());
+        }
+    }
+
+    /// Sets a key, if this is a mapping.
+    pub fn set(&mut self, key: impl Into<Cow<'a, str>>, value: Self) {
+        let key = key.into();
+        if let Some(old) = self.get_mut(&key) {
+            *old = value;
+        } else if let Self::Map(fields) = self {
+            fields.push((key, value));
+        }
+    }
+
+    /// The value at a JSON pointer; null if there is none.
+    pub fn at(&self, pointer: &str) -> &Self {
+        pointer::segments(pointer).fold(self, |value, segment| match value {
+            Self::List(items) => segment
+                .parse()
+                .ok()
+                .and_then(|index: usize| items.get(index))
+                .unwrap_or(&Json::Null),
+            _ => value.get(&segment),
+        })
+    }
+
+    pub fn as_str(&self) -> Option<&str> {
+        match self {
+            Self::String(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// The string under a key; empty if there is none.
+    pub fn text(&self, key: &str) -> &str {
+        self.get(key).as_str().unwrap_or_default()
+    }
+
+    /// The text of a string, number or boolean.
+    pub fn scalar(&self) -> Option<Cow<'_, str>> {
+        match self {
+            Self::String(text) => Some(Cow::Borrowed(text)),
+            Self::Bool(value) => Some(Cow::Borrowed(if *value { "true" } else { "false" })),
+            Self::Number(number) => Some(Cow::Owned(number.to_string())),
+            Self::Null | Self::List(_) | Self::Map(_) => None,
+        }
+    }
+
+    pub fn items(&self) -> &[Self] {
+        match self {
+            Self::List(items) => items,
+            _ => &[],
+        }
+    }
+
+    pub fn fields(&self) -> &[(Cow<'a, str>, Self)] {
+        match self {
+            Self::Map(fields) => fields,
+            _ => &[],
+        }
+    }
+
+    pub fn is_null(&self) -> bool {
+        matches!(self, Self::Null)
+    }
+
+    pub fn is_map(&self) -> bool {
+        matches!(self, Self::Map(_))
+    }
+
+    /// A copy for serde, whose mappings compare equal in any order.
+    pub fn to_value(&self) -> serde_json::Value {
+        serde_json::to_value(self).unwrap_or_default()
+    }
+}
+
+impl From<String> for Json<'_> {
+    fn from(text: String) -> Self {
+        Self::String(Cow::Owned(text))
+    }
+}
+
+impl Serialize for Json<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Null => out.serialize_unit(),
+            Self::Bool(value) => out.serialize_bool(*value),
+            Self::Number(number) => number.serialize(out),
+            Self::String(text) => out.serialize_str(text),
+            Self::List(items) => out.collect_seq(items),
+            Self::Map(fields) => out.collect_map(fields.iter().map(|(key, value)| (key, value))),
+        }
+    }
+}
+
+impl<'de: 'a, 'a> Deserialize<'de> for Json<'a> {
+    fn deserialize<D: Deserializer<'de>>(reader: D) -> Result<Self, D::Error> {
+        Nested(0).deserialize(reader)
+    }
+}
+
+/// Reads a value that this many lists and mappings enclose.
+#[derive(Clone, Copy)]
+struct Nested(usize);
+
+impl Nested {
+    fn deeper<E: de::Error>(self) -> Result<Self, E> {
+        if self.0 < MAX_DEPTH { Ok(Self(self.0 + 1)) } else { Err(E::custom(too_deep())) }
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for Nested {
+    type Value = Json<'de>;
+
+    fn deserialize<D: Deserializer<'de>>(self, reader: D) -> Result<Json<'de>, D::Error> {
+        reader.deserialize_any(self)
+    }
+}
+
+#[derive(Deserialize)]
+struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
+
+impl<'de> Visitor<'de> for Nested {
+    type Value = Json<'de>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("JSON")
+    }
+
+    fn visit_unit<E>(self) -> Result<Json<'de>, E> {
+        Ok(Json::Null)
+    }
+
+    fn visit_bool<E>(self, value: bool) -> Result<Json<'de>, E> {
+        Ok(Json::Bool(value))
+    }
+
+    fn visit_i64<E>(self, value: i64) -> Result<Json<'de>, E> {
+        Ok(Json::Number(value.into()))
+    }
+
+    fn visit_u64<E>(self, value: u64) -> Result<Json<'de>, E> {
+        Ok(Json::Number(value.into()))
+    }
+
+    fn visit_f64<E>(self, value: f64) -> Result<Json<'de>, E> {
+        Ok(Number::from_f64(value).map_or(Json::Null, Json::Number))
+    }
+
+    fn visit_borrowed_str<E>(self, value: &'de str) -> Result<Json<'de>, E> {
+        Ok(Json::String(Cow::Borrowed(value)))
+    }
+
+    fn visit_str<E>(self, value: &str) -> Result<Json<'de>, E> {
+        Ok(value.to_owned().into())
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut source: A) -> Result<Json<'de>, A::Error> {
+        let inner = self.deeper()?;
+        let mut items = Vec::new();
+        while let Some(item) = source.next_element_seed(inner)? {
+            items.push(item);
+        }
+        Ok(Json::List(items))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut source: A) -> Result<Json<'de>, A::Error> {
+        let inner = self.deeper()?;
+        let mut fields = Vec::new();
+        while let Some(Key(key)) = source.next_key()? {
+            // A managedFields entry's field set is often most of an object, and nothing reads it.
+            if key == "fieldsV1" {
+                source.next_value::<IgnoredAny>()?;
+            } else {
+                fields.push((key, source.next_value_seed(inner)?));
+            }
+        }
+        Ok(Json::map(fields))
+    }
+}
+
+/// Reads JSON values that follow one another.
+pub fn parse_stream(text: &str) -> Result<Vec<Json<'_>>, SyntaxError> {
+    let mut reader = serde_json::Deserializer::from_str(text);
+    reader.disable_recursion_limit();
+    reader.into_iter().collect::<Result<_, _>>().map_err(|error: serde_json::Error| {
+        let line_start: usize =
+            text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+        let message = error.to_string();
+        SyntaxError {
+            offset: line_start + error.column().saturating_sub(1),
+            message: message
+                .rsplit_once(" at line ")
+                .map_or(message.as_str(), |(cause, _)| cause)
+                .to_owned(),
+        }
+    })
+}
+
+/// Whether the text is nothing but JSON values.
+pub fn is_stream(text: &str) -> bool {
+    serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>().all(|value| value.is_ok())
+}

@@ -1,0 +1,67 @@
+//! JSON and YAML: reading them into one tree, and finding a value's place in the text again.
+
+mod json;
+mod lines;
+pub mod pointer;
+mod scalar;
+mod span;
+mod split;
+pub mod typed;
+mod yaml;
+
+pub use json::Json;
+pub use lines::Lines;
+pub use scalar::Dialect;
+pub use span::Span;
+pub use split::{Chunk, Splitter};
+pub use yaml::parser_is_running;
+
+/// The deepest nesting of lists and mappings that is read.
+pub const MAX_DEPTH: usize = 256;
+
+/// Text that cannot be read.
+#[derive(Debug)]
+pub struct SyntaxError {
+    /// The byte at which reading stopped.
+    pub offset: usize,
+    pub message: String,
+}
+
+fn too_deep() -> String {
+    format!("nesting is deeper than the limit of {MAX_DEPTH}")
+}
+
+/// Whether kubectl would try the text as JSON first.
+fn opens_like_json(text: &str) -> bool {
+    text.trim_start().starts_with(['{', '['])
+}
+
+/// The documents in a text, empty ones included: a stream of JSON values, or else YAML.
+pub fn parse(text: &str, dialect: Dialect) -> Result<Vec<Json<'_>>, SyntaxError> {
+    let as_yaml =
+        || Ok(yaml::parse(text, dialect, false)?.into_iter().map(|(value, _)| value).collect());
+    if !opens_like_json(text) || dialect == Dialect::Config {
+        return as_yaml();
+    }
+    // Flow-style YAML opens the same way. Whichever parser got further has the better complaint.
+    json::parse_stream(text).or_else(|not_json| {
+        as_yaml().map_err(
+            |not_yaml: SyntaxError| {
+                if not_yaml.offset > not_json.offset { not_yaml } else { not_json }
+            },
+        )
+    })
+}
+
+/// Where everything is in each document that [`parse`] gives. Worked out only once a finding needs it.
+pub fn spans(text: &str, dialect: Dialect) -> Vec<Span> {
+    if opens_like_json(text) && dialect != Dialect::Config && json::is_stream(text) {
+        return span::of_json(text);
+    }
+    yaml::parse(text, dialect, true).unwrap_or_default().into_iter().map(|(_, span)| span).collect()
+}
+
+/// The stream as UTF-8 without a byte order mark. Windows PowerShell writes UTF-16.
+pub fn decoded(input: impl std::io::Read) -> impl std::io::Read {
+    encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input)
+}

@@ -1,0 +1,218 @@
+//! Where values are in their text.
+
+use std::ops::Range;
+
+use super::pointer;
+
+/// How a value is written.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Style {
+    #[default]
+    Plain,
+    SingleQuoted,
+    DoubleQuoted,
+    BlockScalar,
+    BlockList,
+    BlockMap,
+    FlowList,
+    FlowMap,
+}
+
+impl Style {
+    pub fn is_flow(self) -> bool {
+        matches!(self, Self::FlowList | Self::FlowMap)
+    }
+
+    pub fn is_list(self) -> bool {
+        matches!(self, Self::BlockList | Self::FlowList)
+    }
+
+    pub fn is_scalar(self) -> bool {
+        !self.is_list() && !matches!(self, Self::BlockMap | Self::FlowMap)
+    }
+}
+
+/// The key of a mapping's value.
+#[derive(Clone, Debug)]
+pub struct Key {
+    pub name: String,
+    pub range: Range<usize>,
+}
+
+/// The bytes of a value, and of the values in it. For an alias, those of its anchor.
+#[derive(Clone, Debug, Default)]
+pub struct Span {
+    pub start: usize,
+    pub end: usize,
+    pub style: Style,
+    pub key: Option<Key>,
+    /// The bytes of the `*alias`, if it is one.
+    pub alias: Option<Range<usize>>,
+    /// Whether it has an anchor, so that other places may share it.
+    pub anchored: bool,
+    /// Whether `<<` brought it into its mapping.
+    pub merged: bool,
+    pub children: Vec<Span>,
+}
+
+impl Span {
+    /// The bytes that stand in its place.
+    pub fn written(&self) -> Range<usize> {
+        self.alias.clone().unwrap_or(self.start..self.end)
+    }
+
+    pub fn child(&self, segment: &str) -> Option<&Self> {
+        if self.style.is_list() {
+            return self.children.get(segment.parse::<usize>().ok()?);
+        }
+        self.children
+            .iter()
+            .rev()
+            .find(|child| child.key.as_ref().is_some_and(|key| key.name == segment))
+    }
+
+    /// The value at a pointer, or the last one on the way that exists.
+    pub fn nearest(&self, pointer: &str) -> &Self {
+        let mut span = self;
+        for segment in pointer::segments(pointer) {
+            let Some(child) = span.child(&segment) else { break };
+            span = child;
+        }
+        span
+    }
+
+    /// The bytes to underline: a scalar itself, or the key of anything larger.
+    pub fn highlight(&self) -> Range<usize> {
+        match &self.key {
+            Some(key)
+                if !self.style.is_scalar()
+                    || self.style == Style::BlockScalar
+                    || self.start == self.end =>
+            {
+                key.range.clone()
+            }
+            _ => self.start..self.end,
+        }
+    }
+
+    /// The bytes of `source` that spell a range of this scalar's `value`.
+    ///
+    /// Every style of scalar changes only white space and escapes, so the two texts line up on
+    /// their other characters.
+    pub fn within(&self, source: &str, value: &str, range: Range<usize>) -> Option<Range<usize>> {
+        let visible = |text: &str| text.chars().filter(|c| !c.is_whitespace()).count();
+        let (before, inside) = (visible(value.get(..range.start)?), visible(value.get(range)?));
+        let raw = source.get(self.start..self.end)?;
+        let opening = match self.style {
+            Style::BlockScalar => raw.find('\n')?,
+            Style::SingleQuoted => raw.find('\'')? + 1,
+            Style::DoubleQuoted => raw.find('"')? + 1,
+            _ => 0,
+        };
+        let mut at = self.start + opening;
+        let mut characters = std::iter::from_fn(|| {
+            let (length, is_visible) = self.style.first_character(source.get(at..self.end)?)?;
+            at += length;
+            Some((at - length..at, is_visible))
+        })
+        .filter_map(|(range, is_visible)| is_visible.then_some(range))
+        .skip(before);
+        let first = characters.next()?;
+        Some(
+            first.start
+                ..characters
+                    .take(inside.saturating_sub(1))
+                    .last()
+                    .map_or(first.end, |last| last.end),
+        )
+    }
+}
+
+impl Style {
+    /// How many bytes spell the first character of a scalar's text, and whether it is visible.
+    fn first_character(self, raw: &str) -> Option<(usize, bool)> {
+        let first = raw.chars().next()?;
+        if self == Self::SingleQuoted && raw.starts_with("''") {
+            return Some((2, true));
+        }
+        if self != Self::DoubleQuoted || first != '\\' {
+            return Some((first.len_utf8(), !first.is_whitespace()));
+        }
+        let escape = raw[1..].chars().next()?;
+        let digits = match escape {
+            'x' => 2,
+            'u' => 4,
+            'U' => 8,
+            _ => {
+                return Some((
+                    1 + escape.len_utf8(),
+                    !escape.is_whitespace() && !"nrtvfNLP_".contains(escape),
+                ));
+            }
+        };
+        let code = u32::from_str_radix(raw.get(2..2 + digits)?, 16).ok()?;
+        // The two halves of a surrogate pair count once.
+        Some((2 + digits, char::from_u32(code).map_or(code < 0xdc00, |c| !c.is_whitespace())))
+    }
+}
+
+/// The spans of a text that is known to be a stream of JSON values.
+pub fn of_json(text: &str) -> Vec<Span> {
+    let bytes = text.as_bytes();
+    let mut open = vec![Span::default()];
+    let mut key = None;
+    let mut at = 0;
+    while let Some(&byte) = bytes.get(at) {
+        let start = at;
+        at += 1;
+        let finished = match byte {
+            b'{' | b'[' => {
+                let style = if byte == b'{' { Style::FlowMap } else { Style::FlowList };
+                open.push(Span { start, style, key: key.take(), ..Span::default() });
+                continue;
+            }
+            b'}' | b']' => Span { end: at, ..open.pop().unwrap_or_default() },
+            b'"' => {
+                while let Some(&byte) = bytes.get(at).filter(|&&byte| byte != b'"') {
+                    at += if byte == b'\\' { 2 } else { 1 };
+                }
+                at += 1;
+                if key.is_none() && open.last().is_some_and(|parent| parent.style == Style::FlowMap)
+                {
+                    let name = text.get(start..at).and_then(|raw| serde_json::from_str(raw).ok());
+                    key = Some(Key { name: name.unwrap_or_default(), range: start..at });
+                    continue;
+                }
+                Span {
+                    start,
+                    end: at,
+                    style: Style::DoubleQuoted,
+                    key: key.take(),
+                    ..Span::default()
+                }
+            }
+            b',' | b':' | b' ' | b'\t' | b'\r' | b'\n' => continue,
+            _ => {
+                at += bytes[at..]
+                    .iter()
+                    .take_while(|byte| !b",:{}[]\" \t\r\n".contains(byte))
+                    .count();
+                Span { start, end: at, key: key.take(), ..Span::default() }
+            }
+        };
+        let field_set = finished.key.as_ref().is_some_and(|key| key.name == "fieldsV1");
+        if let Some(parent) = open.last_mut() {
+            parent.children.push(finished);
+            // A field set is not read, so no limit bounds its depth: take it apart without recursion.
+            let mut rest = parent
+                .children
+                .last_mut()
+                .filter(|_| field_set)
+                .map_or_else(Vec::new, |span| std::mem::take(&mut span.children));
+            while let Some(mut span) = rest.pop() {
+                rest.append(&mut span.children);
+            }
+        }
+    }
+    open.pop().unwrap_or_default().children
+}

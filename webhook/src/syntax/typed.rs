@@ -1,0 +1,72 @@
+//! Reading Foghorn's own YAML files into types, with errors that name the key and the line.
+
+use anyhow::{Error, Result, anyhow};
+use serde::de::DeserializeOwned;
+use serde_path_to_error::Segment;
+
+use super::{Dialect, Json, Lines, pointer};
+use crate::text::suggestion;
+
+/// The text of one of Foghorn's files, kept so that later checks can point into it.
+#[derive(Clone, Debug, Default)]
+pub struct Origin {
+    pub name: String,
+    pub text: String,
+}
+
+impl Origin {
+    /// Its documents, each with its index; empty ones are left out.
+    pub fn documents(&self, dialect: Dialect) -> Result<Vec<(usize, Json<'_>)>> {
+        let documents = super::parse(&self.text, dialect)
+            .map_err(|error| self.error(error.offset, &error.message))?;
+        Ok(documents.into_iter().enumerate().filter(|(_, document)| !document.is_null()).collect())
+    }
+
+    fn error(&self, offset: usize, message: &str) -> Error {
+        let position = Lines::new(&self.text).position(offset);
+        anyhow!("{}:{}:{}: {message}", self.name, position.line, position.column)
+    }
+
+    /// An error about the value at a pointer.
+    pub fn error_at(&self, document: usize, at: &str, message: &str) -> Error {
+        let spans = super::spans(&self.text, Dialect::Config);
+        let span = spans.get(document).map(|root| root.nearest(at));
+        let offset =
+            span.map_or(0, |span| span.key.as_ref().map_or(span.start, |key| key.range.start));
+        let key = pointer::segments(at).collect::<Vec<_>>().join(".");
+        self.error(
+            offset,
+            &if key.is_empty() { message.to_owned() } else { format!("{key}: {message}") },
+        )
+    }
+
+    /// One of its documents as a `T`.
+    pub fn read<T: DeserializeOwned>(&self, document: usize, value: &Json) -> Result<T> {
+        serde_path_to_error::deserialize(value.to_value()).map_err(|error| {
+            let mut at = String::new();
+            for segment in error.path() {
+                match segment {
+                    Segment::Seq { index } => pointer::push(&mut at, &index.to_string()),
+                    Segment::Map { key } => pointer::push(&mut at, key),
+                    Segment::Enum { .. } | Segment::Unknown => {}
+                }
+            }
+            self.error_at(document, &at, &with_suggestion(&error.inner().to_string()))
+        })
+    }
+}
+
+/// Adds the nearest name to serde's "unknown field `x`, expected one of `a`, `b`".
+pub fn with_suggestion(message: &str) -> String {
+    let mut quoted = message.split('`').skip(1).step_by(2);
+    match quoted.next() {
+        Some(word)
+            if message.starts_with("unknown field") || message.starts_with("unknown variant") =>
+        {
+            format!("{message}{}", suggestion(word, quoted))
+                .replacen("unknown field", "unknown key", 1)
+                .replacen("unknown variant", "unknown value", 1)
+        }
+        _ => message.to_owned(),
+    }
+}

@@ -1,0 +1,278 @@
+//! YAML, read by a port of libyaml. kubectl's parser is another port of it, so the two accept the
+//! same slips of indentation that a strict YAML 1.2 parser refuses.
+
+use std::borrow::Cow;
+use std::cell::Cell;
+use std::collections::{HashMap, HashSet};
+use std::io::{Chain, Read};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use libyaml_safer::{Event, EventData, MappingStyle, Parser, ScalarStyle, SequenceStyle};
+
+use super::span::{Key, Span, Style};
+use super::{Dialect, Json, MAX_DEPTH, SyntaxError, scalar, too_deep};
+
+/// Aliases may not make a document more than this many times its written size.
+const MAX_EXPANSION: usize = 100;
+
+thread_local!(static RUNNING: Cell<bool> = const { Cell::new(false) });
+
+/// Whether this thread is inside the parser, whose panics are caught and reported as syntax errors.
+pub fn parser_is_running() -> bool {
+    RUNNING.get()
+}
+
+/// Reads every document. Spans have no children unless `with_spans`.
+pub fn parse(
+    text: &str,
+    dialect: Dialect,
+    with_spans: bool,
+) -> Result<Vec<(Json<'static>, Span)>, SyntaxError> {
+    let mut parser = Parser::new();
+    // kubectl ends the last line too.
+    let ending: &[u8] = if text.ends_with('\n') { b"" } else { b"\n" };
+    parser.set_input(text.as_bytes().chain(ending));
+    let mut reader = Reader {
+        parser,
+        text,
+        dialect,
+        with_spans,
+        anchors: HashMap::new(),
+        size: 0,
+        deepest: 0,
+        offset: 0,
+    };
+    RUNNING.set(true);
+    // The parser panics on some malformed tags instead of returning an error.
+    let outcome = catch_unwind(AssertUnwindSafe(|| reader.documents()));
+    RUNNING.set(false);
+    outcome.unwrap_or_else(|_| Err(reader.error("malformed YAML tag or escape")))
+}
+
+struct Reader<'t> {
+    parser: Parser<Chain<&'t [u8], &'t [u8]>>,
+    text: &'t str,
+    dialect: Dialect,
+    with_spans: bool,
+    anchors: HashMap<String, Anchor>,
+    /// Values and bytes of text made so far, the copies for anchors and aliases included.
+    size: usize,
+    /// The greatest depth reached inside the value being read.
+    deepest: usize,
+    offset: usize,
+}
+
+struct Anchor {
+    value: Json<'static>,
+    span: Span,
+    size: usize,
+    height: usize,
+}
+
+type Parsed = Result<(Json<'static>, Span), SyntaxError>;
+
+impl Reader<'_> {
+    fn error(&self, message: impl Into<String>) -> SyntaxError {
+        SyntaxError { offset: self.offset, message: message.into() }
+    }
+
+    fn next(&mut self) -> Result<Event, SyntaxError> {
+        let event = self.parser.parse().map_err(|error| {
+            // A key with no colon is noticed only on the next line, and an open quote at the very end.
+            let began_earlier =
+                error.context().is_some_and(|context| context.contains("simple key"))
+                    || error.problem().contains("end of stream");
+            let mark = if began_earlier { error.context_mark() } else { error.problem_mark() };
+            SyntaxError {
+                offset: mark.map_or(self.offset, |mark| mark.index as usize).min(self.text.len()),
+                message: format!("{} {}", error.problem(), error.context().unwrap_or_default())
+                    .trim_end()
+                    .into(),
+            }
+        })?;
+        self.offset = (event.start_mark.index as usize).min(self.text.len());
+        Ok(event)
+    }
+
+    fn documents(&mut self) -> Result<Vec<(Json<'static>, Span)>, SyntaxError> {
+        let mut documents = Vec::new();
+        loop {
+            let event = self.next()?;
+            match event.data {
+                EventData::StreamEnd => return Ok(documents),
+                EventData::StreamStart { .. } | EventData::DocumentStart { .. } => {}
+                EventData::DocumentEnd { .. } => self.anchors.clear(),
+                _ => documents.push(self.value(event, 0)?),
+            }
+        }
+    }
+
+    fn span(&self, event: &Event) -> Span {
+        let end = (event.end_mark.index as usize).min(self.text.len());
+        Span { start: self.offset, end, ..Span::default() }
+    }
+
+    fn value(&mut self, event: Event, depth: usize) -> Parsed {
+        let mut span = self.span(&event);
+        let (size_before, deepest_outside) =
+            (self.size, std::mem::replace(&mut self.deepest, depth));
+        self.size += 1;
+        let (value, anchor) = match event.data {
+            EventData::Scalar { anchor, tag, value, style, .. } => {
+                self.size += value.len();
+                span.style = match style {
+                    ScalarStyle::SingleQuoted => Style::SingleQuoted,
+                    ScalarStyle::DoubleQuoted => Style::DoubleQuoted,
+                    ScalarStyle::Literal | ScalarStyle::Folded => Style::BlockScalar,
+                    _ => Style::Plain,
+                };
+                let typed = match tag.as_deref() {
+                    None => span.style == Style::Plain,
+                    Some(tag) => {
+                        [":int", ":bool", ":float", ":null"].iter().any(|name| tag.ends_with(name))
+                    }
+                };
+                (if typed { scalar::resolve(value, self.dialect) } else { value.into() }, anchor)
+            }
+            EventData::SequenceStart { anchor, style, .. } => {
+                span.style =
+                    if style == SequenceStyle::Flow { Style::FlowList } else { Style::BlockList };
+                (self.list(&mut span, depth + 1)?, anchor)
+            }
+            EventData::MappingStart { anchor, style, .. } => {
+                span.style =
+                    if style == MappingStyle::Flow { Style::FlowMap } else { Style::BlockMap };
+                (self.mapping(&mut span, depth + 1)?, anchor)
+            }
+            EventData::Alias { anchor } => {
+                let (value, original) = self.alias(&anchor, depth)?;
+                span = Span { alias: Some(span.start..span.end), ..original };
+                (value, None)
+            }
+            _ => return Err(self.error("expected a value")),
+        };
+        if let Some(name) = anchor {
+            span.anchored = true;
+            let (size, height) = (self.size - size_before, self.deepest - depth);
+            self.grow(size)?;
+            self.anchors
+                .insert(name, Anchor { value: value.clone(), span: span.clone(), size, height });
+        }
+        self.deepest = self.deepest.max(deepest_outside);
+        Ok((value, span))
+    }
+
+    fn grow(&mut self, size: usize) -> Result<(), SyntaxError> {
+        self.size += size;
+        if self.size > MAX_EXPANSION * self.text.len() {
+            return Err(self.error(format!(
+                "aliases expand the document past the limit of {MAX_EXPANSION}-fold"
+            )));
+        }
+        Ok(())
+    }
+
+    fn reach(&mut self, depth: usize) -> Result<(), SyntaxError> {
+        self.deepest = self.deepest.max(depth);
+        if depth > MAX_DEPTH { Err(self.error(too_deep())) } else { Ok(()) }
+    }
+
+    fn alias(&mut self, name: &str, depth: usize) -> Parsed {
+        let Some(&Anchor { size, height, .. }) = self.anchors.get(name) else {
+            return Err(self.error(format!("the alias *{name} has no anchor before it")));
+        };
+        self.grow(size)?;
+        self.reach(depth + height)?;
+        Ok((self.anchors[name].value.clone(), self.anchors[name].span.clone()))
+    }
+
+    /// The next event inside a list or mapping; none at its end.
+    fn inside(&mut self, span: &mut Span) -> Result<Option<Event>, SyntaxError> {
+        let event = self.next()?;
+        if !matches!(event.data, EventData::SequenceEnd | EventData::MappingEnd) {
+            return Ok(Some(event));
+        }
+        if span.style.is_flow() {
+            span.end = self.span(&event).end;
+        }
+        Ok(None)
+    }
+
+    fn list(&mut self, span: &mut Span, depth: usize) -> Result<Json<'static>, SyntaxError> {
+        self.reach(depth)?;
+        let mut items = Vec::new();
+        while let Some(event) = self.inside(span)? {
+            let (item, child) = self.value(event, depth)?;
+            items.push(item);
+            span.end = child.written().end;
+            if self.with_spans {
+                span.children.push(child);
+            }
+        }
+        Ok(Json::List(items))
+    }
+
+    fn key(&mut self, event: Event, depth: usize) -> Result<(String, Span), SyntaxError> {
+        let span = self.span(&event);
+        if let EventData::Scalar { anchor: None, value, style, .. } = event.data {
+            self.size += value.len();
+            let plain = style == ScalarStyle::Plain;
+            let boolean = scalar::boolean(&value, self.dialect).filter(|_| plain);
+            let style = if plain { Style::Plain } else { Style::DoubleQuoted };
+            return Ok((boolean.map_or(value, |value| value.to_string()), Span { style, ..span }));
+        }
+        match self.value(event, depth)?.0.scalar() {
+            Some(text) => Ok((text.into_owned(), span)),
+            None => {
+                Err(SyntaxError { offset: span.start, message: "a key must be a string".into() })
+            }
+        }
+    }
+
+    fn mapping(&mut self, span: &mut Span, depth: usize) -> Result<Json<'static>, SyntaxError> {
+        self.reach(depth)?;
+        let (mut fields, mut seen) = (Vec::new(), HashSet::new());
+        while let Some(event) = self.inside(span)? {
+            let (key, key_span) = self.key(event, depth)?;
+            if self.dialect == Dialect::Config && !seen.insert(key.clone()) {
+                return Err(self.error(format!("the key `{key}` is repeated")));
+            }
+            let event = self.next()?;
+            let (value, mut child) = self.value(event, depth)?;
+            span.end = child.written().end;
+            if key == "<<" && key_span.style == Style::Plain {
+                self.merge(value, child, &mut fields, span)?;
+                continue;
+            }
+            if self.with_spans {
+                child.key = Some(Key { name: key.clone(), range: key_span.start..key_span.end });
+                span.children.push(child);
+            }
+            fields.push((Cow::Owned(key), value));
+        }
+        Ok(Json::map(fields))
+    }
+
+    /// Applies `<<` where it stands, as kubectl does: it overrides the keys above it.
+    fn merge(
+        &self,
+        value: Json<'static>,
+        span: Span,
+        fields: &mut Vec<(Cow<'static, str>, Json<'static>)>,
+        into: &mut Span,
+    ) -> Result<(), SyntaxError> {
+        let (sources, spans) = match value {
+            Json::List(sources) => (sources, span.children),
+            source => (vec![source], vec![span]),
+        };
+        for source in sources.into_iter().rev() {
+            let Json::Map(merged) = source else {
+                return Err(self.error("`<<` merges only mappings"));
+            };
+            fields.extend(merged);
+        }
+        let merged = spans.into_iter().rev().flat_map(|source| source.children);
+        into.children.extend(merged.map(|child| Span { merged: true, ..child }));
+        Ok(())
+    }
+}
