@@ -1,0 +1,7 @@
+//! Tests against a real etcd and kube-apiserver, found in `KUBEBUILDER_ASSETS` or on `PATH`.
+#![allow(clippy::unwrap_used, reason = "a failure in a helper is a failed test")]
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod webhook;

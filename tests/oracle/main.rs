@@ -1,0 +1,6 @@
+//! Foghorn's tables against a real release's binaries. Each test prints what the tables lack or
+//! contradict; `docs/releases.md` says how to run them for any release.
+#![allow(clippy::unwrap_used, reason = "a failure in a helper is a failed test")]
+
+#[path = "../support/mod.rs"]
+mod support;

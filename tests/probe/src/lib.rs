@@ -1,0 +1,112 @@
+//! A policy for tests. It does what a `Probe` object's `spec.do` says, well or badly, and reports
+//! what it is shown of any object labelled `echo`.
+
+use std::hint::black_box;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use foghorn_sdk::{
+    Component, Finding, Interest, Manifest, NoSettings, Node, Policy, Report, Rule, Subject,
+    SubjectKind, Timeline,
+};
+
+/// Tests overwrite these bytes in the component, to make another policy or another version of it.
+static NAME: [u8; 24] = *b"probe###################";
+static MARK: [u8; 16] = *b"mark############";
+static CALLS: AtomicUsize = AtomicUsize::new(0);
+
+fn unpadded(bytes: &'static [u8]) -> String {
+    String::from_utf8_lossy(black_box(bytes)).trim_end_matches('#').into()
+}
+
+const OBEY: Rule = Rule {
+    id: "obey",
+    summary: "Does what the object says",
+    manual: "For tests.",
+    sources: &[],
+    timeline: Some(|| Timeline::new().removed("1.20")),
+    interests: || vec![Interest::object().kinds(["Probe"])],
+    check: obey,
+};
+
+const ECHO: Rule = Rule {
+    id: "echo",
+    summary: "Reports the subject",
+    interests: || {
+        let kinds = [SubjectKind::Object, SubjectKind::Pod, SubjectKind::Document];
+        kinds.map(|kind| Interest::new(kind).at("/metadata/labels/echo")).into()
+    },
+    check: |subject, report| {
+        let shown = format!("{:?} {}", subject.subject_kind(), subject.root().to_value());
+        report.flag_pointer(
+            subject.root().text("metadata/labels/echo").unwrap_or_default(),
+            shown,
+            "",
+        );
+    },
+    ..OBEY
+};
+
+fn recurse(depth: i64) -> i64 {
+    if black_box(depth) < 0 { 0 } else { black_box(recurse(depth + 1)) + 1 }
+}
+
+fn obey(subject: &Subject, report: &mut Report) {
+    let Some(spec) = subject.at("/spec") else { return };
+    let amount = spec.at("amount").and_then(Node::as_i64).unwrap_or(1) as usize;
+    match spec.text("do").unwrap_or("flag") {
+        "loop" => while black_box(true) {},
+        "allocate" => drop(black_box(Vec::<u8>::with_capacity(amount << 20))),
+        "recurse" => drop(black_box(recurse(0)).to_string()),
+        "trap" => std::process::abort(),
+        "panic" => panic!("the probe gave up"),
+        "log" => (0..amount).for_each(|line| foghorn_sdk::log(&format!("line {line}\x1b[2J"))),
+        "shout" => _ = report.flag(spec, "!".repeat(amount << 20), ""),
+        "misname" => report.flag(spec, "", "").rule = "nonesuch".into(),
+        "mispoint" => _ = report.flag_pointer("spec", "", ""),
+        "disorder" => {
+            _ = report
+                .flag(spec, "", "")
+                .timeline(Timeline::new().removed("1.30").available("1.20"))
+        }
+        "count" => {
+            _ = report.flag(spec, format!("call {}", CALLS.fetch_add(1, Ordering::Relaxed)), "")
+        }
+        "each" => spec
+            .items("items")
+            .for_each(|item| _ = report.flag(item, item.to_value().to_string(), "")),
+        _ => (0..amount).for_each(|index| flag(spec, index, report)),
+    }
+}
+
+fn flag(spec: Node, index: usize, report: &mut Report) {
+    let message = spec.text("say").map_or_else(|| unpadded(&MARK), String::from);
+    let finding = report.flag(spec, format!("{message} {index}"), "Stop probing.");
+    finding.likely_if(spec.get("likely").is_some());
+    if let Some(Ok(timeline)) = spec.text("timeline").map(str::parse::<Timeline>) {
+        let (product, provisional) =
+            (spec.text("product").map(Into::into), spec.get("provisional").is_some());
+        finding.timeline(Timeline { product, provisional, ..timeline.effect("it breaks") });
+    }
+}
+
+const RULES: Policy<NoSettings> = Policy::new("", "1.0.0", &[OBEY, ECHO])
+    .knows(foghorn_sdk::NEWEST)
+    .gates(|| vec!["Gate".into()])
+    .products(&["mesh"]);
+
+struct Probe;
+
+impl Component for Probe {
+    fn describe(&self, settings: &str) -> Result<Manifest, String> {
+        Ok(Manifest { name: unpadded(&NAME), ..RULES.describe(settings)? })
+    }
+
+    fn evaluate(&self, subject: &Subject, settings: &str) -> Result<Vec<Finding>, String> {
+        match subject.root().text("spec/do") {
+            Some("refuse") => Err("the probe refuses".into()),
+            _ => RULES.evaluate(subject, settings),
+        }
+    }
+}
+
+foghorn_sdk::export!(Probe);

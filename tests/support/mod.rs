@@ -1,0 +1,114 @@
+//! What the test programs share: the binary, real components, and a real control plane.
+#![allow(
+    dead_code,
+    unused_imports,
+    clippy::unwrap_used,
+    reason = "each program uses a part, and a failure here is a failed test"
+)]
+
+mod command;
+mod control_plane;
+mod probe;
+mod process;
+mod server;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+pub use command::{Run, check, foghorn, run};
+pub use control_plane::ControlPlane;
+pub use probe::{probe, probe_file, probe_object, probe_variant};
+pub use process::{Process, free_ports};
+pub use server::{Server, client, review};
+
+/// The root of the repository.
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+/// A file under `tests/fixtures`.
+pub fn fixture(name: &str) -> PathBuf {
+    root().join("tests/fixtures").join(name)
+}
+
+/// The rows of a tab-separated file, without its header.
+pub fn rows(file: &Path) -> Vec<Vec<String>> {
+    let text = std::fs::read_to_string(file).unwrap();
+    text.lines().skip(1).map(|line| line.split('\t').map(String::from).collect()).collect()
+}
+
+/// Says that the running test is skipped, past the harness's capture.
+pub fn skip(why: &str) {
+    let test = std::thread::current().name().unwrap_or_default().to_owned();
+    writeln!(std::io::stderr(), "SKIPPED {test}: {why}").unwrap();
+}
+
+/// A program from `KUBEBUILDER_ASSETS` or `PATH`. Without it the test is skipped, or fails if
+/// `FOGHORN_REQUIRE_TOOLS` is set.
+pub fn tool(name: &str) -> Option<PathBuf> {
+    let folders = ["KUBEBUILDER_ASSETS", "PATH"].into_iter().filter_map(std::env::var_os);
+    let found = folders
+        .flat_map(|list| std::env::split_paths(&list).collect::<Vec<_>>())
+        .map(|folder| folder.join(name))
+        .find(|file| file.is_file());
+    if found.is_none() {
+        assert!(std::env::var_os("FOGHORN_REQUIRE_TOOLS").is_none(), "{name} is not installed");
+        skip(&format!("{name} is not installed"));
+    }
+    found
+}
+
+/// Polls until there is a value. The limit only ends a test that would hang.
+#[track_caller]
+pub fn eventually<T>(what: &str, mut poll: impl FnMut() -> Option<T>) -> T {
+    let deadline = Instant::now() + Duration::from_secs(120);
+    loop {
+        if let Some(value) = poll() {
+            return value;
+        }
+        assert!(Instant::now() < deadline, "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(25));
+    }
+}
+
+/// A scratch folder.
+pub struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn root(&self) -> &Path {
+        self.0.path()
+    }
+
+    pub fn path(&self, name: &str) -> String {
+        self.root().join(name).display().to_string()
+    }
+
+    /// Writes a file, and any folder on the way, and returns its path.
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> String {
+        let path = self.path(name);
+        std::fs::create_dir_all(Path::new(&path).parent().unwrap()).unwrap();
+        std::fs::write(&path, content).unwrap();
+        path
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// Runs `foghorn` in this folder.
+    pub fn foghorn(&self, args: &[&str]) -> Run {
+        run(foghorn().current_dir(self.root()).args(args), "")
+    }
+}
+
+/// Asserts that a text holds some words.
+#[track_caller]
+pub fn assert_has(text: impl std::fmt::Display, words: &str) {
+    let text = text.to_string();
+    assert!(text.contains(words), "expected `{words}` in:\n{text}");
+}
