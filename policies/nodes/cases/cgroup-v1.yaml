@@ -1,0 +1,85 @@
+name: a probe finds v1 under a current image
+object:
+  apiVersion: v1
+  kind: Node
+  metadata: {name: example, annotations: {foghorn.dev/cgroup-version: "1"}}
+  status: {nodeInfo: {osImage: Ubuntu 24.04.1 LTS}}
+expect:
+  - rule: cgroup-v1
+    path: /metadata/annotations/foghorn.dev~1cgroup-version
+    levels: {"1.16": ok, "1.30": ok, "1.31": ok, "1.34": ok, "1.35": error}
+---
+name: a warning where the override is on
+features: {CgroupV1: true}
+object:
+  apiVersion: v1
+  kind: Node
+  metadata: {name: example, annotations: {foghorn.dev/cgroup-version: "1"}}
+  status: {nodeInfo: {}}
+expect:
+  - rule: cgroup-v1
+    path: /metadata/annotations/foghorn.dev~1cgroup-version
+    levels: {"1.34": ok, "1.35": warning}
+---
+name: a kubelet that already runs with the override
+object:
+  apiVersion: v1
+  kind: Node
+  metadata: {name: example, annotations: {foghorn.dev/cgroup-version: "1"}}
+  status: {nodeInfo: {kubeletVersion: v1.35.0}}
+expect:
+  - rule: cgroup-v1
+    path: /metadata/annotations/foghorn.dev~1cgroup-version
+    levels: {"1.35": warning, "1.37": warning}
+---
+name: an OS image is a guess
+object:
+  apiVersion: v1
+  kind: Node
+  metadata: {name: example}
+  status: {nodeInfo: {osImage: Amazon Linux 2}}
+expect: [{rule: cgroup-v1, path: /status/nodeInfo/osImage, levels: {"1.34": ok, "1.35": warning}}]
+---
+name: a kernel without cgroup v2
+object:
+  apiVersion: v1
+  kind: Node
+  metadata: {name: example}
+  status: {nodeInfo: {osImage: "CentOS Linux 7 (Core)", kernelVersion: "3.10.0-1160.el7.x86_64"}}
+expect:
+  - {rule: cgroup-v1, path: /status/nodeInfo/kernelVersion, levels: {"1.34": ok, "1.35": error}}
+  - {rule: nftables-kernel, levels: {"1.35": note}}
+---
+name: an old kernel under an unknown image
+object:
+  apiVersion: v1
+  kind: Node
+  metadata: {name: example}
+  status: {nodeInfo: {osImage: Example OS 4, kernelVersion: "5.7.19"}}
+expect:
+  - {rule: cgroup-v1, path: /status/nodeInfo/kernelVersion, levels: {"1.34": ok, "1.35": warning}}
+  - {rule: nftables-kernel, levels: {"1.35": note}}
+---
+name: a probe overrules the image and the kernel
+object:
+  apiVersion: v1
+  kind: Node
+  metadata: {name: example, annotations: {foghorn.dev/cgroup-version: "2"}}
+  status: {nodeInfo: {osImage: Ubuntu 20.04.6 LTS, kernelVersion: "5.4.0-200-generic"}}
+clean: [cgroup-v1]
+---
+name: the first image and kernel for v2
+object:
+  apiVersion: v1
+  kind: Node
+  metadata: {name: example}
+  status: {nodeInfo: {osImage: Ubuntu 21.10, kernelVersion: "5.8.0"}}
+clean: [cgroup-v1]
+---
+name: Amazon Linux 2023
+object:
+  apiVersion: v1
+  kind: Node
+  metadata: {name: example}
+  status: {nodeInfo: {osImage: Amazon Linux 2023.6.20250115}}
+clean: [cgroup-v1]

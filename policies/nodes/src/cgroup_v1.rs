@@ -1,0 +1,121 @@
+//! Nodes that run cgroup v1, or probably do.
+
+use foghorn_sdk::{Node, Report, Rule, Subject, Table, Timeline, escape};
+
+use crate::node_info;
+use crate::version::Version;
+
+pub const RULE: Rule = Rule {
+    id: "cgroup-v1",
+    summary: "A node runs cgroup v1, or its kernel or OS image implies it",
+    manual: r#"
+Since 1.35 the kubelet does not start on cgroup v1 unless `failCgroupV1` is false, which the gate
+`CgroupV1` stands for. A Node does not report its cgroup version, so the rule takes the first of:
+
+1. The annotation `foghorn.dev/cgroup-version`, `"1"` or `"2"`, which an audit adds to its copy of a
+   Node that it has probed. This is certain either way.
+2. A kernel before 4.5, which has no cgroup v2. This is certain.
+3. An OS image that boots on v1 by default, such as Amazon Linux 2, Ubuntu 20.04, Debian 10, or
+   RHEL 8 and its rebuilds. This is likely, since a kernel argument can select v2.
+4. A kernel before 5.8, the oldest that Kubernetes supports with cgroup v2. This is likely.
+
+A node whose kubelet is already 1.35 or later can be on v1 only with the override, so there the gate
+counts as on. Windows nodes are left alone.
+
+```yaml
+# Before
+nodeInfo: {osImage: Amazon Linux 2}
+# After
+nodeInfo: {osImage: Amazon Linux 2023.6.20250115}
+```
+"#,
+    sources: &[
+        "https://github.com/kubernetes/enhancements/tree/master/keps/sig-node/5573-remove-cgroup-v1",
+        "https://kubernetes.io/docs/concepts/architecture/cgroups/",
+        "https://docs.aws.amazon.com/linux/al2023/ug/cgroupv2.html",
+        "https://man7.org/linux/man-pages/man7/cgroups.7.html",
+    ],
+    timeline: Some(|| timeline(false)),
+    interests: || {
+        let probed =
+            node_info::interest("").at(format!("/metadata/annotations/{}", escape(PROBED)));
+        vec![probed, node_info::interest("kernelVersion"), node_info::interest("osImage")]
+    },
+    check,
+};
+
+const PROBED: &str = "foghorn.dev/cgroup-version";
+
+/// The name that comes before the version in `osImage`, and the first version that defaults to v2.
+const SYSTEMS: Table = Table::new(include_str!("../data/cgroup-v2-systems.tsv"));
+
+fn timeline(overridden: bool) -> Timeline {
+    let history = Timeline::new().available("1.0").available("1.31").gate_on("CgroupV1");
+    let deprecated = history.effect("the kubelet does not start").deprecated("1.35");
+    if overridden { deprecated.gate_on("CgroupV1") } else { deprecated.gate_off("CgroupV1") }
+}
+
+fn check(node: &Subject, report: &mut Report) {
+    if let Some((field, message, certain)) = evidence(node) {
+        let overridden = node_info::kubelet(node).is_some_and(|(.., kubelet)| kubelet.1 >= 35);
+        let remedy = "Move the node to an OS image with cgroup v2 and Linux 5.8 or later, or set \
+                      failCgroupV1: false until then.";
+        report.flag(field, message, remedy).timeline(timeline(overridden)).likely_if(!certain);
+    }
+}
+
+/// The best sign of cgroup v1, what it says, and whether it is certain.
+fn evidence<'a>(node: &'a Subject) -> Option<(Node<'a>, String, bool)> {
+    match node_info::annotation(node, PROBED) {
+        Some((probed, "1")) => return Some((probed, "the node runs cgroup v1".into(), true)),
+        Some((_, "2")) => return None,
+        _ => {}
+    }
+    let kernel_before = |limit, verdict, certain| {
+        let (field, text, version) = node_info::kernel(node)?;
+        (version < limit)
+            .then(|| (field, format!("the node's kernel {text:.60} {verdict}"), certain))
+    };
+    let image = || {
+        let (field, image) = node_info::field(node, "osImage")?;
+        let message = format!("the node's OS image, {image:.60}, defaults to cgroup v1");
+        defaults_to_v1(image).then_some((field, message, false))
+    };
+    kernel_before(Version(4, 5, 0), "has only cgroup v1", true).or_else(image).or_else(|| {
+        kernel_before(Version(5, 8, 0), "is too old for Kubernetes on cgroup v2", false)
+    })
+}
+
+fn defaults_to_v1(image: &str) -> bool {
+    let (name, rest) = image.split_at(image.find(|c: char| c.is_ascii_digit()).unwrap_or(0));
+    let Some(version) = Version::parse(rest) else { return false };
+    SYSTEMS.find(name.trim_end()).any(|system| Some(version) < Version::parse(system.cell(1)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_system_is_old_until_the_version_in_its_row() {
+        SYSTEMS.verify().unwrap();
+        for system in SYSTEMS.rows() {
+            assert!(defaults_to_v1(&format!("{} 1", system.cell(0))), "{system:?}");
+            assert!(
+                !defaults_to_v1(&format!("{} {}", system.cell(0), system.cell(1))),
+                "{system:?}"
+            );
+            assert!(system.cell(2).starts_with("https://"), "{system:?}");
+        }
+    }
+
+    #[test]
+    fn reads_names_as_nodes_report_them() {
+        for image in ["CentOS Linux 7 (Core)", "Ubuntu 21.04", "Debian GNU/Linux 10 (buster)"] {
+            assert!(defaults_to_v1(image), "{image}");
+        }
+        for image in ["Amazon Linux 2023.6.20250115", "Ubuntu Core 20", "Ubuntu", "é 1", ""] {
+            assert!(!defaults_to_v1(image), "{image}");
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! kube-proxy too far from the control plane.
+
+use foghorn_sdk::{Interest, Node, Report, Rule, Subject};
+
+use crate::version::Version;
+use crate::{node_info, skew};
+
+pub const RULE: Rule = Rule {
+    id: "kube-proxy-skew",
+    summary: "kube-proxy is too old or too new for the control plane",
+    manual: r#"
+kube-proxy must not be newer than the API server, and may be up to three minor releases older;
+before 1.25, only two. It is easily left behind where it is an add-on that is upgraded by itself.
+
+The rule reads the tag of an image named `kube-proxy`. The finding is certain in a DaemonSet or Pod
+whose name starts with `kube-proxy`, and likely elsewhere. An image pinned only by digest shows no
+version. A Node's `kubeProxyVersion` is written by the kubelet, which fills in its own version, so
+it counts only where it differs from `kubeletVersion`, and then as likely. The allowed gap between
+kube-proxy and the kubelet beside it spans two objects and is not checked.
+
+```yaml
+# Before, with the control plane going from 1.34 to 1.35
+image: registry.k8s.io/kube-proxy:v1.31.9
+# After
+image: registry.k8s.io/kube-proxy:v1.34.3
+```
+"#,
+    sources: skew::SOURCES,
+    timeline: None,
+    interests: || {
+        let image = Interest::pod().at("/spec/containers/*/image").contains([NAME]);
+        vec![image, node_info::interest("kubeProxyVersion").none_of([""])]
+    },
+    check,
+};
+
+const NAME: &str = "kube-proxy";
+
+fn check(subject: &Subject, report: &mut Report) {
+    let mut flag = |field: Node, text: &str, unit, doubtful| {
+        if let Some(version) = Version::of_kubernetes(text) {
+            let name = format!("{NAME} {text:.40}");
+            skew::Component { name, unit, field, version, doubtful }.report(report);
+        }
+    };
+    if subject.is_pod() {
+        let owner = subject.owner();
+        let certain = matches!(owner.kind.as_str(), "DaemonSet" | "Pod")
+            && owner.name.starts_with(NAME)
+            && owner == subject.identity();
+        for image in subject.select("/spec/containers/*/image") {
+            if let Some(tag) = image.as_str().and_then(tag) {
+                flag(image, tag, "kube-proxy on the nodes", !certain);
+            }
+        }
+    } else if let Some((field, text)) = node_info::field(subject, "kubeProxyVersion")
+        && node_info::kubelet(subject).is_none_or(|(_, kubelet, _)| kubelet != text)
+    {
+        flag(field, text, "the node", true);
+    }
+}
+
+/// The tag of a kube-proxy image, which may be named for one architecture.
+fn tag(image: &str) -> Option<&str> {
+    let (name, tag) = image.split('@').next()?.rsplit('/').next()?.split_once(':')?;
+    let suffix = name.strip_prefix(NAME)?;
+    ["", "-amd64", "-arm", "-arm64", "-ppc64le", "-s390x"].contains(&suffix).then_some(tag)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::tag;
+
+    #[test]
+    fn finds_the_tag_between_a_port_and_a_digest() {
+        assert_eq!(tag("example.com:5000/kube-proxy-arm64:v1.30.1@sha256:00"), Some("v1.30.1"));
+        assert_eq!(tag("example.com:5000/kube-proxy@sha256:00"), None);
+        assert_eq!(tag("example.com/kube-proxy/exporter:v1.30.1"), None);
+        assert_eq!(tag("kube-proxy-exporter:v1.30.1"), None);
+    }
+}

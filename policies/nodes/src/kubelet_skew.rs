@@ -1,0 +1,37 @@
+//! Kubelets too far from the control plane.
+
+use foghorn_sdk::{Report, Rule, Subject};
+
+use crate::{node_info, skew};
+
+pub const RULE: Rule = Rule {
+    id: "kubelet-skew",
+    summary: "A node's kubelet is too old or too new for the control plane",
+    manual: r#"
+A kubelet must not be newer than the API server, and may be up to three minor releases older; a
+kubelet before 1.25, only two. Nothing enforces this, but upstream neither tests nor supports a
+wider gap, and removes what only older kubelets need.
+
+The rule compares a Node's `status.nodeInfo.kubeletVersion` with the target. The control plane
+moves one minor release at a time, so upgrade the node before the step that would leave it behind.
+For a release that has not shipped, the limit is a plan.
+
+```yaml
+# Before, with the control plane going from 1.34 to 1.35
+nodeInfo: {kubeletVersion: v1.31.9}
+# After
+nodeInfo: {kubeletVersion: v1.34.3}
+```
+"#,
+    sources: skew::SOURCES,
+    timeline: None,
+    interests: || vec![node_info::interest("kubeletVersion")],
+    check,
+};
+
+fn check(node: &Subject, report: &mut Report) {
+    if let Some((field, text, version)) = node_info::kubelet(node) {
+        let name = format!("kubelet {text:.40}");
+        skew::Component { name, unit: "the node", field, version, doubtful: false }.report(report);
+    }
+}

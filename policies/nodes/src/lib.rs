@@ -1,0 +1,31 @@
+//! Nodes whose software does not fit a Kubernetes release.
+
+mod cgroup_v1;
+mod containerd;
+mod dockershim;
+mod kube_proxy_skew;
+mod kubelet_security_fix;
+mod kubelet_skew;
+mod nftables_kernel;
+mod node_info;
+mod skew;
+mod version;
+
+use foghorn_sdk::Policy;
+
+const POLICY: Policy = Policy::new(
+    "nodes",
+    env!("CARGO_PKG_VERSION"),
+    &[
+        kubelet_skew::RULE,
+        kube_proxy_skew::RULE,
+        containerd::RULE,
+        dockershim::RULE,
+        cgroup_v1::RULE,
+        nftables_kernel::RULE,
+        kubelet_security_fix::RULE,
+    ],
+)
+.knows(foghorn_sdk::NEWEST);
+
+foghorn_sdk::export!(POLICY);

@@ -1,0 +1,52 @@
+//! Kernels too old for kube-proxy's nftables mode.
+
+use foghorn_sdk::{Report, Rule, Subject, Timeline};
+
+use crate::node_info;
+use crate::version::Version;
+
+pub const RULE: Rule = Rule {
+    id: "nftables-kernel",
+    summary: "A node's kernel is too old for kube-proxy's nftables mode",
+    manual: r#"
+kube-proxy's nftables mode needs Linux 5.13. That matters from 1.35, which deprecates the ipvs mode
+in its favour, and from 1.40, where it is planned to become the default: a kube-proxy with no mode
+set would then fail on an older kernel.
+
+The rule reads a Linux Node's `status.nodeInfo.kernelVersion`. It gives a note, since a Node does not
+show which mode its kube-proxy uses, or whether it has one.
+
+```yaml
+# Before, in the KubeProxyConfiguration of such nodes
+mode: ipvs
+# After
+mode: iptables
+```
+"#,
+    sources: &[
+        "https://kubernetes.io/docs/reference/node/kernel-version-requirements/",
+        "https://github.com/kubernetes/enhancements/tree/master/keps/sig-network/5343-nftables-to-default",
+    ],
+    timeline: Some(timeline),
+    interests: || vec![node_info::interest("kernelVersion").during(timeline())],
+    check,
+};
+
+fn timeline() -> Timeline {
+    Timeline::new()
+        .changed("1.35")
+        .saying("ipvs mode is deprecated, and this node cannot use its replacement")
+        .changed("1.40")
+        .planned()
+        .saying("kube-proxy defaults to nftables, and fails on this node unless a mode is set")
+}
+
+fn check(node: &Subject, report: &mut Report) {
+    if let Some((field, text, version)) = node_info::kernel(node)
+        && version < Version(5, 13, 0)
+    {
+        let message = format!("the node's kernel {text:.60} is too old for nftables mode");
+        let remedy = "Move the node to Linux 5.13 or later, or set kube-proxy's mode to iptables.";
+        report.flag(field, message, remedy);
+    }
+}

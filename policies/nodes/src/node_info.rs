@@ -1,0 +1,45 @@
+//! What a Node says about its software, in `status.nodeInfo`.
+
+use foghorn_sdk::{Interest, Node, Subject, SubjectKind};
+
+use crate::version::Version;
+
+/// An interest in every Node that reports a field.
+pub fn interest(name: &str) -> Interest {
+    Interest::object().kinds(["/Node"]).at(format!("/status/nodeInfo/{name}"))
+}
+
+/// A field and its text, if the subject is a Node. Its copy inside another object is not one.
+pub fn field<'a>(subject: &'a Subject, name: &str) -> Option<(Node<'a>, &'a str)> {
+    let field = subject.at("/status/nodeInfo").filter(|_| is_node(subject))?.get(name)?;
+    Some((field, field.as_str()?))
+}
+
+/// An annotation and its text, if the subject is a Node.
+pub fn annotation<'a>(subject: &'a Subject, key: &str) -> Option<(Node<'a>, &'a str)> {
+    let value = subject.at("/metadata/annotations").filter(|_| is_node(subject))?.get(key)?;
+    Some((value, value.as_str()?))
+}
+
+fn is_node(subject: &Subject) -> bool {
+    subject.is("", "Node") && subject.subject_kind() == SubjectKind::Object
+}
+
+/// The kubelet's version, as written and as numbers.
+pub fn kubelet<'a>(subject: &'a Subject) -> Option<(Node<'a>, &'a str, Version)> {
+    let (field, text) = field(subject, "kubeletVersion")?;
+    Some((field, text, Version::of_kubernetes(text)?))
+}
+
+/// The version of a Linux kernel, as written and as numbers.
+pub fn kernel<'a>(subject: &'a Subject) -> Option<(Node<'a>, &'a str, Version)> {
+    let (field, text) = field(subject, "kernelVersion").filter(|_| system(subject) == "linux")?;
+    Some((field, text, Version::parse(text).filter(|version| version.0 >= 2)?))
+}
+
+/// `linux` or `windows`.
+pub fn system<'a>(subject: &'a Subject) -> &'a str {
+    let reported = field(subject, "operatingSystem").map(|(_, name)| name);
+    let labelled = || subject.root().text("metadata/labels/kubernetes.io~1os");
+    reported.filter(|name| !name.is_empty()).or_else(labelled).unwrap_or("linux")
+}
