@@ -30,7 +30,8 @@ pub async fn decide(request: &Request<'_>, context: Context<'_>, heavy: bool) ->
     let object = match &request.object {
         Ok(object) => object,
         Err(cause) => {
-            return context.unanswered(request, vec![format!("the object cannot be read: {cause}")]);
+            return context
+                .unanswered(request, vec![format!("the object cannot be read: {cause}")]);
         }
     };
     let jobs = off_thread_if(heavy, || context.plan(object));

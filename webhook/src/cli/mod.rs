@@ -4,6 +4,7 @@ mod check;
 mod log;
 mod output;
 mod policy;
+mod rules;
 mod serve;
 
 use std::process::ExitCode;
@@ -29,6 +30,10 @@ enum Command {
     Serve(serve::Args),
     /// Check manifests and component configs in files, folders or standard input
     Check(check::Args),
+    /// List the rules
+    Rules(rules::ListArgs),
+    /// Print a rule's manual, timeline and sources
+    Explain(rules::ExplainArgs),
     /// Write, test and publish policies
     #[command(subcommand)]
     Policy(policy::Command),
@@ -58,6 +63,8 @@ fn dispatch(command: Command) -> Result<ExitCode> {
     match command {
         Command::Serve(args) => serve::run(args),
         Command::Check(args) => check::run(args),
+        Command::Rules(args) => rules::list(args),
+        Command::Explain(args) => rules::explain(args),
         Command::Policy(command) => policy::run(command),
     }
 }

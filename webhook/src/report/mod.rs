@@ -2,6 +2,7 @@
 
 mod finding;
 mod json;
+pub mod rules;
 mod text;
 
 use std::io::{self, Write};
