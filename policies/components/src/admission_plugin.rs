@@ -1,0 +1,82 @@
+//! Admission plugins that a release's API server lacks.
+
+use foghorn_flags::{Component, interests_about};
+use foghorn_sdk::{Interest, Report, Rule, Subject, Table};
+
+use crate::{configs, verdicts};
+
+pub(crate) const RULE: Rule = Rule {
+    id: "admission-plugin",
+    summary: "The API server is told of an admission plugin that the release lacks",
+    manual: r"
+kube-apiserver does not start if it is asked to enable, or even to disable, an admission plugin that it
+does not have. `PodSecurityPolicy` went in 1.25, `SecurityContextDeny` in 1.30 and
+`PersistentVolumeLabel` in 1.31.
+
+Names are read from `--enable-admission-plugins`, `--disable-admission-plugins` and
+`--admission-control`, wherever `components/flag` finds flags, and from the lists of a kOps Cluster.
+The same flags of an aggregated API server are left alone.
+
+```yaml
+# Before: kube-apiserver 1.25 does not start.
+extraArgs: {enable-admission-plugins: 'NodeRestriction,PodSecurityPolicy'}
+---
+# After, with namespaces labelled for Pod Security admission, which is on by default.
+extraArgs: {enable-admission-plugins: NodeRestriction}
+```
+",
+    sources: &[
+        "https://github.com/kubernetes/kubernetes/blob/master/pkg/kubeapiserver/options/plugins.go",
+    ],
+    timeline: None,
+    interests,
+    check,
+};
+
+/// Columns: plugin, timeline, remedy, source.
+pub(crate) const PLUGINS: Table = Table::new(include_str!("../data/plugins.tsv"));
+
+const FLAGS: &[&str] =
+    &["enable-admission-plugins", "disable-admission-plugins", "admission-control"];
+
+const KOPS_LISTS: &[&str] = &[
+    "/spec/kubeAPIServer/enableAdmissionPlugins",
+    "/spec/kubeAPIServer/appendAdmissionPlugins",
+    "/spec/kubeAPIServer/disableAdmissionPlugins",
+];
+
+fn interests() -> Vec<Interest> {
+    let lists = KOPS_LISTS.iter().flat_map(|path| configs::interests(configs::KOPS, path));
+    lists.chain(interests_about(&[Component::ApiServer], FLAGS)).collect()
+}
+
+fn check(subject: &Subject, report: &mut Report) {
+    let runs = verdicts::invocations(subject);
+    let servers = runs.iter().filter(|run| run.component == Component::ApiServer);
+    let flags = servers.flat_map(|run| &run.flags).filter(|flag| FLAGS.contains(&&*flag.name));
+    let in_flags = flags.flat_map(|flag| {
+        let certain = flag.certain && flag.literal().is_some();
+        let names = flag.value.iter().flat_map(|names| names.split(','));
+        names.map(move |name| (name, flag.node, certain))
+    });
+    let lists = KOPS_LISTS.iter().filter(|_| configs::is_one_of(subject, configs::KOPS));
+    let in_lists = lists
+        .flat_map(|path| subject.root().items(path))
+        .filter_map(|node| Some((node.as_str()?, node, configs::is_in_use(subject))));
+
+    let named = in_flags.chain(in_lists).filter(|(name, ..)| verdicts::is_plain_name(name));
+    let dated = named.filter(|(name, ..)| PLUGINS.find(name).all(|row| row.cell(1) != "always"));
+    for (index, (name, node, certain)) in dated.take(verdicts::MOST_FINDINGS).enumerate() {
+        let (timeline, remedy) = match PLUGINS.find(name).next() {
+            Some(row) => {
+                (row.timeline(1), verdicts::remedy(row, 2, "Take it off the list.").to_owned())
+            }
+            None => verdicts::unknown(name, PLUGINS.rows().map(|row| row.cell(0)), index),
+        };
+        report
+            .flag(node, format!("kube-apiserver is told of the admission plugin {name}"), remedy)
+            .timeline(timeline.effect(verdicts::does_not_start(Component::ApiServer)))
+            .excerpt(name)
+            .likely_if(!certain);
+    }
+}

@@ -1,0 +1,71 @@
+//! Fields of component config files that a release lacks or no longer acts on.
+
+use foghorn_flags::Component;
+use foghorn_sdk::{Report, Rule, Subject, Table};
+
+use crate::{configs, verdicts};
+
+pub(crate) const RULE: Rule = Rule {
+    id: "config-field",
+    summary: "A component's config file sets a field that the release lacks or ignores",
+    manual: r"
+The kubelet and kube-proxy start with a field that is too new for them, and ignore it, so the setting
+is lost without an error. kube-scheduler refuses such a file. A field that has lost its effect is a
+warning.
+
+The files are KubeletConfiguration, KubeProxyConfiguration and KubeSchedulerConfiguration `v1`, bare or
+embedded. Left alone: empty, zero and false values, with which kubeadm fills the files that it writes;
+fields that no release has; and the arguments of scheduler plugins.
+
+```yaml
+# Before: the kubelet of 1.29 ignores this, and logs stay in /var/log/pods.
+kind: KubeletConfiguration
+podLogsDir: /data/pod-logs
+---
+# After, until the nodes run 1.30.
+kind: KubeletConfiguration
+```
+",
+    sources: &[
+        "https://github.com/kubernetes/kubelet/blob/master/config/v1beta1/types.go",
+        "https://github.com/kubernetes/kube-proxy/blob/master/config/v1alpha1/types.go",
+        "https://github.com/kubernetes/kube-scheduler/blob/master/config/v1/types.go",
+    ],
+    timeline: None,
+    interests: || {
+        configs::FILES.iter().flat_map(|(kinds, _)| configs::interests(kinds, "")).collect()
+    },
+    check,
+};
+
+/// Columns: component, path, timeline, the gate that it needs, remedy, source.
+pub(crate) const FIELDS: Table = Table::new(include_str!("../data/fields.tsv"));
+
+fn check(subject: &Subject, report: &mut Report) {
+    let file = configs::FILES.iter().find(|(kinds, _)| configs::is_one_of(subject, kinds));
+    let Some(&(_, component)) = file else { return };
+    let effect = match component {
+        // The table dates the fields of v1. Older versions gained theirs at other times.
+        Component::Scheduler if subject.identity().version() != "v1" => return,
+        Component::Scheduler => verdicts::does_not_start(component),
+        _ => format!("{component} ignores it"),
+    };
+    for row in FIELDS.find(component.name()) {
+        let name = row.cell(1).trim_start_matches('/').replace("/*", "").replace('/', ".");
+        let remedy =
+            verdicts::remedy(row, 4, "Leave the field out until the upgrade that adds it.");
+        let mut timeline = row.timeline(2).effect(&effect);
+        for milestone in &mut timeline.milestones {
+            if milestone.stage == foghorn_sdk::Stage::Deprecated {
+                milestone.effect = Some("it has no effect".to_owned());
+            }
+        }
+        let fields =
+            subject.select(row.cell(1)).into_iter().filter(|field| configs::is_set(*field));
+        for field in fields.take(verdicts::MOST_FINDINGS) {
+            report
+                .flag(field, format!("the config of {component} sets {name}"), remedy)
+                .timeline(timeline.clone());
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! Feature gates that a release lacks, has removed, or has locked.
+
+use foghorn_flags::{Component, interests_about};
+use foghorn_sdk::{Fix, Interest, Report, Rule, Stage, Subject, Timeline};
+
+use crate::gates::{self, Life};
+use crate::settings::{self, Setting, Value};
+use crate::{configs, verdicts};
+
+pub(crate) const RULE: Rule = Rule {
+    id: "feature-gate",
+    summary: "A component is given a feature gate that the release lacks or has locked",
+    manual: r"
+A component does not start if it is given a gate that it does not know, or a locked gate with the
+other value. A gate is unknown before the release that adds it and after the one that removes it;
+its value makes no difference. Setting a stable or deprecated gate is a warning, as its removal
+comes next. A name that no release has is an error, with the nearest real name.
+
+Gates are read from `--feature-gates` wherever `components/flag` finds flags, and from the
+`featureGates` of a KubeletConfiguration, a KubeProxyConfiguration, a kind Cluster, a kOps Cluster or
+InstanceGroup, and a nodeadm NodeConfig. `--fix` removes an entry of such a mapping if the gate ends
+up locked to that value and every target already defaults to it.
+
+Left alone: the `--feature-gates` of any other program; kubeadm's own top-level `featureGates`, which
+are a different set; and kube-proxy's flag when it also has `--config`, which replaces it. A gate that
+only later patches of a release have counts as known to that release. Gates that depend on other gates
+are not checked against each other. Under `--emulated-version` a finding is only likely.
+
+```yaml
+# Before: the kubelet of 1.35 does not start.
+featureGates: {UserNamespacesPodSecurityStandards: true, ExecProbeTimeout: false, NodeSwap: true}
+---
+# After, once every exec probe has a long enough timeoutSeconds.
+featureGates: {}
+```
+",
+    sources: &[
+        "https://github.com/kubernetes/kubernetes/blob/master/pkg/features/kube_features.go",
+        "https://github.com/kubernetes/apiserver/blob/master/pkg/features/kube_features.go",
+        "https://github.com/kubernetes/kubernetes/blob/master/CHANGELOG/CHANGELOG-1.37.md",
+    ],
+    timeline: None,
+    interests,
+    check,
+};
+
+fn interests() -> Vec<Interest> {
+    let maps =
+        configs::GATE_MAPS.iter().flat_map(|(kinds, path, _)| configs::interests(kinds, path));
+    maps.chain(interests_about(&Component::ALL, &["feature-gates"])).collect()
+}
+
+fn check(subject: &Subject, report: &mut Report) {
+    let runs = verdicts::invocations(subject);
+    let all = runs.iter().flat_map(settings::in_flags).chain(settings::in_mappings(subject));
+    let mut count = 0;
+    for setting in all {
+        count += usize::from(judge(&setting, count, report).is_some());
+        if count == verdicts::MOST_FINDINGS {
+            break;
+        }
+    }
+}
+
+/// Reports a setting, unless every release takes it silently.
+fn judge(setting: &Setting, index: usize, report: &mut Report) -> Option<()> {
+    let Setting { gate, value, component, .. } = *setting;
+    let program = component.map_or("the control plane", Component::name);
+    let life = Life::of(gate, component);
+    let mut found = format!("the feature gate {gate}");
+    let (timeline, remedy) = match (&life, value) {
+        (None, _) => verdicts::unknown(gate, gates::names(), index),
+        (Some(_), Value::Invalid) => {
+            found += " with no boolean value";
+            (Timeline::new(), format!("Write `{gate}=true` or `{gate}=false`."))
+        }
+        // Of the two values, the one that no lock refuses.
+        (Some(life), Value::Open) => {
+            (life.of_setting(life.locked_against(true).is_none())?, advice(gate, None))
+        }
+        (Some(life), Value::Bool(value)) => {
+            found += &format!("={value}");
+            let lock = life.locked_against(value);
+            let lock = lock.map(|since| format!("From {since} the gate is locked to {}", !value));
+            (life.of_setting(value)?, advice(gate, lock))
+        }
+    };
+    let finding = report
+        .flag(setting.node, format!("{program} is given {found}"), remedy)
+        .timeline(timeline.effect(verdicts::does_not_start(program)))
+        .likely_if(!setting.certain);
+    match (setting.excerpt, life, value) {
+        (Some(words), ..) => {
+            finding.excerpt(words);
+        }
+        (None, Some(life), Value::Bool(value)) => {
+            finding.fixes.extend(life.redundant_from(value).map(|since| {
+                let default = Timeline::new().then(since, Stage::Available);
+                Fix::new().remove(setting.node.pointer()).needs(default)
+            }));
+        }
+        _ => {}
+    }
+    Some(())
+}
+
+fn advice(gate: &str, lock: Option<String>) -> String {
+    match (gate, lock) {
+        ("PodHasNetworkCondition", _) => {
+            "Use the gate's new name from 1.28, `PodReadyToStartContainersCondition`.".to_owned()
+        }
+        ("GangScheduling" | "WorkloadAwarePreemption", _) => {
+            "From 1.37, use the gate `GenericWorkload`.".to_owned()
+        }
+        ("ExecProbeTimeout", Some(lock)) => {
+            format!("{lock}: give each exec probe a long enough `timeoutSeconds`, then remove it.")
+        }
+        (_, Some(lock)) => format!("{lock}: adapt to that behaviour, then remove the setting."),
+        (_, None) => "Remove the setting.".to_owned(),
+    }
+}

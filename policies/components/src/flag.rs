@@ -1,0 +1,67 @@
+//! Flags that a release lacks, has deprecated, or has removed.
+
+use foghorn_flags::{Component, interests};
+use foghorn_sdk::{Report, Rule, Subject, Table};
+
+use crate::verdicts;
+
+pub(crate) const RULE: Rule = Rule {
+    id: "flag",
+    summary: "A component is given a flag that the release lacks or has deprecated",
+    manual: r#"
+kube-apiserver, kube-controller-manager, kube-scheduler, the kubelet and kube-proxy do not start if
+they are given a flag that they do not know: one that is too new, removed, or misspelt. A deprecated
+flag is a warning.
+
+Flags are read from containers (static pods, DaemonSets, shell lines), from the extra arguments of
+kubeadm, Cluster API, kind, k3s, RKE2, k0s, Talos and EKS, and from scripts, systemd units and
+environment files embedded in an object.
+
+A finding is only likely where the component may not be the target's: in a workload outside
+`kube-system`, such as a hosted control plane or a second scheduler, and on OpenShift, whose builds
+differ.
+
+Left alone: kubelet flags whose only deprecation is that a config file can set them, and the typed
+fields from which kOps writes flags. Flags of the Windows builds are accepted anywhere. A flag that
+came or went in 1.19 may be given the benefit of the doubt at that release.
+
+```yaml
+# Before: the kubelet of 1.35 does not start.
+kubeletExtraArgs: {pod-infra-container-image: "registry.k8s.io/pause:3.10", node-ip: 192.0.2.7}
+---
+# After. The container runtime's own config names the sandbox image.
+kubeletExtraArgs: {node-ip: 192.0.2.7}
+```
+"#,
+    sources: &[
+        "https://github.com/kubernetes/kubernetes/tree/master/cmd",
+        "https://github.com/kubernetes/kubernetes/blob/master/CHANGELOG/CHANGELOG-1.37.md",
+    ],
+    timeline: None,
+    interests: || interests(&Component::ALL),
+    check,
+};
+
+/// Columns: flag, component, timeline, builds, remedy, source.
+pub(crate) const FLAGS: Table = Table::new(include_str!("../data/flags.tsv"));
+
+fn check(subject: &Subject, report: &mut Report) {
+    let runs = verdicts::invocations(subject);
+    let given = runs.iter().flat_map(|run| run.flags.iter().map(|flag| (run.component, flag)));
+    let rows = given.map(|(component, flag)| {
+        (component, flag, FLAGS.find(&flag.name).find(|row| row.cell(1) == component.name()))
+    });
+    let dated = rows.filter(|(.., row)| row.is_none_or(|row| row.cell(2) != "always"));
+    for (index, (component, flag, row)) in dated.take(verdicts::MOST_FINDINGS).enumerate() {
+        let (timeline, remedy) = match row {
+            Some(row) => (row.timeline(2), verdicts::remedy(row, 4, "Remove the flag.").to_owned()),
+            None => {
+                let own = FLAGS.rows().filter(|row| row.cell(1) == component.name());
+                verdicts::unknown(&flag.name, own.map(|row| row.cell(0)), index)
+            }
+        };
+        let name: String = flag.name.chars().take(100).collect();
+        flag.report(report, format!("{component} is given --{name}"), remedy)
+            .timeline(timeline.effect(verdicts::does_not_start(component)));
+    }
+}

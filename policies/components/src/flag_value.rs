@@ -1,0 +1,82 @@
+//! Values that a flag no longer takes.
+
+use std::collections::BTreeSet;
+
+use foghorn_flags::{Component, Invocation, interests_about};
+use foghorn_sdk::{Interest, Report, Row, Rule, Subject, Table};
+
+use crate::settings::{self, Value};
+use crate::verdicts;
+
+pub(crate) const RULE: Rule = Rule {
+    id: "flag-value",
+    summary: "A component's flag has a value that the release has removed",
+    manual: r"
+Some flags outlive their values, and the component does not start with one that is gone:
+
+- `--cloud-provider` with an in-tree provider. OpenStack went in 1.26, AWS in 1.27, Azure and vSphere
+  in 1.30, and GCE in 1.31. In 1.29 and 1.30 the control plane takes those that are left only with
+  `DisableCloudProviders=false`.
+- `--container-runtime=docker`, which went with dockershim in 1.24.
+- `--leader-elect-resource-lock` with anything but `leases`.
+
+Left alone: `--cloud-provider=external`, a cloud controller manager's own flags, and the lock of a
+component that has `--leader-elect=false`.
+
+```yaml
+# Before
+kubeletExtraArgs: {cloud-provider: aws}
+---
+# After, with the provider's cloud controller manager installed.
+kubeletExtraArgs: {cloud-provider: external}
+```
+",
+    sources: &[
+        "https://github.com/kubernetes/kubernetes/blob/release-1.29/pkg/cloudprovider/providers/providers.go",
+        "https://github.com/kubernetes/kubernetes/blob/release-1.29/pkg/kubeapiserver/options/cloudprovider.go",
+        "https://github.com/kubernetes/client-go/blob/release-1.28/tools/leaderelection/resourcelock/interface.go",
+    ],
+    timeline: None,
+    interests,
+    check,
+};
+
+/// Columns: flag, value, component, the gate that must be off for the row to apply, timeline,
+/// remedy, source. The first row that applies decides.
+pub(crate) const VALUES: Table = Table::new(include_str!("../data/values.tsv"));
+
+fn flag_names() -> BTreeSet<&'static str> {
+    VALUES.rows().map(|row| row.cell(0)).collect()
+}
+
+fn interests() -> Vec<Interest> {
+    interests_about(&Component::ALL, &Vec::from_iter(flag_names()))
+}
+
+fn check(subject: &Subject, report: &mut Report) {
+    let (runs, names) = (verdicts::invocations(subject), flag_names());
+    let given = runs
+        .iter()
+        .flat_map(|run| names.iter().filter_map(move |name| Some((run, run.last(name)?))));
+    let rows = given.filter_map(|(run, flag)| {
+        let value = flag.literal()?;
+        let row = VALUES.find(&flag.name).find(|row| row.cell(1) == value && applies(*row, run))?;
+        Some((run.component, flag, row))
+    });
+    for (component, flag, row) in rows.take(verdicts::MOST_FINDINGS) {
+        let message = format!("{component} is given --{}={}", row.cell(0), row.cell(1));
+        flag.report(report, message, row.cell(5))
+            .timeline(row.timeline(4).effect(verdicts::does_not_start(component)));
+    }
+}
+
+fn applies(row: Row, run: &Invocation) -> bool {
+    let unused_lock = row.cell(0) == "leader-elect-resource-lock"
+        && run.last("leader-elect").is_some_and(|flag| flag.as_bool() != Some(true));
+    let is_off = |gate| {
+        settings::in_flags(run).any(|one| one.gate == gate && one.value != Value::Bool(true))
+    };
+    row.cell(2) == run.component.name()
+        && !unused_lock
+        && (row.cell(3).is_empty() || is_off(row.cell(3)))
+}

@@ -1,0 +1,60 @@
+//! Fields of the kubelet's config file that need a feature gate.
+
+use foghorn_flags::Component;
+use foghorn_sdk::{Node, Report, Rule, Subject};
+
+use crate::config_field::FIELDS;
+use crate::gates::Life;
+use crate::{configs, verdicts};
+
+pub(crate) const RULE: Rule = Rule {
+    id: "gated-field",
+    summary: "The kubelet's config file sets a field whose feature gate is off",
+    manual: r"
+The kubelet does not start if its config sets a field, such as
+`imagePullCredentialsVerificationPolicy`, `crashLoopBackOff` or `enableSystemLogQuery`, while the
+field's gate is off. A gate that the same file turns on counts as on. The finding is only likely, because
+a flag or a drop-in file may turn the gate on elsewhere.
+
+```yaml
+# Before: the kubelet of 1.34 does not start.
+imagePullCredentialsVerificationPolicy: AlwaysVerify
+---
+# After. From 1.35 the gate is on by default.
+imagePullCredentialsVerificationPolicy: AlwaysVerify
+featureGates: {KubeletEnsureSecretPulledImages: true}
+```
+",
+    sources: &[
+        "https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/apis/config/validation/validation.go",
+    ],
+    timeline: None,
+    interests: || configs::interests(configs::KUBELET, "").into(),
+    check,
+};
+
+fn check(subject: &Subject, report: &mut Report) {
+    if !configs::is_one_of(subject, configs::KUBELET) {
+        return;
+    }
+    for row in FIELDS.find(Component::Kubelet.name()) {
+        let (path, gate) = (row.cell(1), row.cell(3));
+        let Some(life) = Life::of(gate, Some(Component::Kubelet)) else { continue };
+        let Some(field) = subject.at(path).filter(|field| configs::is_set(*field)) else {
+            continue;
+        };
+        let set = subject.at(&format!("/featureGates/{gate}")).and_then(Node::as_bool);
+        if set != Some(true) {
+            let message = format!("the config of kubelet sets {}", path.trim_start_matches('/'));
+            let effect = verdicts::does_not_start(Component::Kubelet);
+            report
+                .flag(
+                    field,
+                    message,
+                    format!("Add `{gate}: true` to `featureGates`, or remove the field."),
+                )
+                .timeline(life.of_dependant(gate, set).effect(effect))
+                .likely();
+        }
+    }
+}

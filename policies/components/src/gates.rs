@@ -1,0 +1,124 @@
+//! The table of feature gates, and the timelines that follow from it.
+
+use foghorn_flags::Component;
+use foghorn_sdk::{Release, Stage, Table, Timeline};
+
+/// Columns: gate, component (`*` unless one differs), life, source.
+pub(crate) const GATES: Table = Table::new(include_str!("../data/gates.tsv"));
+
+/// The first release that the tables cover. What they date to it may be older.
+pub(crate) const OLDEST: Release = Release { major: 1, minor: 16 };
+
+/// What a gate is from one release until its next state.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct State {
+    since: Release,
+    /// Stable or deprecated: the components warn that the gate is going away.
+    leaving: bool,
+    default_on: bool,
+    locked: bool,
+}
+
+/// A gate's states in order, and the release that no longer knows its name.
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct Life {
+    states: Vec<State>,
+    removed: Option<Release>,
+}
+
+/// The name of every gate, once.
+pub(crate) fn names() -> impl Iterator<Item = &'static str> {
+    GATES.rows().filter(|row| row.cell(1) == "*").map(|row| row.cell(0))
+}
+
+impl Life {
+    /// The life of a gate in one component, or in most of them.
+    pub(crate) fn of(gate: &str, component: Option<Component>) -> Option<Self> {
+        let row = |wanted| GATES.find(gate).find(|row| row.cell(1) == wanted);
+        let row = component.and_then(|component| row(component.name())).or_else(|| row("*"))?;
+        Self::parse(row.cell(2))
+    }
+
+    /// Reads comma-separated states, each `RELEASE STAGE on|off [locked]` or `RELEASE removed`.
+    pub(crate) fn parse(text: &str) -> Option<Self> {
+        let mut life = Self::default();
+        for state in text.split(", ") {
+            let (since, rest) = state.split_once(' ')?;
+            let since = since.parse().ok()?;
+            if life.removed.is_some() || life.states.last().is_some_and(|last| last.since >= since)
+            {
+                return None;
+            }
+            match rest.split(' ').collect::<Vec<_>>()[..] {
+                ["removed"] => life.removed = Some(since),
+                [
+                    stage @ ("alpha" | "beta" | "stable" | "deprecated"),
+                    default @ ("on" | "off"),
+                    ref lock @ ..,
+                ] if matches!(lock, [] | ["locked"]) => life.states.push(State {
+                    since,
+                    leaving: matches!(stage, "stable" | "deprecated"),
+                    default_on: default == "on",
+                    locked: !lock.is_empty(),
+                }),
+                _ => return None,
+            }
+        }
+        Some(life)
+    }
+
+    /// When a component starts with the gate set to this value. None if it always does, silently.
+    pub(crate) fn of_setting(&self, value: bool) -> Option<Timeline> {
+        let first = self.states.first()?.since;
+        let mut timeline = Timeline::new();
+        if first > OLDEST {
+            timeline = timeline.then(first, Stage::Available);
+        }
+        let mut stage = Stage::Available;
+        for state in &self.states {
+            let next = match state {
+                State { locked: true, default_on, .. } if *default_on != value => Stage::Removed,
+                State { leaving: true, .. } => Stage::Deprecated,
+                _ => Stage::Available,
+            };
+            if next != stage {
+                stage = next;
+                timeline = timeline.then(state.since, stage);
+                if stage == Stage::Deprecated {
+                    timeline = timeline.saying("it still works, but the gate is due for removal");
+                }
+            }
+        }
+        if let Some(removed) = self.removed.filter(|_| stage != Stage::Removed) {
+            timeline = timeline.then(removed, Stage::Removed);
+        }
+        (!timeline.milestones.is_empty()).then_some(timeline)
+    }
+
+    /// The release from which this value is refused because the gate is locked to the other.
+    pub(crate) fn locked_against(&self, value: bool) -> Option<Release> {
+        let against = |state: &&State| state.locked && state.default_on != value;
+        self.states.iter().rev().take_while(against).last().map(|state| state.since)
+    }
+
+    /// The release from which leaving the gate out means this value for good, as it ends up locked.
+    pub(crate) fn redundant_from(&self, value: bool) -> Option<Release> {
+        self.states.last().filter(|last| last.locked)?;
+        let same = self.states.iter().rev().take_while(|state| state.default_on == value);
+        same.last().map(|state| state.since)
+    }
+
+    /// When something that needs the gate works, given the value that its config sets, if any.
+    /// It says nothing against the releases before the gate, or after it.
+    pub(crate) fn of_dependant(&self, gate: &str, set: Option<bool>) -> Timeline {
+        let mut timeline = Timeline::new().available("1.0");
+        for state in &self.states {
+            timeline = timeline.then(state.since, Stage::Available);
+            if !state.locked {
+                let on = set.unwrap_or(state.default_on);
+                timeline = if on { timeline.gate_on(gate) } else { timeline.gate_off(gate) };
+            }
+        }
+        timeline
+    }
+}

@@ -1,0 +1,102 @@
+//! The tables are well formed, and large subjects stay bounded.
+
+use foghorn_flags::Component;
+use foghorn_sdk::{Table, json, testing};
+
+use crate::admission_plugin::PLUGINS;
+use crate::config_field::FIELDS;
+use crate::flag::FLAGS;
+use crate::flag_value::VALUES;
+use crate::gates::{self, GATES, Life};
+use crate::{POLICY, verdicts};
+
+#[test]
+fn tables_are_sorted_and_every_row_has_a_source() {
+    for (table, source) in [(GATES, 3), (FLAGS, 5), (VALUES, 6), (PLUGINS, 3), (FIELDS, 5)] {
+        assert_eq!(table.verify(), Ok(()));
+        for row in table.rows() {
+            assert!(!row.cell(source).is_empty(), "{row:?}");
+        }
+    }
+}
+
+#[test]
+fn timelines_parse_and_only_plans_lie_past_the_newest_release() {
+    for (table, column) in [(FLAGS, 2), (VALUES, 4), (PLUGINS, 1), (FIELDS, 2)] {
+        for row in table.rows().filter(|row| row.cell(column) != "always") {
+            let milestones = row.timeline(column).milestones;
+            assert!(!milestones.is_empty(), "{row:?}");
+            let dated =
+                milestones.iter().all(|one| one.planned == (one.release > foghorn_sdk::NEWEST));
+            assert!(dated, "{row:?}");
+        }
+    }
+}
+
+#[test]
+fn tables_name_real_components_and_gates() {
+    let cells = |table: Table, column| table.rows().map(move |row| row.cell(column));
+    let specific = cells(GATES, 1).filter(|name| *name != "*");
+    for name in specific.chain(cells(FLAGS, 1)).chain(cells(VALUES, 2)).chain(cells(FIELDS, 0)) {
+        assert!(Component::named(name).is_some(), "{name}");
+    }
+    for gate in cells(VALUES, 3).chain(cells(FIELDS, 3)).chain(cells(GATES, 0)) {
+        assert!(gate.is_empty() || gates::names().any(|name| name == gate), "{gate}");
+    }
+}
+
+#[test]
+fn every_life_parses_and_malformed_ones_do_not() {
+    for row in GATES.rows() {
+        assert!(Life::parse(row.cell(2)).is_some(), "{row:?}");
+    }
+    for life in [
+        "1.20 alpha",
+        "1.20 gamma on",
+        "1.20 beta on fixed",
+        "1.21 alpha off, 1.20 beta on",
+        "1.20 alpha off, 1.21 removed, 1.22 beta on",
+    ] {
+        assert_eq!(Life::parse(life), None, "{life}");
+    }
+}
+
+#[test]
+fn a_lock_ends_only_the_other_value() {
+    let life = "1.20 alpha off, 1.21 beta on, 1.23 stable on locked, 1.25 removed";
+    let life = Life::parse(life).unwrap();
+    let stages = |value| {
+        let milestones = life.of_setting(value).unwrap().milestones;
+        Vec::from_iter(milestones.iter().map(|one| format!("{} {:?}", one.release, one.stage)))
+    };
+    assert_eq!(stages(false), ["1.20 Stage::Available", "1.23 Stage::Removed"]);
+    assert_eq!(
+        stages(true),
+        ["1.20 Stage::Available", "1.23 Stage::Deprecated", "1.25 Stage::Removed"]
+    );
+    assert_eq!(life.redundant_from(true), "1.21".parse().ok());
+    assert_eq!(life.redundant_from(false), None);
+}
+
+#[test]
+fn an_unknown_name_is_provisional_and_gets_the_nearest_real_one() {
+    let command = ["kubelet", "--node-lables=a=b", "--feature-gates=NodeSwop=true"];
+    let found = testing::pod(&POLICY, json!({"spec": {"containers": [{"command": command}]}}));
+    let remedies = Vec::from_iter(found.iter().map(|finding| finding.remedy.as_str()));
+    assert_eq!(
+        remedies,
+        [
+            "Did you mean `NodeSwap`? If not, remove it.",
+            "Did you mean `node-labels`? If not, remove it."
+        ]
+    );
+    assert!(found.iter().all(|finding| finding.timeline.as_ref().unwrap().provisional));
+}
+
+#[test]
+fn a_flood_of_unknown_gates_stops_just_past_the_limit_on_findings() {
+    let gates = Vec::from_iter((0..5000).map(|number| format!("Gate{number}=true")));
+    let command = ["kubelet".to_owned(), format!("--feature-gates={}", gates.join(","))];
+    let found = testing::pod(&POLICY, json!({"spec": {"containers": [{"command": command}]}}));
+    assert_eq!(found.len(), verdicts::MOST_FINDINGS);
+}
