@@ -1,0 +1,195 @@
+//! Turning the rows of a table into interests and findings.
+
+use foghorn_sdk::{Fix, Interest, Node, Report, Row, Stage, Subject, Table, Timeline};
+
+use crate::condition::{When, excuses};
+use crate::origin;
+
+/// One fact is reported this often in a subject. A schema can hold thousands of validation rules,
+/// and a call that returns over 1,000 findings fails, even if all are fine at the target.
+pub const MAX_REPEATS: usize = 50;
+/// A message quotes this many characters of a value.
+const MAX_QUOTED: usize = 80;
+
+/// A row of a table in `data/`.
+#[derive(Clone, Copy)]
+struct Fact(Row);
+
+impl Fact {
+    fn scope(self) -> &'static str {
+        self.0.cell(0)
+    }
+
+    fn path(self) -> &'static str {
+        self.0.cell(1)
+    }
+
+    fn when(self) -> When {
+        When::parse(self.0.cell(2)).unwrap_or_else(|| panic!("row `{}`: a bad `when`", self.path()))
+    }
+
+    fn unless(self) -> &'static str {
+        self.0.cell(3)
+    }
+
+    fn timeline(self) -> Timeline {
+        with_effect(self.0.timeline(4), self.0.cell(6))
+    }
+
+    fn is_likely(self) -> bool {
+        self.0.cell(5) == "likely"
+    }
+
+    fn remedy(self) -> &'static str {
+        match self.0.cell(7) {
+            "" => "Leave it out until the cluster's release and feature gates provide it.",
+            remedy => remedy,
+        }
+    }
+
+    /// Says what was found: "the Service sets spec.trafficDistribution to PreferClose".
+    fn message(self, value: Node) -> String {
+        let holder = match self.scope().split_once('/') {
+            Some((_, kind)) => format!("the {kind}"),
+            None if self.scope() == crate::places::TEMPLATE => "the pod".into(),
+            None => format!("the {}", self.scope().replace('-', " ")),
+        };
+        if self.path().contains("/annotations/") {
+            return format!("{holder} has the annotation {}", value.key().unwrap_or_default());
+        }
+        let names: Vec<_> =
+            self.path().split('/').skip(1).filter(|name| !name.starts_with('*')).collect();
+        let field = names.join(".");
+        match value.scalar().filter(|_| self.when().is_about_the_value()) {
+            Some(text) if value.key().is_none() => {
+                format!("{holder} has {} in {field}", quoted(&text))
+            }
+            Some(text) => format!("{holder} sets {field} to {}", quoted(&text)),
+            None if self.scope() == "volume" => format!("{holder} uses the in-tree plugin {field}"),
+            None => format!("{holder} sets {field}"),
+        }
+    }
+
+    /// The row's fix, unless it would overwrite something.
+    fn fix(self, scope: Node, value: Node) -> Option<Fix> {
+        let fix = match self.0.cell(8).split_once(' ')? {
+            ("set", text) => Fix::new().set(value.pointer(), text),
+            ("rename", key) if !has_sibling(value, key) => Fix::new().rename(value.pointer(), key),
+            ("move", path) if scope.at(path).is_none() => {
+                Fix::new().set(scope.pointer() + path, value.as_str()?).remove(value.pointer())
+            }
+            _ => return None,
+        };
+        Some(if self.0.cell(9).is_empty() { fix } else { fix.needs(self.0.timeline(9)) })
+    }
+}
+
+fn has_sibling(value: Node, key: &str) -> bool {
+    value.parent().is_some_and(|map| map.children().any(|sibling| sibling.key() == Some(key)))
+}
+
+/// The start of a value that is to go in a message.
+pub fn quoted(text: &str) -> String {
+    text.chars().take(MAX_QUOTED).collect()
+}
+
+/// Puts an `effect` cell where it is shown: where the feature fails or, if it never does, on each
+/// milestone.
+pub fn with_effect(mut timeline: Timeline, effect: &str) -> Timeline {
+    if effect.is_empty() {
+        return timeline;
+    }
+    let can_fail = timeline.milestones.iter().any(|milestone| {
+        milestone.gate.is_some() || matches!(milestone.stage, Stage::Available | Stage::Removed)
+    });
+    if can_fail {
+        return timeline.effect(effect);
+    }
+    timeline.milestones.iter_mut().for_each(|milestone| milestone.effect = Some(effect.into()));
+    timeline
+}
+
+/// An interest for each place of each row, which the host skips where the row troubles no target.
+pub fn interests(table: Table) -> Vec<Interest> {
+    let of_fact = |fact: Fact| {
+        let places = origin::interests(fact.scope(), fact.path()).into_iter();
+        places.map(move |interest| fact.when().narrow(interest).during(fact.timeline()))
+    };
+    table.rows().map(Fact).flat_map(of_fact).collect()
+}
+
+/// Reports every value that a row describes.
+pub fn check(table: Table, subject: &Subject, report: &mut Report) {
+    let doubt = origin::is_doubtful(subject);
+    let mut current = ("", Vec::new());
+    for fact in table.rows().map(Fact) {
+        if current.0 != fact.scope() {
+            current = (fact.scope(), origin::occurrences(subject, fact.scope()));
+        }
+        let (path, when, unless) = (fact.path(), fact.when(), fact.unless());
+        let scopes = current.1.iter().filter(|scope| !excuses(unless, **scope));
+        let values =
+            scopes.flat_map(|scope| scope.select(path).into_iter().map(|value| (*scope, value)));
+        for (scope, value) in values.filter(|(_, value)| when.holds(*value)).take(MAX_REPEATS) {
+            let finding = report.flag(value, fact.message(value), fact.remedy());
+            finding.timeline(fact.timeline()).likely_if(doubt || fact.is_likely());
+            finding.fixes.extend(fact.fix(scope, value));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use foghorn_sdk::{NEWEST, json, testing};
+
+    use super::*;
+    use crate::{POLICY, places, rules};
+
+    #[test]
+    fn every_row_is_well_formed() {
+        Table::new(include_str!("../data/places.tsv")).verify().unwrap();
+        for table in rules::TABLES {
+            table.verify().unwrap();
+            for fact in table.rows().map(Fact) {
+                let (row, path, timeline) = (fact.0, fact.path(), fact.timeline());
+                assert!(!places::of(fact.scope()).is_empty(), "{path}: an unknown scope");
+                assert!(path.starts_with('/') && When::parse(row.cell(2)).is_some(), "{path}");
+                assert!(["certain", "likely"].contains(&row.cell(5)), "{path}: confidence");
+                assert!(fact.remedy().ends_with('.'), "{path}: a remedy is a sentence");
+                let verb = row.cell(8).split(' ').next().unwrap();
+                assert!(["", "set", "rename", "move"].contains(&verb), "{path}: fix");
+                assert!(row.cell(9).parse::<Timeline>().is_ok(), "{path}: needs");
+                assert!(row.cell(10).starts_with("https://"), "{path}: source");
+                assert!(!timeline.milestones.is_empty(), "{path}: no milestones");
+                let can_fail = with_effect(row.timeline(4), "it fails").effect.is_some();
+                assert_eq!(timeline.effect.is_some(), can_fail, "{path}: an error needs an effect");
+                for milestone in timeline.milestones {
+                    assert_eq!(milestone.planned, milestone.release > NEWEST, "{path}: planned");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_fact_is_reported_up_to_the_limit() {
+        let count = |containers: usize| {
+            let container = json!({"name": "app", "lifecycle": {"stopSignal": "SIGINT"}});
+            testing::pod(&POLICY, json!({"spec": {"containers": vec![container; containers]}}))
+                .len()
+        };
+        assert_eq!([count(MAX_REPEATS), count(MAX_REPEATS + 1)], [MAX_REPEATS; 2]);
+    }
+
+    #[test]
+    fn a_long_value_is_cut_between_characters() {
+        let spec = json!({"managedBy": "é".repeat(500)});
+        let found = testing::object(
+            &POLICY,
+            json!({"apiVersion": "batch/v1", "kind": "Job", "spec": spec}),
+        );
+        assert_eq!(
+            found[0].message,
+            format!("the job sets managedBy to {}", "é".repeat(MAX_QUOTED))
+        );
+    }
+}

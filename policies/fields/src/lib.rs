@@ -1,0 +1,16 @@
+//! Fields, values, annotations, labels and volume plugins that a release lacks or has retired.
+//!
+//! Most of what it knows is in the tables that `data/README.md` describes.
+
+mod condition;
+mod facts;
+mod origin;
+mod places;
+mod rules;
+
+use foghorn_sdk::Policy;
+
+const POLICY: Policy =
+    Policy::new("fields", env!("CARGO_PKG_VERSION"), rules::ALL).knows(foghorn_sdk::NEWEST);
+
+foghorn_sdk::export!(POLICY);

@@ -1,0 +1,46 @@
+//! How sure we can be that a subject will reach an API server as it stands.
+
+use foghorn_sdk::{Interest, Node, Subject, SubjectKind};
+
+use crate::places::{self, POD, Place, TEMPLATE};
+
+/// The built-in groups whose kinds hold pods.
+const WORKLOAD_GROUPS: [&str; 4] = ["", "apps", "batch", "extensions"];
+
+/// Whether a pod is a Pod or a template. Custom resources such as Prometheus have `containers`
+/// beside fields of their own, and what those mean is up to their operator.
+pub fn is_template(pod: &Subject) -> bool {
+    let key = pod.pointer().rsplit('/').next().unwrap_or_default().to_ascii_lowercase();
+    WORKLOAD_GROUPS.contains(&pod.identity().group())
+        || key.ends_with("template")
+        || key.ends_with("templatespec")
+}
+
+/// Whether a finding in it is only likely: it is text that may never be applied, or resembles a pod.
+pub fn is_doubtful(subject: &Subject) -> bool {
+    subject.subject_kind() == SubjectKind::Document
+        || subject.identity() != subject.owner()
+        || (subject.is_pod() && !is_template(subject))
+}
+
+/// The values in a subject at which a scope occurs.
+pub fn occurrences<'s>(subject: &'s Subject, scope: &'static str) -> Vec<Node<'s>> {
+    let fits = |place: &Place| match place.root.split_once('/') {
+        Some((group, kind)) => subject.is(group, kind),
+        None => subject.is_pod() && (place.root != TEMPLATE || is_template(subject)),
+    };
+    places::of(scope)
+        .into_iter()
+        .filter(fits)
+        .flat_map(|place| subject.select(&place.path))
+        .collect()
+}
+
+/// Interests in a path under every place where a scope occurs.
+pub fn interests(scope: &'static str, path: &str) -> Vec<Interest> {
+    let in_place = |place: Place| match place.root {
+        POD | TEMPLATE => vec![Interest::pod().at(place.path + path)],
+        kind => Interest::object().kinds([kind]).at(place.path + path).bare_or_embedded().into(),
+    };
+    places::of(scope).into_iter().flat_map(in_place).collect()
+}

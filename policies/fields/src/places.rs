@@ -1,0 +1,29 @@
+//! Scopes: the names that tables use for a shape that occurs in several places.
+
+use foghorn_sdk::Table;
+
+const PLACES: Table = Table::new(include_str!("../data/places.tsv"));
+
+/// Any pod.
+pub const POD: &str = "pod";
+/// A Pod or a pod template, but not a custom resource's own spec that only resembles one.
+pub const TEMPLATE: &str = "template";
+
+/// One place where a scope occurs.
+pub struct Place {
+    /// [`POD`], [`TEMPLATE`] or `group/Kind`.
+    pub root: &'static str,
+    /// A pointer from the root, with wildcards.
+    pub path: String,
+}
+
+/// Every place where a scope occurs; none if it is unknown.
+pub fn of(scope: &'static str) -> Vec<Place> {
+    if scope == POD || scope == TEMPLATE || scope.contains('/') {
+        return vec![Place { root: scope, path: String::new() }];
+    }
+    let inside = |within, path: &'static str| {
+        of(within).into_iter().map(move |outer| Place { path: outer.path + path, ..outer })
+    };
+    PLACES.find(scope).flat_map(|row| inside(row.cell(1), row.cell(2))).collect()
+}

@@ -1,0 +1,62 @@
+//! Exec probes that have one second to finish.
+
+use foghorn_sdk::{Report, Rule, Subject, Timeline};
+
+use crate::facts::MAX_REPEATS;
+use crate::origin;
+
+pub const RULE: Rule = Rule {
+    id: "exec-probe-timeout",
+    summary: "An exec probe has the default timeout of one second, which kubelets now enforce",
+    manual: r#"
+Matches an exec probe whose `timeoutSeconds` is unset or 1. Before 1.20 the kubelet let such a probe run for as long
+as it took. From 1.20 a slower one fails, unless the kubelet has `ExecProbeTimeout=false`, and from 1.35 that gate is
+locked on. This is a note, shown on the way to those two releases. Other probes, and longer timeouts, are left alone.
+
+```yaml
+# before
+livenessProbe:
+  exec: {command: [pg_isready]}
+```
+
+```yaml
+# after
+livenessProbe:
+  exec: {command: [pg_isready]}
+  timeoutSeconds: 5
+```
+"#,
+    sources: &[
+        "https://github.com/kubernetes/enhancements/tree/master/keps/sig-node/1972-kubelet-exec-probe-timeouts",
+    ],
+    timeline: Some(timeline),
+    interests: || {
+        origin::interests("probe", "/exec")
+            .into_iter()
+            .map(|exec| exec.during(timeline()))
+            .collect()
+    },
+    check,
+};
+
+fn timeline() -> Timeline {
+    Timeline::new()
+        .changed("1.20")
+        .saying("a slower command fails the probe")
+        .changed("1.35")
+        .saying(
+            "a slower command fails the probe, and ExecProbeTimeout can no longer be turned off",
+        )
+}
+
+fn check(pod: &Subject, report: &mut Report) {
+    let hurried = origin::occurrences(pod, "probe").into_iter().filter_map(|probe| {
+        let seconds = probe.get("timeoutSeconds").map_or(Some(1), |timeout| timeout.as_i64())?;
+        // Zero stands for the default.
+        Some((probe.key()?, probe.get("exec").filter(|_| seconds <= 1)?))
+    });
+    for (name, exec) in hurried.take(MAX_REPEATS) {
+        let remedy = "Set timeoutSeconds to more than the command can take.";
+        report.flag(exec, format!("the {name} has one second to run its command"), remedy);
+    }
+}

@@ -1,0 +1,39 @@
+//! The rules, one a file.
+
+mod annotation;
+mod control_plane_taint;
+mod deprecated_field;
+mod endpoints_write;
+mod exec_probe_timeout;
+mod ip_address;
+mod new_field;
+mod node_label;
+mod pod_topology_labels;
+mod security_annotation;
+mod volume_plugin;
+
+use foghorn_sdk::Rule;
+
+pub const ALL: &[Rule] = &[
+    new_field::RULE,
+    deprecated_field::RULE,
+    annotation::RULE,
+    security_annotation::RULE,
+    node_label::RULE,
+    control_plane_taint::RULE,
+    volume_plugin::RULE,
+    ip_address::RULE,
+    exec_probe_timeout::RULE,
+    pod_topology_labels::RULE,
+    endpoints_write::RULE,
+];
+
+/// The tables that [`crate::facts`] reads.
+#[cfg(test)]
+pub const TABLES: [foghorn_sdk::Table; 5] = [
+    new_field::FACTS,
+    deprecated_field::FACTS,
+    annotation::FACTS,
+    volume_plugin::FACTS,
+    endpoints_write::FACTS,
+];

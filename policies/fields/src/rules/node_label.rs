@@ -1,0 +1,146 @@
+//! Deprecated node labels, wherever something selects nodes by them.
+
+use foghorn_sdk::{Fix, Interest, Node, Report, Row, Rule, Subject, SubjectKind, Table, Timeline};
+
+use crate::facts::{MAX_REPEATS, with_effect};
+
+pub const RULE: Rule = Rule {
+    id: "node-label",
+    summary: "Nodes are selected by a deprecated label",
+    manual: r#"
+Matches the `beta.kubernetes.io` and `failure-domain.beta.kubernetes.io` labels, `node-role.kubernetes.io/master`
+and the other labels that the API server warns of, in a `nodeSelector`, a node affinity, a `topologyKey`, a
+StorageClass's `allowedTopologies` or a CSIStorageCapacity's `nodeTopology`, in custom resources too.
+
+The beta labels still work, and are fixed by renaming, except in a PersistentVolume, whose affinity cannot be
+changed freely. kubeadm stopped setting `node-role.kubernetes.io/master` in 1.24. Other installers still set it,
+so that finding is only likely and has no fix.
+
+Left alone: the labels on a Node, which its kubelet sets, and selectors of pods.
+
+```yaml
+# before
+nodeSelector:
+  beta.kubernetes.io/os: linux
+```
+
+```yaml
+# after
+nodeSelector:
+  kubernetes.io/os: linux
+```
+"#,
+    sources: &[
+        "https://github.com/kubernetes/kubernetes/blob/master/pkg/api/node/util.go",
+        super::control_plane_taint::KEP,
+    ],
+    timeline: None,
+    interests,
+    check,
+};
+
+const LABELS: Table = Table::new(include_str!("../../data/labels.tsv"));
+/// The keys under which a label selector is one of nodes.
+const SELECTORS: [&str; 4] = ["nodeSelector", "nodeSelectorTerms", "nodeTopology", "preference"];
+
+fn timeline(label: Row) -> Timeline {
+    with_effect(label.timeline(1), label.cell(4))
+}
+
+fn interests() -> Vec<Interest> {
+    let labels = || LABELS.rows().map(|label| label.cell(0));
+    let in_subject = |kind| {
+        let anywhere = |key: &str| Interest::new(kind).at(format!("/**/{key}"));
+        [
+            anywhere("key").one_of(labels()),
+            anywhere("topologyKey").one_of(labels()),
+            anywhere("nodeSelector").has_key(labels()),
+            anywhere("nodeSelector/matchLabels").has_key(labels()),
+            anywhere("nodeTopology/matchLabels").has_key(labels()),
+        ]
+    };
+    [SubjectKind::Pod, SubjectKind::Object, SubjectKind::Document]
+        .into_iter()
+        .flat_map(in_subject)
+        .collect()
+}
+
+/// A place that names a node label, in a key or in a value.
+struct Use<'a> {
+    node: Node<'a>,
+    label: &'a str,
+    is_key: bool,
+}
+
+/// The key of a mapping, or of the list that it is an item of.
+fn field_name(node: Node<'_>) -> Option<&str> {
+    node.key().or_else(|| node.parent()?.key())
+}
+
+fn use_at(node: Node<'_>) -> Option<Use<'_>> {
+    let (key, map) = (node.key()?, node.parent()?);
+    let selects_nodes = |selector: Option<Node>| {
+        selector.and_then(field_name).is_some_and(|name| SELECTORS.contains(&name))
+    };
+    let in_value = match (key, field_name(map)) {
+        ("topologyKey", _) | ("key", Some("matchLabelExpressions")) => true,
+        ("key", Some("matchExpressions")) => selects_nodes(map.parent().and_then(Node::parent)),
+        _ => false,
+    };
+    if in_value {
+        return Some(Use { node, label: node.as_str()?, is_key: false });
+    }
+    let in_key = match map.key()? {
+        "nodeSelector" => true,
+        "matchLabels" => matches!(map.parent()?.key()?, "nodeSelector" | "nodeTopology"),
+        _ => false,
+    };
+    in_key.then_some(Use { node, label: key, is_key: true })
+}
+
+fn check(subject: &Subject, report: &mut Report) {
+    let uses: Vec<_> = subject.own_nodes().filter_map(use_at).collect();
+    for label in LABELS.rows() {
+        let (name, replacement) = (label.cell(0), label.cell(2));
+        let remedy = match replacement {
+            "" => "Select by a label of your own, or use taints and tolerations.".to_owned(),
+            _ => format!("Use {replacement}."),
+        };
+        // Renaming beside the new label could make a duplicate key or a duplicate constraint.
+        let can_rename = !label.cell(3).is_empty()
+            && !subject.is("", "PersistentVolume")
+            && uses.iter().all(|other| other.label != replacement);
+        for found in uses.iter().filter(|found| found.label == name).take(MAX_REPEATS) {
+            let finding =
+                report.flag(found.node, format!("nodes are selected by the label {name}"), &remedy);
+            // No release of Kubernetes itself takes a label away: that is up to the installer.
+            finding.timeline(timeline(label)).likely_if(timeline(label).effect.is_some());
+            if can_rename {
+                let (fix, at) = (Fix::new().needs(label.timeline(3)), found.node.pointer());
+                finding.fix(if found.is_key {
+                    fix.rename(at, replacement)
+                } else {
+                    fix.set(at, replacement)
+                });
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_label_is_well_formed() {
+        LABELS.verify().unwrap();
+        for label in LABELS.rows() {
+            assert!(!timeline(label).milestones.is_empty(), "{label:?}");
+            assert!(
+                label.timeline(3).milestones.is_empty() || !label.cell(2).is_empty(),
+                "{label:?}"
+            );
+            assert!(label.cell(5).starts_with("https://"), "{label:?}");
+        }
+    }
+}

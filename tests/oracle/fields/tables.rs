@@ -1,0 +1,72 @@
+//! The policy's tables, as `policies/fields/data/README.md` describes them.
+
+use std::collections::BTreeSet;
+
+use crate::support;
+
+pub struct Fact {
+    /// Where its scope occurs: `group/Kind` and a pointer.
+    pub places: Vec<(String, String)>,
+    pub path: String,
+    /// Whether it is about the field itself, and not some of its values.
+    pub is_field: bool,
+    /// Whether the API server is what refuses it.
+    pub is_enforced: bool,
+    timeline: String,
+}
+
+impl Fact {
+    /// The words of the milestone in force in a release; none before the first.
+    fn milestone(&self, minor: u16) -> Option<Vec<&str>> {
+        let milestones =
+            self.timeline.split(", ").map(|milestone| milestone.split(' ').collect::<Vec<_>>());
+        milestones.take_while(|words| super::minor(words[0]) <= minor).last()
+    }
+
+    /// Whether a release has it, if need be behind a gate.
+    pub fn exists_in(&self, minor: u16) -> bool {
+        let opens_late = self.timeline.split([' ', ',']).nth(1) == Some("available");
+        self.milestone(minor).map_or(self.is_field && !opens_late, |words| words[1] != "removed")
+    }
+}
+
+fn table(name: &str) -> Vec<Vec<String>> {
+    support::rows(&support::root().join(format!("policies/fields/data/{name}.tsv")))
+}
+
+fn places(scope: &str, named: &[Vec<String>]) -> Vec<(String, String)> {
+    match scope {
+        "pod" | "template" => vec![("/Pod".into(), String::new())],
+        _ if scope.contains('/') => vec![(scope.into(), String::new())],
+        _ => (named.iter().filter(|row| row[0] == scope))
+            .flat_map(|row| {
+                places(&row[1], named).into_iter().map(|(kind, path)| (kind, path + &row[2]))
+            })
+            .collect(),
+    }
+}
+
+/// The rows about fields. Those about annotations are in no schema.
+pub fn facts() -> Vec<Fact> {
+    let named = table("places");
+    let fact = |row: Vec<String>| Fact {
+        places: places(&row[0], &named),
+        path: row[1].clone(),
+        is_field: row[2] == "set" || row[2] == "present",
+        is_enforced: row[6].starts_with("the API server"),
+        timeline: row[4].clone(),
+    };
+    let rows = ["new", "deprecated", "volumes"].into_iter().flat_map(table);
+    rows.filter(|row| !row[1].contains("/annotations/")).map(fact).collect()
+}
+
+/// `GATE=true` for each gate that is off in a release and not locked, or the other way round.
+pub fn gates_to_switch(facts: &[Fact], minor: u16, on: bool) -> Vec<String> {
+    let gate = |fact: &Fact| match fact.milestone(minor)?[..] {
+        [_, _, gate] => {
+            Some(format!("{}={on}", gate.strip_suffix(if on { "=off" } else { "=on" })?))
+        }
+        _ => None,
+    };
+    facts.iter().filter_map(gate).collect::<BTreeSet<_>>().into_iter().collect()
+}
