@@ -76,6 +76,11 @@ impl Interest {
         Self { test: Test::HasKey(strings(prefixes)), ..self }
     }
 
+    /// Only if that value is a mapping in which this key is missing or null.
+    pub fn lacks_key(self, key: impl Into<String>) -> Self {
+        Self { test: Test::LacksKey(key.into()), ..self }
+    }
+
     /// Only if this timeline, that of the finding it would lead to, troubles some target.
     pub fn during(self, timeline: Timeline) -> Self {
         Self { timeline: Some(timeline), ..self }

@@ -1,6 +1,7 @@
 //! JSON in which every value knows where it is, so that a finding needs no hand-made pointer.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
@@ -137,14 +138,28 @@ impl<'a> Node<'a> {
         (self.index..self.entry().end).map(move |index| self.to(index))
     }
 
-    /// [`Self::descendants`] without these values and what is in them.
-    pub(crate) fn descendants_except(
-        self,
-        parts: impl Iterator<Item = Self>,
-    ) -> impl Iterator<Item = Self> {
+    /// [`Self::descendants`] without the values at these pointers and what is in them.
+    pub(crate) fn descendants_except(self, pointers: Vec<&str>) -> impl Iterator<Item = Self> + use<'a> {
         let mut kept = vec![true; self.entries.len()];
-        parts.for_each(|part| kept[part.index..part.entry().end].fill(false));
+        self.strike(pointers, &mut kept);
         self.descendants().filter(move |node| kept[node.index])
+    }
+
+    /// Follows all the pointers together, as a list may hold thousands of them.
+    fn strike(self, pointers: Vec<&str>, kept: &mut [bool]) {
+        let mut by_step = BTreeMap::<_, Vec<_>>::new();
+        for pointer in pointers {
+            let Some(pointer) = pointer.strip_prefix('/') else {
+                return kept[self.index..self.entry().end].fill(false);
+            };
+            let (step, rest) = pointer.split_at(pointer.find('/').unwrap_or(pointer.len()));
+            by_step.entry(step).or_default().push(rest);
+        }
+        for (index, child) in self.children().enumerate() {
+            if let Some(rests) = by_step.remove(&*child.key().map_or_else(|| index.to_string(), escape)) {
+                child.strike(rests, kept);
+            }
+        }
     }
 
     /// Whether `other` is this value or lies inside it.

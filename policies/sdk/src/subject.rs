@@ -86,7 +86,7 @@ impl<'t> Subject<'t> {
 
     /// Every value but those in the pods and documents inside it, which are subjects of their own.
     pub fn own_nodes(&self) -> impl Iterator<Item = Node<'_>> {
-        self.root().descendants_except(self.raw.parts.iter().filter_map(|part| self.at(part)))
+        self.root().descendants_except(self.raw.parts.iter().map(String::as_str).collect())
     }
 }
 

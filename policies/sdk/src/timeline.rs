@@ -177,7 +177,9 @@ impl FromStr for Timeline {
                     (_, Some((gate, "on"))) => timeline.gate_on(gate),
                     (_, Some((gate, "off"))) => timeline.gate_off(gate),
                     _ => {
-                        return Err(format!("`{word}` is not GATE=on, GATE=off, locked or planned"));
+                        return Err(format!(
+                            "`{word}` is not GATE=on, GATE=off, locked or planned"
+                        ));
                     }
                 };
             }

@@ -53,3 +53,11 @@ object:
     template:
       spec: {containers: [{name: app, image: "app:1"}], tolerations: [{"$patch": replace}]}
 clean: [empty-key]
+---
+name: only an effect, in a custom resource
+object:
+  apiVersion: example.com/v1
+  kind: Farm
+  spec: {template: {spec: {containers: [{name: a, image: a}], tolerations: [{effect: NoExecute}]}}}
+expect:
+  - {rule: empty-key, path: /spec/template/spec/tolerations/0, levels: {"1.35": error}}

@@ -2,7 +2,7 @@
 
 use foghorn_sdk::{Interest, Report, Rule, Subject, Test, Timeline};
 
-use crate::toleration::{self, Site, Toleration, WORKLOADS};
+use crate::toleration::{self, Site};
 
 pub const RULE: Rule = Rule {
     id: "empty-key",
@@ -11,9 +11,7 @@ pub const RULE: Rule = Rule {
 A toleration without a key matches every taint, which every release allows only with `Exists`. The
 operator defaults to `Equal`, so a toleration that names only an effect is rejected too.
 
-A `tolerations` list outside a pod template is left alone. So is, in a Pod or a custom resource, a
-toleration with no key, operator or value and no effect but `NoExecute`: looking for it would mean
-inspecting every Pod, since the API server gives each two `NoExecute` tolerations.
+A `tolerations` list outside a pod template is left alone.
 
 ```yaml
 # Before
@@ -30,25 +28,13 @@ inspecting every Pod, since the API server gives each two `NoExecute` toleration
 
 const FIELDS: [&str; 5] = ["key", "operator", "value", "effect", "tolerationSeconds"];
 
-/// No interest can ask for a missing key, so these ask for whatever else such a toleration has.
 fn interests() -> Vec<Interest> {
-    let other_than = |usual: &str| Test::NoneOf(vec![usual.into()]);
     [
-        toleration::interests("key", &Test::OneOf(vec![String::new()])),
-        toleration::interests("operator", &other_than("Exists")),
-        toleration::interests("value", &Test::Present),
-        toleration::interests("effect", &other_than("NoExecute")),
+        toleration::interests("/key", &Test::OneOf(vec![String::new()])),
+        toleration::interests("", &Test::LacksKey("key".into())),
         toleration::annotation_interests(),
-        vec![Interest::pod().kinds(WORKLOADS).at("/spec/tolerations/*")],
     ]
     .concat()
-}
-
-fn meets_an_interest(subject: &Subject, toleration: &Toleration) -> bool {
-    ["key", "operator", "value"].iter().any(|name| toleration.field(name).is_some())
-        || toleration.field("effect").is_some_and(|effect| effect.as_str() != Some("NoExecute"))
-        || toleration.annotation.is_some()
-        || (subject.is_pod() && WORKLOADS.contains(&subject.identity().kind.as_str()))
 }
 
 fn check(subject: &Subject, report: &mut Report) {
@@ -65,7 +51,6 @@ fn check(subject: &Subject, report: &mut Report) {
             && (is_blank("operator")
                 || ["Equal", "Gt", "Lt"].contains(&toleration.text("operator")))
             && is_plain
-            && meets_an_interest(subject, toleration)
         {
             let message = "a toleration has no key and does not use Exists".into();
             let remedy =

@@ -21,7 +21,7 @@ An empty value is valid. A `tolerations` list outside a pod template is left alo
     sources: &[crate::API],
     timeline: Some(|| Timeline::new().effect("the API server rejects it")),
     interests: || {
-        let with_value = toleration::interests("value", &Test::NoneOf(vec![String::new()]));
+        let with_value = toleration::interests("/value", &Test::NoneOf(vec![String::new()]));
         [with_value, toleration::annotation_interests()].concat()
     },
     check,

@@ -6,8 +6,8 @@ const POD_ANNOTATION: &str = "/metadata/annotations/scheduler.alpha.kubernetes.i
 const DEFAULTS: &str = "/metadata/annotations/scheduler.alpha.kubernetes.io~1defaultTolerations";
 const ALLOWED: &str = "/metadata/annotations/scheduler.alpha.kubernetes.io~1tolerationsWhitelist";
 
-/// Built-in kinds with a pod template. Unlike a Pod, they get no tolerations from the server.
-pub const WORKLOADS: [&str; 8] = [
+/// Built-in kinds with a pod template.
+const WORKLOADS: [&str; 8] = [
     "CronJob",
     "DaemonSet",
     "Deployment",
@@ -99,11 +99,11 @@ pub fn is_placeholder(text: &str) -> bool {
     ["$", "{{", "((", "<<", "%", "*", "?", "|"].iter().any(|mark| text.contains(mark))
 }
 
-/// Interests in a field of any toleration that is known to be about nodes.
-pub fn interests(field: &str, test: &Test) -> Vec<Interest> {
+/// Interests in a path under any toleration that is known to be about nodes.
+pub fn interests(path: &str, test: &Test) -> Vec<Interest> {
     let tested = |interest: Interest, list: &str| Interest {
         test: test.clone(),
-        ..interest.at(format!("{list}/*/{field}"))
+        ..interest.at(format!("{list}/*{path}"))
     };
     let class = Interest::object().kinds(["node.k8s.io/RuntimeClass"]);
     let mut all = vec![tested(Interest::pod(), "/spec/tolerations")];

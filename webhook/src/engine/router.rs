@@ -40,6 +40,7 @@ struct Step {
     one_of: Map<Vec<Id>>,
     none_of: Vec<(Vec<String>, Id)>,
     key_prefixes: Vec<(String, Id)>,
+    missing_keys: Vec<(String, Id)>,
     words: Vec<(String, Id)>,
     automaton: OnceLock<Option<AhoCorasick>>,
 }
@@ -147,6 +148,7 @@ impl Step {
             }
         });
         match &interest.test {
+            Test::LacksKey(key) => step.missing_keys.push((key.clone(), id)),
             Test::Present => step.present.push(id),
             Test::OneOf(values) => values
                 .iter()
@@ -193,6 +195,8 @@ impl Step {
         if let Some(deep) = &self.deep {
             deep.visit_map(fields.clone(), met);
         }
+        let lacks = |wanted: &str| !fields.clone().any(|(key, value)| key == wanted && !value.is_null());
+        met.add(self.missing_keys.iter().filter(|(key, _)| lacks(key)).map(|(_, id)| *id));
         for (key, value) in fields {
             met.add(
                 self.key_prefixes
