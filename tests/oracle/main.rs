@@ -4,3 +4,7 @@
 
 #[path = "../support/mod.rs"]
 mod support;
+
+mod apis;
+mod components;
+mod fields;

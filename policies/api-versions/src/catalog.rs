@@ -1,0 +1,201 @@
+//! The two tables of versions, which have the same columns:
+//!
+//! | Column | Holds |
+//! |---|---|
+//! | `apiVersion`, `kind` | What a manifest says. Rows are sorted by the first |
+//! | `resource` or `reader` | The name in URLs and roles, or the program that reads the config |
+//! | `timeline` | Its life. A version that is off by default has a gate of its own name |
+//! | `replacements` | Later versions of the kind, best first |
+//! | `migration` | How [`crate::migrate`] rewrites it; empty where that takes a decision |
+//! | `advice` | A sentence for the remedy; required if no replacement is alive |
+//! | `source` | Where the row can be checked |
+//!
+//! Lives are exact from 1.16 on. A version that opens at 1.14 may be older.
+
+use std::collections::BTreeMap;
+
+use foghorn_sdk::{Interest, Milestone, Release, Row, Stage, Table, Timeline};
+
+/// What the API server serves.
+pub const APIS: Catalog = Catalog(Table::new(include_str!("../data/apis.tsv")));
+
+/// What components and tools read from files.
+pub const CONFIGS: Catalog = Catalog(Table::new(include_str!("../data/configs.tsv")));
+
+/// The oldest release that the tables describe.
+pub const OLDEST: Release = Release { major: 1, minor: 16 };
+
+/// A table of versions.
+#[derive(Clone, Copy)]
+pub struct Catalog(Table);
+
+/// One version of one kind.
+#[derive(Clone, Copy)]
+pub struct Api {
+    /// With its group, such as `batch/v1`.
+    pub api_version: &'static str,
+    /// Such as `CronJob`.
+    pub kind: &'static str,
+    row: Row,
+    catalog: Catalog,
+}
+
+/// The group and the version of an `apiVersion`. The core group is empty.
+pub fn split(api_version: &str) -> (&str, &str) {
+    api_version.rsplit_once('/').unwrap_or(("", api_version))
+}
+
+impl Catalog {
+    fn api(self, row: Row) -> Api {
+        Api { api_version: row.cell(0), kind: row.cell(1), row, catalog: self }
+    }
+
+    /// Every version of every kind.
+    pub fn all(self) -> impl Iterator<Item = Api> {
+        self.0.rows().map(move |row| self.api(row))
+    }
+
+    /// The kinds of one version.
+    pub fn version(self, api_version: &str) -> impl Iterator<Item = Api> {
+        self.0.find(api_version).map(move |row| self.api(row))
+    }
+
+    /// One version of one kind.
+    pub fn get(self, api_version: &str, kind: &str) -> Option<Api> {
+        self.version(api_version).find(|api| api.kind == kind)
+    }
+
+    /// An interest in objects and one in documents for each life that is not trouble-free from
+    /// [`OLDEST`] on. Kinds have no group, as a server may have converted the object to another.
+    pub fn interests<const N: usize>(self, names: fn(Api) -> [&'static str; N]) -> Vec<Interest> {
+        let mut lives = BTreeMap::<_, Vec<Api>>::new();
+        for api in self.all().filter(|api| api.is_eventful()) {
+            lives.entry((api.api_version, api.row.cell(3))).or_default().push(api);
+        }
+        let interests = lives.into_iter().flat_map(|((api_version, _), apis)| {
+            Interest::object()
+                .kinds(apis.iter().copied().flat_map(names))
+                .written_as([api_version])
+                .during(apis[0].timeline())
+                .bare_or_embedded()
+        });
+        interests.collect()
+    }
+}
+
+impl Api {
+    /// Its group; empty for core.
+    pub fn group(self) -> &'static str {
+        split(self.api_version).0
+    }
+
+    /// The plural name of a served kind.
+    pub fn resource(self) -> &'static str {
+        self.row.cell(2)
+    }
+
+    /// The program that reads a config kind.
+    pub fn reader(self) -> &'static str {
+        self.row.cell(2)
+    }
+
+    /// Its life.
+    pub fn timeline(self) -> Timeline {
+        self.row.timeline(3)
+    }
+
+    /// Later versions of the kind, best first.
+    pub fn replacements(self) -> impl Iterator<Item = Self> {
+        let versions = self.row.cell(4).split_whitespace();
+        versions.filter_map(move |version| self.catalog.get(version, self.kind))
+    }
+
+    /// Every version of the kind, this one included, in any group that the kind has moved between.
+    pub fn family(self) -> impl Iterator<Item = Self> {
+        self.catalog
+            .all()
+            .filter(move |other| other.kind == self.kind && other.home() == self.home())
+    }
+
+    /// The group in which its kind ended up.
+    pub fn home(self) -> &'static str {
+        split(self.row.cell(4).split_whitespace().next().unwrap_or(self.api_version)).0
+    }
+
+    /// The name of the migration to its replacements, or nothing.
+    pub fn migration(self) -> &'static str {
+        self.row.cell(5)
+    }
+
+    /// A sentence for the remedy, or nothing.
+    pub fn advice(self) -> &'static str {
+        self.row.cell(6)
+    }
+
+    /// The first release that has it.
+    pub fn since(self) -> Release {
+        self.timeline().milestones.first().map_or(OLDEST, |first| first.release)
+    }
+
+    /// Its removal, shipped or planned.
+    pub fn removal(self) -> Option<Milestone> {
+        self.timeline().milestones.pop().filter(|last| last.stage == Stage::Removed)
+    }
+
+    /// Whether a shipped release has removed it.
+    pub fn is_dead(self) -> bool {
+        self.removal().is_some_and(|removal| !removal.planned)
+    }
+
+    /// Whether it must be switched on.
+    pub fn is_opt_in(self) -> bool {
+        self.timeline().milestones.iter().any(|milestone| milestone.gate.is_some())
+    }
+
+    /// Whether it is anything but available in some release from [`OLDEST`] on.
+    pub fn is_eventful(self) -> bool {
+        self.since() > OLDEST || self.timeline().milestones.len() > 1 || self.is_opt_in()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn every_row() -> impl Iterator<Item = (Api, String)> {
+        let rows = APIS.all().chain(CONFIGS.all());
+        rows.map(|api| (api, format!("{} {}", api.api_version, api.kind)))
+    }
+
+    #[test]
+    fn tables_are_sorted_and_each_row_is_unique_and_sourced() {
+        assert_eq!((APIS.0.verify(), CONFIGS.0.verify()), (Ok(()), Ok(())));
+        for (api, name) in every_row() {
+            let twins = api.catalog.version(api.api_version).filter(|other| other.kind == api.kind);
+            assert_eq!(twins.count(), 1, "{name}");
+            assert!(api.row.cell(7).starts_with("https://"), "{name}");
+        }
+    }
+
+    #[test]
+    fn timelines_open_with_an_arrival_and_plan_only_unshipped_releases() {
+        for (api, name) in every_row() {
+            let milestones = api.timeline().milestones;
+            assert_eq!(milestones[0].stage, Stage::Available, "{name}");
+            for milestone in milestones {
+                assert_eq!(milestone.planned, milestone.release > foghorn_sdk::NEWEST, "{name}");
+                assert!(milestone.gate.is_none_or(|gate| gate.name == api.api_version), "{name}");
+            }
+        }
+    }
+
+    #[test]
+    fn every_dead_version_has_a_live_replacement_or_advice() {
+        for (api, name) in every_row() {
+            let listed = api.row.cell(4).split_whitespace().count();
+            assert_eq!(api.replacements().count(), listed, "{name} names an unknown replacement");
+            let succeeded = api.replacements().next().is_some_and(|best| !best.is_dead());
+            assert!(!api.is_dead() || succeeded || !api.advice().is_empty(), "{name}");
+        }
+    }
+}

@@ -1,0 +1,16 @@
+//! API versions that a release does not serve, no longer serves, or serves only when switched on,
+//! wherever they are named: in objects, config files, autoscalers, admission rules and roles.
+
+mod catalog;
+mod coverage;
+mod evidence;
+mod migrate;
+mod remedy;
+mod rules;
+
+use foghorn_sdk::Policy;
+
+const POLICY: Policy =
+    Policy::new("api-versions", env!("CARGO_PKG_VERSION"), rules::ALL).knows(foghorn_sdk::NEWEST);
+
+foghorn_sdk::export!(POLICY);

@@ -1,0 +1,36 @@
+//! Ingresses, whose backends changed shape in `networking.k8s.io/v1`.
+
+use foghorn_sdk::{Fix, Node, json};
+
+use super::{Move, keep_default};
+
+/// Nests each backend's service, and gives each path the type that it had without one.
+pub(super) fn migrate(step: Move, mut fix: Fix) -> Option<Fix> {
+    if step.to.api_version != "networking.k8s.io/v1" {
+        return Some(fix);
+    }
+    if let Some(default) = step.object.at("/spec/backend") {
+        fix = backend(default, fix)?.rename(default.pointer(), "defaultBackend");
+    }
+    for path in step.object.select("/spec/rules/*/http/paths/*") {
+        fix = backend(path.get("backend")?, fix)?;
+        fix = keep_default(fix, path, "pathType", "ImplementationSpecific");
+    }
+    Some(fix)
+}
+
+fn backend(backend: Node, fix: Fix) -> Option<Fix> {
+    if backend.get("resource").is_some() {
+        return Some(fix);
+    }
+    let (name, port) = (backend.get("serviceName")?, backend.get("servicePort")?);
+    let target = match port.as_str() {
+        // A quoted number is a port's name, and not a valid one.
+        Some(text) if text.bytes().all(|byte| byte.is_ascii_digit()) => return None,
+        Some(text) => json!({"name": text}),
+        None => json!({"number": port.as_i64()?}),
+    };
+    let service = json!({"name": name.as_str()?, "port": target});
+    let fix = fix.set(format!("{}/service", backend.pointer()), service);
+    Some(fix.remove(name.pointer()).remove(port.pointer()))
+}

@@ -1,0 +1,80 @@
+//! What to write instead of a version. The target is unknown here, so a remedy covers both a
+//! release that is too new for the version and one that is too old.
+
+use crate::catalog::{Api, OLDEST};
+
+/// The sentences that apply to a version.
+pub fn instead_of(api: Api) -> String {
+    let advice = Some(api.advice().to_owned()).filter(|advice| !advice.is_empty());
+    let sentences: Vec<_> =
+        [later(api), advice, earlier(api), switch(api)].into_iter().flatten().collect();
+    if sentences.is_empty() {
+        format!("Apply it only to {} and later.", api.since())
+    } else {
+        sentences.join(" ")
+    }
+}
+
+fn later(api: Api) -> Option<String> {
+    let mut replacements = api.replacements();
+    let best = replacements.next().filter(|best| !best.is_dead())?;
+    if best.since() <= OLDEST {
+        return Some(format!("Use {}.", best.api_version));
+    }
+    // Only a version that goes before the best one comes needs a stepping stone.
+    let gap = api.removal().is_some_and(|removal| removal.release < best.since());
+    let stone = replacements.next().filter(|_| gap);
+    let stone = stone.map(|stone| format!(" or {} (from {})", stone.api_version, stone.since()));
+    Some(format!("Use {} (from {}){}.", best.api_version, best.since(), stone.unwrap_or_default()))
+}
+
+fn earlier(api: Api) -> Option<String> {
+    let since = Some(api.since()).filter(|since| *since > OLDEST && !api.is_dead())?;
+    let previous = api
+        .family()
+        .filter(|other| other.since() < since)
+        .max_by_key(|other| (other.is_opt_in() == api.is_opt_in(), other.since()))?;
+    let caveat = if previous.is_opt_in() { ", which is off by default" } else { "" };
+    Some(format!("Before {since}, use {}{caveat}.", previous.api_version))
+}
+
+fn switch(api: Api) -> Option<String> {
+    let version = api.api_version;
+    (api.is_opt_in() && !api.is_dead()).then(|| {
+        format!("If the target switches this version on, pass `--feature {version}=true`.")
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::catalog::APIS;
+
+    fn remedy(api_version: &str, kind: &str) -> String {
+        instead_of(APIS.get(api_version, kind).unwrap())
+    }
+
+    #[test]
+    fn an_old_version_is_sent_forward_and_a_new_one_back() {
+        assert_eq!(remedy("extensions/v1beta1", "Deployment"), "Use apps/v1.");
+        assert_eq!(remedy("batch/v1beta1", "CronJob"), "Use batch/v1 (from 1.21).");
+        assert_eq!(remedy("batch/v1", "CronJob"), "Before 1.21, use batch/v1beta1.");
+        assert_eq!(
+            remedy("autoscaling/v2", "HorizontalPodAutoscaler"),
+            "Before 1.23, use autoscaling/v2beta2."
+        );
+    }
+
+    #[test]
+    fn a_dead_replacement_is_never_the_remedy() {
+        assert!(remedy("extensions/v1beta1", "PodSecurityPolicy").starts_with("Enforce the Pod"));
+    }
+
+    #[test]
+    fn a_gap_before_the_best_replacement_is_bridged() {
+        let remedy = remedy("flowcontrol.apiserver.k8s.io/v1beta1", "FlowSchema");
+        assert!(
+            remedy.ends_with("v1 (from 1.29) or flowcontrol.apiserver.k8s.io/v1beta3 (from 1.26).")
+        );
+    }
+}

@@ -1,0 +1,89 @@
+//! A config file in a version that its reader does not know.
+
+use foghorn_sdk::{Evidence, Finding, Interest, Report, Rule, Subject};
+
+use crate::catalog::{Api, CONFIGS};
+use crate::{migrate, remedy};
+
+/// The rule.
+pub const RULE: Rule = Rule {
+    id: "config-version",
+    summary: "A config file uses a version that its component does not read",
+    manual: r"
+Matches the config files of kubeadm and the scheduler, audit policies, the API server's admission,
+authentication, authorization, egress and tracing configs, the kubelet's credential provider config
+and kubectl's `kuberc`, whether bare or as text in another object. A version is an error before the
+release that adds it and from the release that removes it, and a warning while it is deprecated.
+
+Some are only warnings. kubectl can be a release apart from the cluster, which concerns `kuberc` and
+the credential plugins of a kubeconfig. And kind skips a kubeadm patch written for another version.
+
+```yaml
+# Before
+apiVersion: kubescheduler.config.k8s.io/v1beta3
+kind: KubeSchedulerConfiguration
+```
+
+```yaml
+# After
+apiVersion: kubescheduler.config.k8s.io/v1
+kind: KubeSchedulerConfiguration
+```
+",
+    sources: &[
+        "https://github.com/kubernetes/kubernetes/blob/master/cmd/kubeadm/app/util/config/common.go",
+        "https://github.com/kubernetes/kubernetes/pull/136016",
+        "https://github.com/kubernetes/kube-scheduler",
+        "https://github.com/kubernetes/apiserver/tree/release-1.23/pkg/apis/audit",
+    ],
+    timeline: None,
+    interests,
+    check,
+};
+
+/// Configs inside configs: the outer kind, the path of the inner one's version, and the inner kind.
+const NESTED: [(&str, &str, &str); 2] = [
+    ("AdmissionConfiguration", "/plugins/*/configuration/apiVersion", "PodSecurityConfiguration"),
+    ("Config", "/users/*/user/exec/apiVersion", "ExecCredential"),
+];
+
+fn interests() -> Vec<Interest> {
+    let nested = NESTED.map(|(outer, path, _)| Interest::object().kinds([outer]).at(path));
+    let nested = nested.into_iter().flat_map(Interest::bare_or_embedded);
+    CONFIGS.interests(|api| [api.kind]).into_iter().chain(nested).collect()
+}
+
+fn check(subject: &Subject, report: &mut Report) {
+    if subject.is_pod() {
+        return;
+    }
+    let kind = &subject.identity().kind;
+    let find =
+        |version: &str, kind: &str| CONFIGS.get(version, kind).filter(|api| api.is_eventful());
+    for written in subject.written_as().iter().filter(|written| written.evidence == Evidence::File)
+    {
+        if let Some(api) = find(&written.api_version, kind) {
+            let is_patch = subject.owner().group() == "kind.x-k8s.io";
+            flag(report, api, &written.pointer).likely_if(is_patch).fixes =
+                migrate::fixes(api, subject.root());
+        }
+    }
+    for (_, path, inner) in NESTED.into_iter().filter(|(outer, ..)| outer == kind) {
+        for version in subject.select(path) {
+            if let Some(api) = find(version.as_str().unwrap_or_default(), inner) {
+                flag(report, api, &version.pointer());
+            }
+        }
+    }
+}
+
+fn flag<'r>(report: &'r mut Report, api: Api, pointer: &str) -> &'r mut Finding {
+    report
+        .flag_pointer(
+            pointer,
+            format!("{} uses {}", api.kind, api.api_version),
+            remedy::instead_of(api),
+        )
+        .timeline(api.timeline().effect(format!("{} cannot load it", api.reader())))
+        .likely_if(api.reader() == "kubectl")
+}

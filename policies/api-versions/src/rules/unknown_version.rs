@@ -1,0 +1,89 @@
+//! A built-in kind in a version that its group does not have.
+
+use std::collections::BTreeMap;
+
+use foghorn_sdk::{Evidence, Interest, Report, Rule, Subject, SubjectKind, Timeline};
+
+use crate::catalog::{APIS, Api, split};
+
+/// The rule.
+pub const RULE: Rule = Rule {
+    id: "unknown-version",
+    summary: "A built-in kind uses a version that no release serves",
+    manual: r"
+Matches a file that names a built-in group and one of that group's kinds, with a version that no
+release from 1.16 on has, such as `apps/v2` or `extensions/v1`. A release newer than Foghorn knows
+may add the version, so at such a target it is a warning.
+
+It is also only a warning in the core group, whose bare versions other tools use for their own
+files, and for a kind that has no stable version, which may have lived as a custom resource. Kinds
+that a group never had are left alone, as are placeholders such as `batch/${VERSION}`.
+
+```yaml
+# Before
+apiVersion: extensions/v1
+kind: Ingress
+```
+
+```yaml
+# After
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+```
+",
+    sources: &["https://github.com/kubernetes/api"],
+    timeline: Some(|| Timeline::new().provisional().effect("the API server rejects it")),
+    interests,
+    check,
+};
+
+/// One interest for all the kinds that have the same versions.
+fn interests() -> Vec<Interest> {
+    let mut versions = BTreeMap::<_, Vec<_>>::new();
+    for api in APIS.all() {
+        versions.entry(format!("{}/{}", api.group(), api.kind)).or_default().push(api.api_version);
+    }
+    let mut kinds = BTreeMap::<_, Vec<_>>::new();
+    for (kind, versions) in versions {
+        kinds.entry(versions).or_default().push(kind);
+    }
+    let interest =
+        |(versions, kinds)| Interest::object().kinds(kinds).at("/apiVersion").none_of(versions);
+    kinds.into_iter().map(interest).collect()
+}
+
+fn is_version(text: &str) -> bool {
+    let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    text.strip_prefix('v').is_some_and(|rest| {
+        let stage = rest.split_once("alpha").or_else(|| rest.split_once("beta"));
+        stage.map_or(is_number(rest), |(major, minor)| is_number(major) && is_number(minor))
+    })
+}
+
+fn is_stable(api: Api) -> bool {
+    !["alpha", "beta"].iter().any(|stage| api.api_version.contains(stage))
+}
+
+fn check(subject: &Subject, report: &mut Report) {
+    let kind = &subject.identity().kind;
+    let file = subject.written_as().iter().find(|written| written.evidence == Evidence::File);
+    let Some(written) = file.filter(|_| subject.subject_kind() == SubjectKind::Object) else {
+        return;
+    };
+    let (group, version) = split(&written.api_version);
+    if !is_version(version) || APIS.get(&written.api_version, kind).is_some() {
+        return;
+    }
+    let Some(known) = APIS.all().find(|api| api.kind == kind && api.group() == group) else {
+        return;
+    };
+    let best = known.family().max_by_key(|api| (!api.is_dead(), is_stable(*api), api.since()));
+    let best = best.unwrap_or(known);
+    let remedy =
+        if best.is_dead() { best.advice().into() } else { format!("Use {}.", best.api_version) };
+    // The group of a custom resource must contain a dot.
+    let sure = !group.is_empty() && (is_stable(best) || !group.contains('.'));
+    report
+        .flag_pointer(&written.pointer, format!("{kind} uses {}", written.api_version), remedy)
+        .likely_if(!sure);
+}
