@@ -107,6 +107,8 @@ fn check(subject: &Subject, report: &mut Report) {
         report
             .flag(value, format!("{} is ambiguous", quoted(text)), remedy)
             .timeline(timeline(subject.is("", "Service")))
+            // A server that has let it through may have the gate off.
+            .likely_if(subject.is_defaulted())
             .likely_if(origin::is_doubtful(subject));
     }
 }
