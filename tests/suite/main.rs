@@ -5,10 +5,15 @@
 mod support;
 
 mod admission;
+mod adoption;
 mod builtin;
 mod check;
 mod config;
+mod fix;
+mod formats;
+mod input;
 mod judging;
+mod properties;
 mod reload;
 mod sandbox;
 mod serve;

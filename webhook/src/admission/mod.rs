@@ -10,6 +10,7 @@ pub use answer::Answer;
 pub use decide::{Context, decide};
 pub use lanes::Lanes;
 pub use review::Request;
+pub use spared::is_control_plane;
 
 /// Runs `work`, first handing this thread's other tasks to another if it is `heavy`.
 pub fn off_thread_if<T>(heavy: bool, work: impl FnOnce() -> T) -> T {

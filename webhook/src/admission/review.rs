@@ -89,13 +89,6 @@ fn read<'a, O: Deserialize<'a> + Default>(body: &'a str) -> Result<(Fields<'a, (
     ))
 }
 
-fn api_version(kind: &Json) -> String {
-    match kind.text("group") {
-        "" => kind.text("version").into(),
-        group => format!("{group}/{}", kind.text("version")),
-    }
-}
-
 impl<'a> Request<'a> {
     /// Fails, with the cause, only if the body is not a review.
     pub fn parse(body: &'a [u8]) -> Result<Self, String> {
@@ -111,21 +104,11 @@ impl<'a> Request<'a> {
 
     /// Both the new and the old object count as written in the version that this client uses, so
     /// that a change of version makes no finding new.
-    fn prepare(&self, mut json: Json<'a>) -> Result<Object<'a>, String> {
+    fn prepare(&self, json: Json<'a>) -> Result<Object<'a>, String> {
         if !json.is_map() {
             return Err("it is not a JSON object".into());
         }
-        let Fields { kind, request_kind, .. } = &self.fields;
-        if json.text("kind").is_empty() {
-            json.set("apiVersion", api_version(kind).into());
-            json.set("kind", kind.text("kind").to_owned().into());
-        }
-        let written = if request_kind.text("version").is_empty() {
-            json.text("apiVersion").into()
-        } else {
-            api_version(request_kind)
-        };
-        Ok(Object::requested(json, written))
+        Ok(Object::requested(json, &self.fields.kind, &self.fields.request_kind))
     }
 
     /// The object before an update; none if it cannot be read.

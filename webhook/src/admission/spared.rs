@@ -45,17 +45,18 @@ impl Request<'_> {
             object.is_some_and(|object| !object.metadata().get("deletionTimestamp").is_null());
         let from_its_controller = self.user().starts_with(SERVICE_ACCOUNT)
             && object.is_some_and(|object| object.controller().is_some());
-        being_deleted || from_its_controller || self.is_from_control_plane()
+        being_deleted
+            || from_its_controller
+            || self.is_in_group("system:nodes")
+            || is_control_plane(self.user())
     }
+}
 
-    fn is_from_control_plane(&self) -> bool {
-        let user = self.user();
-        let account =
-            user.strip_prefix(SERVICE_ACCOUNT).and_then(|rest| rest.strip_prefix("kube-system:"));
-        self.is_in_group("system:nodes")
-            || CONTROL_PLANE.iter().any(|prefix| user.starts_with(prefix))
-            || account.is_some_and(|name| {
-                name.ends_with("-controller") || OTHER_CONTROLLERS.contains(&name)
-            })
-    }
+/// Whether a user is a kubelet, or a part of the control plane.
+pub fn is_control_plane(user: &str) -> bool {
+    let account =
+        user.strip_prefix(SERVICE_ACCOUNT).and_then(|rest| rest.strip_prefix("kube-system:"));
+    CONTROL_PLANE.iter().any(|prefix| user.starts_with(prefix))
+        || account
+            .is_some_and(|name| name.ends_with("-controller") || OTHER_CONTROLLERS.contains(&name))
 }

@@ -281,7 +281,7 @@ fn fix_difference(document: &Json, judge: &Judge, found: &[Fact]) -> Option<Stri
     }) {
         let edits = judge
             .fix(fact)
-            .map(|fix| crate::check::edit::resolve(fix, &fact.place, ""))
+            .map(|fix| crate::check::fix::edit::resolve(fix, &fact.place))
             .unwrap_or_default();
         if let Some(edit) = edits.iter().find(|edit| edit.apply(&mut object).is_none()) {
             return Some(format!(

@@ -1,9 +1,14 @@
 //! Checking one document of a file.
 
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::foreign;
+use super::input::{Input, Kind};
 use super::locate::Locator;
-use super::walk::Input;
-use crate::engine::PolicySet;
+use super::recorded::{self, Call};
 use crate::engine::contract::Evidence;
+use crate::engine::{Fact, PolicySet};
 use crate::judge::Judge;
 use crate::report::{Source, Tally};
 use crate::subject::{Object, list_items};
@@ -11,9 +16,13 @@ use crate::syntax::{self, Chunk, Dialect, Json};
 
 /// One worker's view of a run.
 pub struct Checker<'r> {
-    pub set: &'r PolicySet,
-    pub judge: &'r Judge,
+    set: &'r PolicySet,
+    judge: &'r Judge,
     pub tally: Tally,
+    /// The findings of each distinct call in audit logs, which repeat a few calls very many times.
+    calls: HashMap<Call, Range<usize>>,
+    /// If it is not none, gathers each object that has fixes: its bytes in its chunk, and the facts.
+    pub fixable: Option<Vec<(Range<usize>, Vec<Fact>)>>,
 }
 
 /// A value in a chunk: which document, and where in it.
@@ -23,11 +32,17 @@ pub struct At<'a> {
     pub pointer: &'a str,
 }
 
-impl Checker<'_> {
+impl<'r> Checker<'r> {
+    pub fn new(set: &'r PolicySet, judge: &'r Judge) -> Self {
+        Self { set, judge, tally: Tally::default(), calls: HashMap::new(), fixable: None }
+    }
+
     pub fn chunk(&mut self, input: &Input, chunk: &Chunk) {
         let bytes = &chunk.bytes[chunk.bom()..];
+        let may_skip = || input.met_in_walk && !foreign::mentions_object(bytes);
         let text = match str::from_utf8(bytes) {
             Ok(text) => text,
+            Err(_) if may_skip() => return self.tally.skipped += 1,
             Err(error) => {
                 let line =
                     chunk.line + memchr::memchr_iter(b'\n', &bytes[..error.valid_up_to()]).count();
@@ -42,52 +57,118 @@ impl Checker<'_> {
                     self.value(json, At { document, pointer: "" }, &locator);
                 }
             }
-            Err(error) => self.tally.problem(Some(locator.offset(error.offset)), error.message),
+            Err(error) => match foreign::is_template(text, error.offset) {
+                is_template if may_skip() || (is_template && input.met_in_walk) => {
+                    self.tally.skipped += 1
+                }
+                true => self.tally.problem(
+                    Some(locator.offset(error.offset)),
+                    "this is a template; render it and check the output",
+                ),
+                false => self
+                    .tally
+                    .problem(Some(locator.offset(error.offset)), foreign::explained(text, &error)),
+            },
         }
     }
 
     fn value(&mut self, mut json: Json, at: At, locator: &Locator) {
         if let Some(items) = list_items(&mut json) {
-            for (index, item) in items.into_iter().enumerate() {
-                self.value(
-                    item,
-                    At { pointer: &format!("{}/items/{index}", at.pointer), ..at },
+            return self.items(items, "/items", at, locator);
+        }
+        match json {
+            Json::Null => {}
+            // What `jq .items` leaves.
+            Json::List(items) if items.iter().any(foreign::is_object) => {
+                self.items(items, "", at, locator)
+            }
+            json if recorded::is_audit_event(&json) => self.audit_event(&json, at, locator),
+            json if recorded::is_review(&json) => match recorded::reviewed(json) {
+                Some(object) => self.object(
+                    &object,
+                    At { pointer: &format!("{}/request/object", at.pointer), ..at },
                     locator,
+                    false,
+                ),
+                None => self.tally.skipped += 1,
+            },
+            json if foreign::is_recipe(&json) => self.tally.skipped += 1,
+            json if foreign::is_object(&json)
+                && let Some((key, message)) = foreign::misspelling(&json) =>
+            {
+                if locator.input.met_in_walk && json.text(&key[1..]).contains(['$', '{']) {
+                    return self.tally.skipped += 1;
+                }
+                self.tally.problem(
+                    Some(locator.value(At { pointer: &format!("{}{key}", at.pointer), ..at })),
+                    message,
                 );
             }
-        } else if is_object(&json) || is_distribution_config(&json) {
-            self.object(&Object::written(json, Evidence::File, None), at, locator);
-        } else if !json.is_null() && locator.input.met_in_walk && at.pointer.is_empty() {
-            self.tally.skipped += 1;
-        } else if !json.is_null() {
-            self.tally.problem(
+            json if foreign::is_object(&json) || foreign::is_distribution_config(&json) => {
+                let is_editable = matches!(locator.input.kind, Kind::File(_));
+                self.object(&Object::written(json, Evidence::File, None), at, locator, is_editable);
+            }
+            json if locator.input.met_in_walk
+                && at.pointer.is_empty()
+                && !foreign::is_incomplete_object(&json) =>
+            {
+                self.tally.skipped += 1
+            }
+            _ => self.tally.problem(
                 Some(locator.value(at)),
                 "not a Kubernetes object: it needs an apiVersion and a kind",
+            ),
+        }
+    }
+
+    fn items(&mut self, items: Vec<Json>, under: &str, at: At, locator: &Locator) {
+        for (index, item) in items.into_iter().enumerate() {
+            self.value(
+                item,
+                At { pointer: &format!("{}{under}/{index}", at.pointer), ..at },
+                locator,
             );
         }
     }
 
-    fn object(&mut self, object: &Object, at: At, locator: &Locator) {
+    fn object(&mut self, object: &Object, at: At, locator: &Locator, is_editable: bool) {
+        let mut fixes = Vec::new();
         for (mut finding, fact) in
             self.tally.examine(self.set, self.judge, object, &|| Some(locator.value(at)))
         {
             locator.place(&mut finding, &fact, object, at);
+            finding.fixable =
+                is_editable && fact.place.hops.is_empty() && self.judge.fix(&fact).is_some();
+            fixes.extend(finding.fixable.then_some(fact));
             self.tally.findings.push(finding);
         }
+        if let Some(fixable) = self.fixable.as_mut().filter(|_| !fixes.is_empty()) {
+            fixable.extend(
+                locator
+                    .span(at)
+                    .filter(|span| span.alias.is_none())
+                    .map(|span| (span.start..span.end, fixes)),
+            );
+        }
     }
-}
 
-fn is_object(json: &Json) -> bool {
-    !json.text("apiVersion").is_empty() && !json.text("kind").is_empty()
-}
-
-/// The config files of Talos, k3s and RKE2 have no kind.
-fn is_distribution_config(json: &Json) -> bool {
-    let is_talos = json.text("version") == "v1alpha1"
-        && (json.get("machine").is_map() || json.get("cluster").is_map());
-    is_talos
-        || json
-            .fields()
-            .iter()
-            .any(|(key, _)| key.starts_with("kube") && key.trim_end_matches('+').ends_with("-arg"))
+    fn audit_event(&mut self, event: &Json, at: At, locator: &Locator) {
+        let Some(call) = Call::of(event) else { return self.tally.objects += 1 };
+        if let Some(earlier) = self.calls.get(&call) {
+            self.tally.findings[earlier.clone()].iter_mut().for_each(|finding| finding.count += 1);
+            return self.tally.objects += 1;
+        }
+        let start = self.tally.findings.len();
+        for (mut finding, _) in
+            self.tally.examine(self.set, self.judge, &call.object(), &|| Some(locator.value(at)))
+        {
+            finding.source = Some(
+                locator
+                    .value(At { pointer: &format!("{}/objectRef/apiVersion", at.pointer), ..at }),
+            );
+            finding.owner = Some(call.caller().into());
+            self.tally.findings.push(finding);
+        }
+        self.calls.insert(call, start..self.tally.findings.len());
+    }
 }

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::ops::Range;
 
 use super::document::At;
-use super::walk::Input;
+use super::input::Input;
 use crate::engine::Fact;
 use crate::report::{Finding, Snippet, Source};
 use crate::subject::{Hop, Object};
@@ -32,7 +32,7 @@ impl<'c> Locator<'c> {
         self.lines.get_or_init(|| Lines::new(self.text))
     }
 
-    fn span(&self, at: At) -> Option<&Span> {
+    pub fn span(&self, at: At) -> Option<&Span> {
         Some(
             self.spans
                 .get_or_init(|| syntax::spans(self.text, Dialect::Kubectl))
@@ -48,6 +48,7 @@ impl<'c> Locator<'c> {
         Source {
             line: Some(self.chunk.line + position.line - 1),
             column: Some(position.column),
+            origin: self.input.origin(self.text),
             ..Source::file(&self.input.name)
         }
     }

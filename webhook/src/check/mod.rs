@@ -1,23 +1,27 @@
 //! Checking files.
 
 mod document;
-pub mod edit;
+pub mod fix;
+mod foreign;
+mod input;
 mod locate;
+mod recorded;
+mod render;
 mod walk;
 
 use std::io::{self, BufReader, Read};
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use crossbeam_channel::Sender;
+use indicatif::ProgressBar;
 
-use crate::config::Setup;
-use crate::engine::INSTANCES;
+use crate::engine::{INSTANCES, PolicySet};
 use crate::judge::Judge;
 use crate::report::{Source, Tally};
 use crate::syntax::{self, Chunk, Splitter};
 use document::Checker;
-use walk::Input;
+use input::Input;
+pub use walk::Selection;
 
 const MAX_FILE: u64 = 512 << 20;
 /// Documents go to a worker in batches of about this many bytes.
@@ -25,21 +29,28 @@ const BATCH: usize = 64 << 10;
 
 type Batch = (Arc<Input>, Vec<Chunk>);
 
-/// Checks every object under the paths: this thread reads, and one for each core parses and judges.
-pub fn run(setup: &Setup, judge: &Judge, paths: &[PathBuf]) -> Tally {
+/// Checks every object selected: this thread reads, and one for each core parses and judges.
+pub fn run(set: &PolicySet, judge: &Judge, selection: &Selection, progress: &ProgressBar) -> Tally {
     let workers = std::thread::available_parallelism().map_or(1, usize::from).min(INSTANCES);
     let (sender, batches) = crossbeam_channel::bounded::<Batch>(workers);
     let mut tally = Tally::default();
     std::thread::scope(|scope| {
-        let work = || {
-            let mut checker = Checker { set: &setup.set, judge, tally: Tally::default() };
-            for (input, chunks) in &batches {
-                chunks.iter().for_each(|chunk| checker.chunk(&input, chunk));
-            }
-            checker.tally
+        let start = |batches: crossbeam_channel::Receiver<Batch>| {
+            let work = move || {
+                let mut checker = Checker::new(set, judge);
+                for (input, chunks) in batches {
+                    let before = checker.tally.objects;
+                    chunks.iter().for_each(|chunk| checker.chunk(&input, chunk));
+                    progress.inc((checker.tally.objects - before) as u64);
+                }
+                checker.tally
+            };
+            std::thread::Builder::new().stack_size(crate::engine::STACK).spawn_scoped(scope, work)
         };
-        let workers: Vec<_> = (0..workers).map(|_| scope.spawn(work)).collect();
-        for input in walk::inputs(paths, &mut tally) {
+        let workers: Vec<_> = std::iter::repeat_n(batches, workers)
+            .filter_map(|batches| start(batches).ok())
+            .collect();
+        for input in selection.inputs(judge, &mut tally) {
             let input = Arc::new(input);
             if let Err(error) = read(&input, &sender) {
                 tally.problem(Some(Source::file(&input.name)), format!("cannot be read: {error}"));
@@ -53,6 +64,7 @@ pub fn run(setup: &Setup, judge: &Judge, paths: &[PathBuf]) -> Tally {
             }
         }
     });
+    recorded::fold_calls(&mut tally.findings);
     if tally.objects == 0 && tally.problems.is_empty() {
         tally.problem(None, "nothing was checked: the input holds no Kubernetes objects");
     }

@@ -4,13 +4,14 @@ mod check;
 mod log;
 mod output;
 mod policy;
+mod reporting;
 mod rules;
 mod serve;
 
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::text::printable_lines;
 
@@ -37,6 +38,10 @@ enum Command {
     /// Write, test and publish policies
     #[command(subcommand)]
     Policy(policy::Command),
+    /// Print the JSON Schema of foghorn.yaml
+    Schema,
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
 }
 
 /// Runs the command that the process was started with.
@@ -66,13 +71,22 @@ fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Rules(args) => rules::list(args),
         Command::Explain(args) => rules::explain(args),
         Command::Policy(command) => policy::run(command),
+        Command::Schema => {
+            let schema = schemars::schema_for!(crate::config::File);
+            output::print(|out| writeln!(out, "{:#}", schema.as_value()))
+                .map(|()| ExitCode::SUCCESS)
+        }
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "foghorn", &mut script);
+            output::print(|out| out.write_all(&script)).map(|()| ExitCode::SUCCESS)
+        }
     }
 }
 
 fn runtime() -> Result<tokio::runtime::Runtime> {
-    // An unoptimised build needs more than the default 2 MiB for a policy's stack and deep JSON.
     Ok(tokio::runtime::Builder::new_multi_thread()
-        .thread_stack_size(8 << 20)
+        .thread_stack_size(crate::engine::STACK)
         .enable_all()
         .build()?)
 }

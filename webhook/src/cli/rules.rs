@@ -35,7 +35,7 @@ pub struct ExplainArgs {
 }
 
 pub fn list(args: ListArgs) -> Result<ExitCode> {
-    let set = Config::read(&args.flags)?.load(Loading::default())?.set;
+    let set = Config::discover(args.flags)?.load(Loading::default())?.set;
     output::print(|out| match args.format {
         Format::Text => rules::list(&set, out),
         Format::Json => rules::json(&set, out),
@@ -45,7 +45,7 @@ pub fn list(args: ListArgs) -> Result<ExitCode> {
 }
 
 pub fn explain(args: ExplainArgs) -> Result<ExitCode> {
-    let set = Config::read(&args.flags)?.load(Loading::default())?.set;
+    let set = Config::discover(args.flags)?.load(Loading::default())?.set;
     let named: Vec<_> =
         set.rules().filter(|(_, id, rule)| *id == args.rule || rule.id == args.rule).collect();
     match named[..] {

@@ -29,6 +29,8 @@ pub struct File {
     pub rules: BTreeMap<String, Override>,
     /// Policies beyond the built-in ones, and settings.
     pub policies: Policies,
+    /// What `check` leaves out of a walk, as `.gitignore` patterns.
+    pub exclude: Vec<String>,
     /// Requests that admission passes unseen.
     pub exempt: Exempt,
     /// Whether admission honours the `foghorn.dev/ignore` annotation.

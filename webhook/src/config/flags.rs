@@ -11,7 +11,7 @@ use crate::judge::ReleaseSpec;
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Targets and policies")]
 pub struct Flags {
-    /// The config file
+    /// The config file [default, except for serve: the nearest foghorn.yaml at or above the working folder]
     #[arg(long, env = "FOGHORN_CONFIG", value_name = "FILE")]
     pub config: Option<PathBuf>,
     /// Releases to judge for: 1.35, istio=1.24, or with a cluster current, next, current+2

@@ -40,6 +40,19 @@ pub fn read_text(path: &Path) -> Result<Origin> {
 }
 
 impl Config {
+    /// As [`Self::read`], but without `--config` takes the nearest `foghorn.yaml` at or above the working folder.
+    pub fn discover(mut flags: Flags) -> Result<Self> {
+        let nearest = || {
+            std::env::current_dir()
+                .ok()?
+                .ancestors()
+                .map(|folder| folder.join("foghorn.yaml"))
+                .find(|file| file.is_file())
+        };
+        flags.config = flags.config.or_else(nearest);
+        Self::read(&flags)
+    }
+
     pub fn read(flags: &Flags) -> Result<Self> {
         let Some(path) = &flags.config else {
             return Ok(Self { flags: flags.clone(), ..Self::default() });

@@ -13,7 +13,7 @@ use std::sync::Arc;
 pub use job::{Fact, Failure, Job};
 pub use load::{Broken, Loading, Sources, policy_files};
 pub use policy::{BadSettings, Policy};
-pub use sandbox::{CALL_TIME, INSTANCES, contract};
+pub use sandbox::{CALL_TIME, INSTANCES, STACK, contract};
 
 use crate::subject::{self, Object};
 use contract::Timeline;

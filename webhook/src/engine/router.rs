@@ -195,7 +195,8 @@ impl Step {
         if let Some(deep) = &self.deep {
             deep.visit_map(fields.clone(), met);
         }
-        let lacks = |wanted: &str| !fields.clone().any(|(key, value)| key == wanted && !value.is_null());
+        let lacks =
+            |wanted: &str| !fields.clone().any(|(key, value)| key == wanted && !value.is_null());
         met.add(self.missing_keys.iter().filter(|(key, _)| lacks(key)).map(|(_, id)| *id));
         for (key, value) in fields {
             met.add(

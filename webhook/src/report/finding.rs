@@ -11,6 +11,8 @@ use crate::engine::contract::{Confidence, Identity, Timeline};
 use crate::engine::{Fact, Policy, PolicySet};
 use crate::judge::{self, Judge, Level};
 use crate::subject::Object;
+use crate::syntax::pointer;
+use crate::text::{sha256, suggestion};
 
 /// A place in a file.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -20,9 +22,20 @@ pub struct Source {
     pub line: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub column: Option<usize>,
+    /// The template or recipe that the text was rendered from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub origin: Option<String>,
 }
 
 impl Source {
+    /// The place to open in an editor. Rendered text is in no file, so that is its origin.
+    pub fn in_repository(&self) -> Self {
+        self.origin
+            .as_deref()
+            .filter(|_| self.file.starts_with('<'))
+            .map_or_else(|| self.clone(), Self::file)
+    }
+
     /// A whole file.
     pub fn file(name: &str) -> Self {
         Self { file: name.into(), ..Self::default() }
@@ -61,6 +74,14 @@ pub struct Finding {
     /// For each target; empty where it is ok.
     pub consequences: Vec<String>,
     pub timeline: Timeline,
+    /// The same wherever the object stands and however the policy words its message.
+    pub fingerprint: String,
+    /// Whether `--fix` has an edit for it.
+    pub fixable: bool,
+    /// Who must act on it, where that is known.
+    pub owner: Option<String>,
+    /// How many objects or calls it stands for.
+    pub count: usize,
 }
 
 impl Finding {
@@ -85,11 +106,24 @@ impl Finding {
                 .collect(),
             levels,
             timeline: fact.timeline().clone(),
+            fingerprint: fingerprint(object, fact),
+            fixable: false,
+            owner: None,
+            count: 1,
         })
     }
 
     pub fn rule_id(&self) -> &str {
         &self.policy.rule_ids[self.rule]
+    }
+
+    /// Its object, and how many it stands for.
+    pub fn subject(&self) -> String {
+        if self.count > 1 {
+            format!("{} (seen {} times)", self.object, self.count)
+        } else {
+            self.object.to_string()
+        }
     }
 
     /// Its worst level.
@@ -121,6 +155,22 @@ impl Finding {
     }
 }
 
+/// Baselines store this, so what goes into it is a released format.
+fn fingerprint(object: &Object, fact: &Fact) -> String {
+    let (path, Identity { kind, namespace, name, .. }) = (fact.path(), &object.identity);
+    let value =
+        fact.finding.excerpt.clone().or_else(|| path.scalar_in(&object.json)).unwrap_or_default();
+    let parts = [
+        fact.rule_id(),
+        kind,
+        namespace,
+        name,
+        &pointer::without_indexes(&path.to_string()),
+        &value,
+    ];
+    sha256(parts.join("\0").as_bytes())[..32].into()
+}
+
 impl Tally {
     /// Runs the policies on an object and returns what troubles a target, for the caller to place
     /// and add. A policy that fails is a problem at `source`.
@@ -147,6 +197,24 @@ impl Tally {
                     format!("{} was not fully checked: {failure}", object.identity),
                 ),
             }
+        }
+        for pattern in object.ignored_rules().filter(|pattern| {
+            !found.iter().any(|(finding, _)| judge::names_rule(pattern, finding.rule_id()))
+        }) {
+            let is_known = set.rules().any(|(_, id, _)| judge::names_rule(pattern, id));
+            let hint = if is_known {
+                String::new()
+            } else {
+                format!(
+                    ", which is no rule{}",
+                    suggestion(pattern, set.rules().map(|(_, id, _)| id))
+                )
+            };
+            let place = source().map(|source| format!("{source}: ")).unwrap_or_default();
+            self.notices.push(format!(
+                "{place}stale foghorn.dev/ignore: {} has no finding of `{pattern}`{hint}",
+                object.identity
+            ));
         }
         let before = found.len();
         found.retain(|(finding, _)| {

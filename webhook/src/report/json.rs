@@ -19,6 +19,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         findings: Findings<'r>,
         problems: &'r [super::Problem],
         notices: &'r [String],
+        newest_safe: Option<String>,
         summary: Value,
     }
 
@@ -31,6 +32,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         findings: Findings(&tally.findings, &targets),
         problems: &tally.problems,
         notices: &tally.notices,
+        newest_safe: super::summary::newest_safe(report).map(ToString::to_string),
         summary: json!({
             "objects": tally.objects,
             "errors": report.count(Level::Error),
@@ -38,6 +40,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
             "notes": report.count(Level::Note),
             "skipped": tally.skipped,
             "ignored": tally.ignored,
+            "baselined": tally.baselined,
         }),
     };
     serde_json::to_writer_pretty(&mut *out, &document)?;
@@ -54,7 +57,7 @@ impl Serialize for Findings<'_> {
 }
 
 /// The mapping without its null values.
-fn pruned(mut value: Value) -> Value {
+pub fn pruned(mut value: Value) -> Value {
     value.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, value| !value.is_null()));
     value
 }
@@ -82,6 +85,10 @@ fn finding(finding: &Finding, targets: &[String]) -> Value {
         "levels": levels.collect::<Map<_, _>>(),
         "consequences": pruned(consequences.collect()),
         "product": finding.timeline.product,
+        "owner": finding.owner,
+        "count": finding.count,
+        "fixable": finding.fixable,
+        "fingerprint": finding.fingerprint,
         "timeline": milestones(&finding.timeline),
     }))
 }

@@ -1,8 +1,14 @@
 //! Findings as data, and one file for each way of showing them.
 
+mod baseline;
 mod finding;
+mod github;
 mod json;
+mod junit;
+mod markdown;
 pub mod rules;
+mod sarif;
+mod summary;
 mod text;
 
 use std::io::{self, Write};
@@ -12,6 +18,7 @@ use serde::Serialize;
 
 use crate::config::{FailOn, Setup};
 use crate::judge::{Judge, Level, Target};
+pub use baseline::Baseline;
 pub use finding::{Finding, Snippet, Source};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
@@ -19,6 +26,10 @@ pub enum Format {
     #[default]
     Text,
     Json,
+    Sarif,
+    Junit,
+    Github,
+    Markdown,
 }
 
 /// Something that could not be checked. One is enough to make a run incomplete.
@@ -27,6 +38,13 @@ pub struct Problem {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source: Option<Source>,
     pub message: String,
+}
+
+impl std::fmt::Display for Problem {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.source.iter().try_for_each(|source| write!(f, "{source}: "))?;
+        f.write_str(&self.message)
+    }
 }
 
 /// What came of some objects.
@@ -41,6 +59,8 @@ pub struct Tally {
     pub skipped: usize,
     /// Findings that an annotation silenced.
     pub ignored: usize,
+    /// Findings that the baseline accepts.
+    pub baselined: usize,
 }
 
 impl Tally {
@@ -68,7 +88,8 @@ pub struct Report {
 impl Report {
     pub fn new(setup: &Setup, judge: &Judge, mut tally: Tally) -> Self {
         tally.findings.sort_by(|a, b| a.order().cmp(&b.order()));
-        tally.problems.sort_by(|a, b| a.source.cmp(&b.source));
+        tally.problems.sort_by(|a, b| (&a.source, &a.message).cmp(&(&b.source, &b.message)));
+        tally.notices.sort();
         if let Some(knows) = setup.set.knows() {
             let beyond = judge.targets.iter().filter(|target| target.is_beyond(Some(knows)));
             tally.notices.extend(beyond.map(|target| {
@@ -98,6 +119,10 @@ impl Report {
         match format {
             Format::Text => text::write(self, out, colour),
             Format::Json => json::write(self, out),
+            Format::Sarif => sarif::write(self, out),
+            Format::Junit => junit::write(self, out),
+            Format::Github => github::write(self, out),
+            Format::Markdown => markdown::write(self, out),
         }
     }
 }

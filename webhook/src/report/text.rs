@@ -1,15 +1,14 @@
 //! The report for a terminal.
 
-use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
-use super::{Finding, Report};
+use super::{Finding, Report, summary};
 use crate::engine::contract::Confidence;
 use crate::judge::Level;
-use crate::text::{counted, printable};
+use crate::text::printable;
 
 struct Page<'a> {
     out: &'a mut dyn Write,
@@ -22,12 +21,7 @@ pub fn write(report: &Report, out: &mut dyn Write, colour: bool) -> io::Result<(
     report.tally.findings.iter().try_for_each(|finding| page.finding(finding))?;
     let (red, bold) = (page.style(Level::Error), page.style(Level::Ok));
     for problem in &report.tally.problems {
-        let place = problem.source.as_ref().map(|source| format!("{source}: ")).unwrap_or_default();
-        writeln!(
-            page.out,
-            "{red}problem{red:#}: {}\n",
-            printable(&format!("{place}{}", problem.message))
-        )?;
+        writeln!(page.out, "{red}problem{red:#}: {}\n", printable(&problem.to_string()))?;
     }
     if report.targets.len() > 1 && !report.tally.findings.is_empty() {
         page.matrix()?;
@@ -35,7 +29,7 @@ pub fn write(report: &Report, out: &mut dyn Write, colour: bool) -> io::Result<(
     for notice in &report.tally.notices {
         writeln!(page.out, "{bold}notice{bold:#}: {}", printable(notice))?;
     }
-    writeln!(page.out, "{}", summary(report))
+    writeln!(page.out, "{}", summary::closing(report))
 }
 
 impl Page<'_> {
@@ -67,7 +61,12 @@ impl Page<'_> {
             .unwrap_or_default();
         let gutter = " ".repeat(line.len().max(1));
         if let Some(source) = &finding.source {
-            writeln!(self.out, "{gutter}--> {}", printable(&source.to_string()))?;
+            let origin = source
+                .origin
+                .as_ref()
+                .map(|origin| format!(" (from {origin})"))
+                .unwrap_or_default();
+            writeln!(self.out, "{gutter}--> {}", printable(&format!("{source}{origin}")))?;
         }
         if let Some(snippet) = &finding.snippet {
             let indent = " ".repeat(snippet.text[..snippet.highlight.start].width());
@@ -80,7 +79,7 @@ impl Page<'_> {
         }
         let at =
             if finding.path.is_empty() { String::new() } else { format!(", at {}", finding.path) };
-        writeln!(self.out, "{gutter} = in {}", printable(&format!("{}{at}", finding.object)))?;
+        writeln!(self.out, "{gutter} = in {}", printable(&format!("{}{at}", finding.subject())))?;
         let troubled = self
             .report
             .targets
@@ -99,7 +98,7 @@ impl Page<'_> {
     }
 
     fn matrix(&mut self) -> io::Result<()> {
-        let rows = matrix(self.report);
+        let rows = summary::matrix(self.report);
         let first = rows.keys().map(|rule| rule.len()).max().unwrap_or_default();
         let width = self
             .report
@@ -117,55 +116,14 @@ impl Page<'_> {
             .collect();
         writeln!(self.out, "{:first$}  {}", "", heads.join(" ").trim_end())?;
         for (rule, cells) in rows {
-            let cells = cells.into_iter().map(|(level, count)| {
-                let style = if level == Level::Ok { Style::new() } else { self.style(level) };
-                format!("{style}{:width$}{style:#}", cell(level, count))
+            let cells = cells.into_iter().map(|cell| {
+                let style =
+                    if cell.level == Level::Ok { Style::new() } else { self.style(cell.level) };
+                format!("{style}{cell:width$}{style:#}")
             });
             let cells = cells.collect::<Vec<_>>().join(" ");
             writeln!(self.out, "{rule:first$}  {}", cells.trim_end())?;
         }
         writeln!(self.out)
     }
-}
-
-/// For each rule and target, the worst level and how many findings have it.
-pub fn matrix(report: &Report) -> BTreeMap<&str, Vec<(Level, usize)>> {
-    let mut rows = BTreeMap::new();
-    for finding in &report.tally.findings {
-        let cells = rows
-            .entry(finding.rule_id())
-            .or_insert_with(|| vec![(Level::Ok, 0); report.targets.len()]);
-        for (cell, &level) in cells.iter_mut().zip(&finding.levels) {
-            *cell = (*cell).max((level, if level == cell.0 { cell.1 + 1 } else { 1 }));
-        }
-    }
-    rows
-}
-
-pub fn cell(level: Level, count: usize) -> String {
-    if level == Level::Ok { "ok".into() } else { counted(count, level.name()) }
-}
-
-/// The closing lines, which every format for people shares.
-pub fn summary(report: &Report) -> String {
-    let tally = &report.tally;
-    let targets: Vec<_> = report.targets.iter().map(ToString::to_string).collect();
-    let counts = [Level::Error, Level::Warning, Level::Note]
-        .map(|level| counted(report.count(level), level.name()));
-    let mut text = format!(
-        "Checked {} for {}: {}",
-        counted(tally.objects, "object"),
-        targets.join(", "),
-        counts.join(", ")
-    );
-    for (count, what) in [(tally.ignored, "ignored"), (tally.skipped, "skipped")] {
-        if count > 0 {
-            text += &format!("; {count} {what}");
-        }
-    }
-    text.push('.');
-    if !report.is_complete() {
-        text += &format!("\nIncomplete: {}.", counted(tally.problems.len(), "problem"));
-    }
-    text
 }

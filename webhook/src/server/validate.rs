@@ -17,7 +17,7 @@ use super::state::Snapshot;
 use super::{Server, off_thread_if};
 use crate::admission::{self, Answer, Context};
 use crate::judge::Judge;
-use crate::text::{printable, shortened};
+use crate::text::{printable, shell_quoted, shortened};
 
 /// Two objects of 3 MiB, and the envelope.
 const MAX_BODY: usize = 8 << 20;
@@ -167,8 +167,8 @@ pub fn example(mut address: SocketAddr, certificate: &FilePath) -> String {
             "object": {"apiVersion": "kubeproxy.config.k8s.io/v1alpha1", "kind": "KubeProxyConfiguration", "mode": "ipvs"},
         },
     });
-    let certificate = certificate.display().to_string().replace('\'', r"'\''");
+    let certificate = shell_quoted(&certificate.display().to_string());
     format!(
-        "curl -sS --cacert '{certificate}' https://{address}/validate -H 'Content-Type: application/json' -d '{review}'"
+        "curl -sS --cacert {certificate} https://{address}/validate -H 'Content-Type: application/json' -d '{review}'"
     )
 }

@@ -4,6 +4,6 @@ mod object;
 mod place;
 mod unfold;
 
-pub use object::{Object, list_items};
+pub use object::{Object, api_version, list_items};
 pub use place::{Hop, Path, Place};
 pub use unfold::{Subject, unfold};

@@ -31,11 +31,25 @@ impl<'a> Object<'a> {
         object
     }
 
-    /// An object in an admission request, which the client sent as `api_version`.
-    pub fn requested(json: Json<'a>, api_version: String) -> Self {
+    /// An object in an admission request, with that request's `kind` and `requestKind`.
+    pub fn requested(mut json: Json<'a>, kind: &Json, request_kind: &Json) -> Self {
+        let version_of = |kind: &Json| api_version(kind.text("group"), kind.text("version"));
+        if json.text("kind").is_empty() {
+            json.set("apiVersion", version_of(kind).into());
+            json.set("kind", kind.text("kind").to_owned().into());
+        }
         let mut object = Self::stored(json);
-        object.written_as = vec![Self::own_version(api_version, Evidence::Request, None)];
+        let written = Some(version_of(request_kind)).filter(|version| !version.is_empty());
+        let written = written.unwrap_or_else(|| object.identity.api_version.clone());
+        object.written_as = vec![Self::own_version(written, Evidence::Request, None)];
         object
+    }
+
+    /// Stands for calls to a resource, of which nothing more is known. Its kind is the resource's name.
+    pub fn called(api_version: &str, resource: &str, caller: Option<String>) -> Self {
+        let fields = [("apiVersion", api_version), ("kind", resource)]
+            .map(|(key, text)| (key.into(), text.to_owned().into()));
+        Self::written(Json::Map(fields.into()), Evidence::Request, caller)
     }
 
     fn own_version(api_version: String, evidence: Evidence, writer: Option<String>) -> WrittenAs {
@@ -80,6 +94,11 @@ impl<'a> Object<'a> {
             .iter()
             .find(|owner| *owner.get("controller") == Json::Bool(true))
     }
+}
+
+/// `group/version`, or the version alone for the core group.
+pub fn api_version(group: &str, version: &str) -> String {
+    if group.is_empty() { version.into() } else { format!("{group}/{version}") }
 }
 
 /// Removes the records of earlier writes, and returns the API versions in them.

@@ -12,7 +12,7 @@ mod yaml;
 pub use json::Json;
 pub use lines::Lines;
 pub use scalar::Dialect;
-pub use span::Span;
+pub use span::{Span, Style};
 pub use split::{Chunk, Splitter};
 pub use yaml::parser_is_running;
 

@@ -104,7 +104,7 @@ impl Span {
         let (before, inside) = (visible(value.get(..range.start)?), visible(value.get(range)?));
         let raw = source.get(self.start..self.end)?;
         let opening = match self.style {
-            Style::BlockScalar => raw.find('\n')?,
+            Style::BlockScalar => raw.find(['\r', '\n'])?,
             Style::SingleQuoted => raw.find('\'')? + 1,
             Style::DoubleQuoted => raw.find('"')? + 1,
             _ => 0,

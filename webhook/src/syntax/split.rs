@@ -69,7 +69,13 @@ impl<R: BufRead> Splitter<R> {
                 (true, braces)
             }
             Seen::Braces { .. } => (false, braces),
-            Seen::Nothing if content.starts_with(b"{") => (false, braces),
+            Seen::Nothing
+                if content.starts_with(b"{")
+                    && !content.starts_with(b"{{")
+                    && !content.starts_with(b"{%") =>
+            {
+                (false, braces)
+            }
             _ => (false, Seen::Yaml),
         };
         self.seen = seen;

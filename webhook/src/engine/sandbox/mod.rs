@@ -32,6 +32,8 @@ const MEMORY: usize = 64 << 20;
 const OUTPUT: usize = 8 << 20;
 /// How many instances may exist at once.
 pub const INSTANCES: usize = 32;
+/// The stack of a thread that runs policies: a policy's own, and room to walk the deepest JSON.
+pub const STACK: usize = 8 << 20;
 /// How often running policies look at the clock.
 const TICK: Duration = Duration::from_millis(10);
 

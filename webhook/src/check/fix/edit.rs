@@ -4,7 +4,7 @@ use crate::engine::contract::{self, Fix};
 use crate::subject::Place;
 use crate::syntax::{Json, pointer};
 
-/// One edit, with its pointer from the root of the document.
+/// One edit, with its pointer from the root of the object.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Edit<'a> {
     pub pointer: String,
@@ -18,22 +18,36 @@ pub enum Change<'a> {
     Remove,
 }
 
-/// The edits of a fix to a subject at `place` in the object at `object`.
-pub fn resolve<'a>(fix: &'a Fix, place: &Place, object: &str) -> Vec<Edit<'a>> {
+/// The edits of a fix to a subject at `place`.
+pub fn resolve<'a>(fix: &'a Fix, place: &Place) -> Vec<Edit<'a>> {
     let edits = fix.edits.iter().map(|edit| match edit {
         contract::Edit::Set((at, json)) => (at, Change::Set(Json::parse(json).unwrap_or_default())),
         contract::Edit::Rename((at, key)) => (at, Change::Rename(key)),
         contract::Edit::Remove(at) => (at, Change::Remove),
     });
-    edits
-        .map(|(at, change)| Edit {
-            pointer: format!("{object}{}", place.resolve(at).pointer),
-            change,
-        })
-        .collect()
+    edits.map(|(at, change)| Edit { pointer: place.resolve(at).pointer, change }).collect()
 }
 
 impl<'a> Edit<'a> {
+    /// The pointer under which other edits may no longer mean what they did.
+    pub fn disturbs(&self) -> String {
+        match self.pointer.rsplit_once('/') {
+            Some((list, index))
+                if self.change == Change::Remove && index.parse::<usize>().is_ok() =>
+            {
+                list.into()
+            }
+            _ => self.pointer.clone(),
+        }
+    }
+
+    /// Whether it is at, inside or around the value at a pointer.
+    pub fn overlaps(&self, place: &str) -> bool {
+        pointer::segments(&self.pointer)
+            .zip(pointer::segments(place))
+            .all(|(own, other)| own == other)
+    }
+
     /// None if the tree has no such place, or a rename would overwrite a key.
     pub fn apply(&self, root: &mut Json<'a>) -> Option<()> {
         let mut steps: Vec<_> = pointer::segments(&self.pointer).map(String::from).collect();

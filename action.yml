@@ -1,0 +1,39 @@
+name: Foghorn
+description: Annotate what will break on the Kubernetes release you are heading for
+inputs:
+  paths:
+    description: Files and folders, one a line
+    default: .
+  target:
+    description: Releases to judge for, such as 1.35,1.36
+  config:
+    description: The config file, if it is not foghorn.yaml
+  baseline:
+    description: A baseline of accepted findings
+  fail-on:
+    description: error, warning or never
+runs:
+  using: composite
+  steps:
+    - id: source
+      shell: bash
+      working-directory: ${{ github.action_path }}
+      run: echo "key=$(find Cargo.* wit policies webhook -type f | sort | xargs shasum | shasum | cut -d' ' -f1)" >>"$GITHUB_OUTPUT"
+    - id: cache
+      uses: actions/cache@v4
+      with:
+        path: ${{ runner.temp }}/foghorn
+        key: foghorn-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.key }}
+    - if: steps.cache.outputs.cache-hit != 'true'
+      shell: bash
+      working-directory: ${{ github.action_path }}
+      run: rustup target add wasm32-unknown-unknown && cargo install --locked --path webhook --root "$RUNNER_TEMP/foghorn"
+    - shell: bash
+      run: '"$GITHUB_ACTION_PATH/.ci/action"'
+      env:
+        FOGHORN: ${{ runner.temp }}/foghorn/bin/foghorn
+        INPUT_PATHS: ${{ inputs.paths }}
+        INPUT_TARGET: ${{ inputs.target }}
+        INPUT_CONFIG: ${{ inputs.config }}
+        INPUT_BASELINE: ${{ inputs.baseline }}
+        INPUT_FAIL_ON: ${{ inputs.fail-on }}

@@ -1,0 +1,84 @@
+//! `--fix` and `--diff`.
+
+use std::os::unix::fs::{PermissionsExt, symlink};
+
+use crate::input::utf16;
+use crate::support::{Folder, assert_has, fixture};
+
+fn sample(name: &str) -> String {
+    std::fs::read_to_string(fixture("fix").join(name)).unwrap()
+}
+
+#[test]
+fn fixes_keep_comments_layout_and_encoding_and_a_second_run_changes_nothing() {
+    let spellings: [fn(&str) -> Vec<u8>; 3] = [
+        |text| text.into(),
+        |text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into(),
+        utf16,
+    ];
+    let folder = Folder::new();
+    for (spell, extension) in
+        spellings.iter().flat_map(|spell| ["yaml", "json"].map(|extension| (spell, extension)))
+    {
+        let file = folder.write("manifest", spell(&sample(&format!("before.{extension}"))));
+        for said in ["Fixed 1 file.", "Fixed 0 files."] {
+            assert_has(
+                folder.foghorn(&["check", "manifest", "--fix", "--target", "1.34"]).exits(0).stderr,
+                said,
+            );
+            let fixed = std::fs::read(&file).unwrap();
+            assert!(
+                fixed == spell(&sample(&format!("after.{extension}"))),
+                "{}",
+                String::from_utf8_lossy(&fixed)
+            );
+        }
+    }
+}
+
+#[test]
+fn diff_prints_the_change_and_writes_nothing() {
+    let folder = Folder::new();
+    folder.write("a.json", sample("before.json"));
+    assert_has(
+        folder.foghorn(&["check", ".", "--diff"]).exits(1).stdout,
+        "+  \"apiVersion\": \"networking.k8s.io/v1\",\n",
+    );
+    assert_eq!(folder.read("a.json"), sample("before.json"));
+}
+
+#[test]
+fn a_fix_is_applied_only_if_it_works_at_every_target() {
+    let folder = Folder::new();
+    let budget = |version| {
+        format!(
+            "apiVersion: policy/{version}\nkind: PodDisruptionBudget\nspec: {{selector: {{matchLabels: {{a: b}}}}}}\n"
+        )
+    };
+    folder.write("a.yaml", budget("v1beta1"));
+    folder.foghorn(&["check", ".", "--fix", "--target", "1.20,1.25"]).exits(1);
+    assert_eq!(folder.read("a.yaml"), budget("v1beta1"));
+    folder.foghorn(&["check", ".", "--fix", "--target", "1.21,1.25"]).exits(0);
+    assert_eq!(folder.read("a.yaml"), budget("v1"));
+}
+
+#[test]
+fn a_value_that_an_anchor_shares_is_left_and_reported() {
+    let folder = Folder::new();
+    let pod = "apiVersion: v1\nkind: Pod\nmetadata: {labels: &os {beta.kubernetes.io/os: linux}}\nspec: {nodeSelector: *os}\n";
+    folder.write("a.yaml", pod);
+    assert_has(folder.foghorn(&["check", ".", "--fix"]).stdout, "was not applied");
+    assert_eq!(folder.read("a.yaml"), pod);
+}
+
+#[test]
+fn links_permissions_and_broken_neighbours_survive() {
+    let folder = Folder::new();
+    let broken = "---\napiVersion: v1\nkind: [\n";
+    let file = folder.write("real", sample("before.yaml") + broken);
+    std::fs::set_permissions(&file, std::fs::Permissions::from_mode(0o640)).unwrap();
+    symlink("real", folder.path("link.yaml")).unwrap();
+    folder.foghorn(&["check", "link.yaml", "--fix", "--target", "1.34"]).exits(2);
+    assert_eq!(folder.read("real"), sample("after.yaml") + broken);
+    assert_eq!(std::fs::metadata(file).unwrap().permissions().mode() & 0o777, 0o640);
+}

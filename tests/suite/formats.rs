@@ -1,0 +1,63 @@
+//! Reports for other programs, in which the input's text stays text.
+
+use serde_json::json;
+
+use crate::support::{Folder, Run, assert_has, probe_file, probe_object};
+
+const HOSTILE: &str = "<b>&\"|[x](y)`%0A\n::error::@all\u{ffff}";
+
+pub fn hostile_report(format: &str) -> Run {
+    let folder = Folder::new();
+    let mut object =
+        probe_object(json!({"say": HOSTILE, "timeline": "1.34 deprecated, 1.35 removed"}));
+    object["metadata"]["name"] = json!(HOSTILE);
+    folder.write("a b,c.json", object.to_string().replace('\u{ffff}', "\\uffff"));
+    folder.write("broken.yaml", "apiVersion: [");
+    folder
+        .foghorn(&[
+            "check",
+            ".",
+            "--policy",
+            probe_file(),
+            "--target",
+            "1.34,1.35",
+            "--format",
+            format,
+        ])
+        .exits(2)
+}
+
+#[test]
+fn each_format_escapes_what_it_must() {
+    for format in ["sarif", "junit", "github", "markdown"] {
+        insta::assert_snapshot!(
+            format,
+            hostile_report(format).stdout.replace(env!("CARGO_PKG_VERSION"), "VERSION")
+        );
+    }
+}
+
+#[test]
+fn the_newest_safe_release_is_named_only_when_all_was_seen() {
+    let folder = Folder::new();
+    folder.write(
+        "a.json",
+        probe_object(json!({"timeline": "1.33 deprecated, 1.35 removed"})).to_string(),
+    );
+    let check = |targets| {
+        folder.foghorn(&["check", ".", "--policy", probe_file(), "--target", targets]).stdout
+    };
+    assert_has(check("1.33,1.34,1.35"), "The newest safe release is 1.34.");
+    assert_has(check("1.35,1.36"), "None of these releases is safe.");
+    assert!(!hostile_report("text").stdout.contains("safe"));
+}
+
+#[test]
+fn completions_name_the_commands_and_flags() {
+    for shell in ["bash", "zsh", "fish"] {
+        assert_has(
+            Folder::new().foghorn(&["completions", shell]).exits(0).stdout,
+            "update-baseline",
+        );
+    }
+}

@@ -1,0 +1,333 @@
+//! What `check` reads: spellings, records of requests, folders, charts and limits.
+
+use std::os::unix::fs::symlink;
+
+use serde_json::{Value, json};
+
+use crate::check::IPVS;
+use crate::support::{
+    Folder, assert_has, check, fixture, foghorn, probe_file, root, rows, run, skip, tool,
+};
+
+const CRON: &str = "apiVersion: batch/v1beta1\nkind: CronJob\nmetadata: {name: digest}\n";
+
+pub fn utf16(text: &str) -> Vec<u8> {
+    format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
+
+fn places(findings: &[Value]) -> Vec<String> {
+    findings
+        .iter()
+        .map(|finding| {
+            format!("{}:{}", finding["source"]["file"].as_str().unwrap(), finding["source"]["line"])
+        })
+        .collect()
+}
+
+#[test]
+fn encodings_and_line_endings_change_nothing() {
+    let expected = check(IPVS, &[]).findings();
+    let crlf = IPVS.replace('\n', "\r\n");
+    for bytes in [
+        utf16(&crlf),
+        format!("\u{feff}{crlf}").into(),
+        IPVS.replace('\n', "\r").into(),
+        IPVS.trim_end().into(),
+    ] {
+        assert_eq!(check(bytes, &[]).exits(0).findings(), expected);
+    }
+}
+
+#[test]
+fn streams_are_cut_into_their_documents() {
+    let line = r#"{"apiVersion": "batch/v1beta1", "kind": "CronJob"}"#;
+    let table = [
+        (format!("{line}\n{line}\n\n{line}{line}"), vec![1, 2, 4, 4]),
+        (format!("[{line},\n{line}]"), vec![1, 2]),
+        (
+            format!("%YAML 1.1\n---\n{CRON}...\n--- # next\n\n---\n{CRON}--- {line}\n"),
+            vec![3, 10, 13],
+        ),
+        (format!("{CRON}\u{feff}---\n{CRON}"), vec![1, 5]),
+        (
+            r#"{"kind": "CronJobList", "apiVersion": "batch/v1beta1", "items": [{}]}"#.into(),
+            vec![1],
+        ),
+    ];
+    for (input, lines) in table {
+        let lines: Vec<_> = lines.iter().map(|line| format!("<stdin>:{line}")).collect();
+        assert_eq!(places(&check(&input, &[]).exits(1).findings()), lines, "{input}");
+    }
+    let truncated = check(format!("{line}\n{{\"apiVersion\": \"ba\n{line}\n"), &[]).exits(2);
+    assert_eq!(
+        (truncated.findings().len(), &truncated.json()["problems"][0]["source"]["line"]),
+        (2, &json!(2))
+    );
+}
+
+#[test]
+fn yaml_means_what_it_means_to_kubectl() {
+    let Some(kubectl) = tool("kubectl") else { return };
+    let input = "apiVersion: v1
+kind: ConfigMap
+metadata: {name: x, labels: {echo: ''}}
+one: &one {a: one, b: one}
+two: &two {b: two, c: two}
+merged: {a: before, <<: [*one, *two], c: after}
+repeated: {k: 1, k: 2}
+scalars: [yes, No, off, y, ~, 0777, 0x1f, 0o17, 1_000, +1, 1.5, 1:30, 2001-01-01, 1.2.3, 'yes', !!str 1]
+on: key
+loose: [
+\"a
+b\"
+]
+";
+    let ours = check(input, &["--no-builtin", "--policy", probe_file()]).findings();
+    let shown = ours[0]["message"]
+        .as_str()
+        .unwrap()
+        .strip_prefix("SubjectKind::Object ")
+        .unwrap()
+        .rsplit_once(';')
+        .unwrap()
+        .0;
+    let theirs = run(
+        std::process::Command::new(kubectl).args([
+            "label",
+            "--local",
+            "--overwrite",
+            "-f",
+            "-",
+            "-o",
+            "json",
+            "echo=",
+        ]),
+        input,
+    );
+    assert_eq!(serde_json::from_str::<Value>(shown).unwrap(), theirs.exits(0).json());
+}
+
+#[test]
+fn yaml_limits_hold_on_both_sides() {
+    let nested =
+        |depth: usize| format!("{CRON}deep: {}{}", "[".repeat(depth - 1), "]".repeat(depth - 1));
+    let aliased =
+        |times: usize| format!("{CRON}a: &a {}\nb: [{}]", "x".repeat(100_000), "*a,".repeat(times));
+    let bomb = (1..30).fold(format!("{CRON}a0: &a0 [x]\n"), |text, level| {
+        format!("{text}a{level}: &a{level} [{}]\n", format!("*a{},", level - 1).repeat(9))
+    });
+    let chain = (1..300)
+        .fold(format!("{CRON}pad: {}\na0: &a0 []\n", "x".repeat(9000)), |text, level| {
+            format!("{text}a{level}: &a{level} [*a{}]\n", level - 1)
+        });
+    for within in [nested(256), aliased(95)] {
+        check(within, &[]).exits(1);
+    }
+    for (beyond, limit) in [
+        (nested(257), "256"),
+        (nested(1_000_000), "256"),
+        (chain, "256"),
+        (aliased(105), "100-fold"),
+        (bomb, "100-fold"),
+    ] {
+        assert_has(&check(beyond, &[]).exits(2).json()["problems"], &format!("limit of {limit}"));
+    }
+}
+
+#[test]
+fn a_file_past_512_mib_is_refused_unread() {
+    let folder = Folder::new();
+    let file = std::fs::File::create(folder.path("huge.yaml")).unwrap();
+    file.set_len((512 << 20) + 1).unwrap();
+    assert_has(folder.foghorn(&["check", "huge.yaml"]).exits(2).stdout, "file limit of 512 MiB");
+    // At the limit it is read: that it is not text is another matter.
+    std::io::Write::write_all(&mut &file, b"a: \xff").unwrap();
+    file.set_len(512 << 20).unwrap();
+    assert_has(folder.foghorn(&["check", "huge.yaml"]).exits(2).stdout, "not UTF-8");
+}
+
+#[test]
+fn a_saved_review_is_judged_as_its_client_wrote_it() {
+    let mut review: Value = serde_json::from_slice(
+        &std::fs::read(fixture("reviews/hpa-create-v1-sent-as-v2.json")).unwrap(),
+    )
+    .unwrap();
+    check(review.to_string(), &[]).exits(0);
+    review["request"]["requestKind"]["version"] = json!("v2beta2");
+    assert_has(
+        &check(review.to_string(), &[]).exits(1).findings()[0]["message"],
+        "autoscaling/v2beta2",
+    );
+}
+
+#[test]
+fn an_audit_log_names_each_caller_of_a_dead_version_once() {
+    let event = |user: &str, version: &str| {
+        let target = json!({"apiGroup": "batch", "apiVersion": version, "resource": "cronjobs"});
+        format!(
+            "{}\n",
+            json!({"kind": "Event", "apiVersion": "audit.k8s.io/v1", "user": {"username": user}, "userAgent": "sync/1.0 (linux)", "objectRef": target})
+        )
+    };
+    let log = [
+        event("ci", "v1"),
+        event("system:kube-controller-manager", "v1beta1"),
+        event("ci", "v1beta1").repeat(2000),
+        event("ops", "v1beta1"),
+    ];
+    let found = check(log.concat(), &["--target", "1.25"]).exits(1).findings();
+    let seen: Vec<_> = found
+        .iter()
+        .map(|finding| json!([finding["owner"], finding["count"], finding["source"]["line"]]))
+        .collect();
+    assert_eq!(seen, [json!(["ci with sync/1.0", 2000, 3]), json!(["ops with sync/1.0", 1, 2003])]);
+}
+
+#[test]
+fn a_walk_skips_what_is_not_a_manifest_and_survives_links() {
+    let folder = Folder::new();
+    for name in [
+        "app/cron.yaml",
+        ".hidden/cron.yml",
+        "ignored/cron.yaml",
+        "app/vendor/cron.yaml",
+        "app/cron.txt",
+    ] {
+        folder.write(name, CRON);
+    }
+    folder.write(".gitignore", "ignored/");
+    folder.write("values.yaml", "replicas: 3");
+    folder.write("tsconfig.json", "{/* loose */ \"a\": [}");
+    folder.write(
+        "template.yaml",
+        "{{- if .Values.on }}\napiVersion: v1\nkind: {{ .Kind }}\n{{- end }}",
+    );
+    symlink(folder.root(), folder.path("app/loop")).unwrap();
+    symlink(folder.path("app"), folder.path("again")).unwrap();
+    symlink("nowhere", folder.path("dead")).unwrap();
+    let walked = folder.foghorn(&["check", ".", "--exclude", "vendor", "--format=json"]).exits(1);
+    assert_eq!(places(&walked.findings()), [".hidden/cron.yml:1", "app/cron.yaml:1"]);
+    assert_eq!(walked.json()["summary"]["skipped"], 3);
+    folder.foghorn(&["check", "app/cron.txt"]).exits(1);
+    assert_has(folder.foghorn(&["check", "template.yaml"]).exits(2).stdout, "this is a template");
+}
+
+#[test]
+fn a_walk_never_skips_a_broken_manifest() {
+    let folder = Folder::new();
+    folder.write("fine.yaml", IPVS);
+    for broken in [
+        format!("{CRON}alert: '{{{{ $value }}}}'\na: 1\nb: 2\nc: [\n"),
+        "kind: Pod\nmetadata: {name: a}".into(),
+    ] {
+        folder.write("broken.yaml", broken);
+        assert_has(folder.foghorn(&["check", "."]).exits(2).stdout, "problem: broken.yaml:");
+    }
+}
+
+fn chart_and_kustomization() -> Folder {
+    let folder = Folder::new();
+    folder.write("chart/Chart.yaml", "{apiVersion: v2, name: mail, version: 1.0.0}");
+    folder.write(
+        "chart/templates/cron.yaml",
+        "apiVersion: batch/v1beta1\nkind: CronJob\nmetadata:\n  name: {{ .Chart.Name }}\n",
+    );
+    folder.write("site/kustomization.yaml", "namePrefix: site-\nresources: [cron.yaml]");
+    folder.write("site/cron.yaml", CRON);
+    folder
+}
+
+#[test]
+fn charts_and_kustomizations_are_rendered() {
+    let (Some(_), Some(_)) = (tool("helm"), tool("kustomize")) else { return };
+    let folder = chart_and_kustomization();
+    let found = folder.foghorn(&["check", ".", "--format=json"]).exits(1).findings();
+    let seen: Vec<_> = found
+        .iter()
+        .map(|finding| json!([finding["object"]["name"], finding["source"]["origin"]]))
+        .collect();
+    assert_eq!(
+        seen,
+        [
+            json!(["mail", "chart/templates/cron.yaml"]),
+            json!(["site-digest", "site/kustomization.yaml"])
+        ]
+    );
+    folder.write("chart/templates/cron.yaml", "{{ required \"give a name\" .Values.name }}");
+    assert_has(folder.foghorn(&["check", "chart"]).exits(2).stdout, "give a name");
+}
+
+#[test]
+fn without_helm_one_line_says_how_to_pipe_a_chart() {
+    let folder = chart_and_kustomization();
+    let stdout =
+        run(foghorn().current_dir(folder.root()).env("PATH", "").args(["check", "chart"]), "")
+            .exits(2)
+            .stdout;
+    assert_has(stdout, "helm template './chart' | foghorn check -");
+    let piped = check(format!("---\n# Source: mail/templates/cron.yaml\n{CRON}"), &[]).findings();
+    assert_eq!(piped[0]["source"]["origin"], "mail/templates/cron.yaml");
+}
+
+#[test]
+fn the_shared_cases_hold_and_the_corpus_is_read() {
+    let shared = root().join("../shared");
+    if !shared.join("cases").is_dir() {
+        return skip("there is no ../shared");
+    }
+    let check = |path: &str, target: &str| {
+        run(
+            foghorn().arg("check").arg(shared.join(path)).args([
+                "--format=json",
+                "--target",
+                target,
+            ]),
+            "",
+        )
+    };
+    for row in rows(&shared.join("cases/expected.tsv")) {
+        let found =
+            check(&format!("cases/{}", row[0]), &row[1]).exits(row[2].parse().unwrap()).findings();
+        let pair = |finding: &Value| {
+            format!(
+                "{}:{}",
+                finding["policy"].as_str().unwrap(),
+                finding["levels"][&row[1]].as_str().unwrap()
+            )
+        };
+        let expected: Vec<_> = row[3].split([' ', ',']).filter(|pair| !pair.is_empty()).collect();
+        let pairs: Vec<_> =
+            found.iter().map(pair).filter(|pair| !pair.ends_with(":note")).collect();
+        assert!(
+            pairs
+                .iter()
+                .all(|pair| expected.iter().any(|allowed| allowed.trim_start_matches('?') == pair)),
+            "{row:?}: {pairs:?}"
+        );
+        assert!(
+            expected
+                .iter()
+                .all(|wanted| wanted.starts_with('?') || pairs.iter().any(|pair| pair == wanted)),
+            "{row:?}: {pairs:?}"
+        );
+    }
+    assert_eq!(check("corpus", "1.35").exits(1).json()["summary"]["skipped"], 0);
+}
+
+#[test]
+fn slips_of_typing_are_named_and_never_pass_for_clean() {
+    let table = [
+        (CRON.replace("CronJob", "cronjob"), "\"cronjob\" is not a kind"),
+        (CRON.replace("CronJob", "'CronJob '"), "is not a kind"),
+        (CRON.replace("batch", "Batch"), "is not an API version"),
+        (format!("{CRON}spec:\n\tsuspend: true"), "not tabs"),
+        (format!("```yaml\n{CRON}```"), "Markdown fence"),
+        (CRON.replacen(' ', "\u{a0}", 1), "no-break space"),
+    ];
+    for (input, cause) in table {
+        assert_has(
+            check(input, &[]).exits(2).json()["problems"][0]["message"].as_str().unwrap(),
+            cause,
+        );
+    }
+}

@@ -1,0 +1,111 @@
+//! Writing new values the way the rest of the file is written.
+
+use crate::syntax::{self, Dialect, Json, Span, Style};
+
+pub struct Spelling {
+    /// JSON quotes its keys.
+    quote_keys: bool,
+    /// JSON and KYAML quote their strings.
+    quote_strings: bool,
+    /// How far a nested mapping is indented.
+    pub step: usize,
+}
+
+fn quoted(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
+
+/// The text without quotes, if it means the same so wherever it stands.
+fn plain(text: &str) -> String {
+    let is_safe = text.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '/')
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || "./-_".contains(c))
+        && syntax::parse(text, Dialect::Kubectl)
+            .is_ok_and(|read| read.first().and_then(Json::as_str) == Some(text));
+    if is_safe { text.into() } else { quoted(text) }
+}
+
+impl Spelling {
+    pub fn of(text: &str, root: &Span) -> Self {
+        let column = |span: &Span| {
+            span.key.as_ref().map(|key| {
+                text[..key.range.start].bytes().rev().take_while(|byte| *byte != b'\n').count()
+            })
+        };
+        let nested = root.children.iter().find(|child| child.style == Style::BlockMap);
+        let step =
+            nested.and_then(|outer| column(outer.children.first()?)?.checked_sub(column(outer)?));
+        let first = root.children.first().filter(|_| root.style.is_flow());
+        Self {
+            quote_keys: first
+                .and_then(|child| child.key.as_ref())
+                .is_some_and(|key| text[key.range.clone()].starts_with('"')),
+            quote_strings: root.style.is_flow()
+                && root.children.iter().any(|child| child.style == Style::DoubleQuoted),
+            step: step.unwrap_or(2).clamp(1, 8),
+        }
+    }
+
+    /// Whether a value fits after its key in block style.
+    pub fn is_inline(value: &Json) -> bool {
+        value.items().is_empty() && value.fields().is_empty()
+    }
+
+    /// A string, quoted as the one that it replaces was.
+    pub fn like(&self, old: &str, text: &str) -> String {
+        match old.as_bytes() {
+            [b'\'', ..] if !text.contains(char::is_control) => {
+                format!("'{}'", text.replace('\'', "''"))
+            }
+            [b'"', ..] => quoted(text),
+            _ if self.quote_keys => quoted(text),
+            _ => plain(text),
+        }
+    }
+
+    pub fn flow_entry(&self, key: &str, value: &Json) -> String {
+        format!("{}: {}", self.like("", key), self.flow(value))
+    }
+
+    /// A value on one line.
+    pub fn flow(&self, value: &Json) -> String {
+        match value {
+            Json::String(text) if !self.quote_strings && !self.quote_keys => plain(text),
+            Json::List(items) => format!(
+                "[{}]",
+                items.iter().map(|item| self.flow(item)).collect::<Vec<_>>().join(", ")
+            ),
+            Json::Map(fields) => format!(
+                "{{{}}}",
+                fields
+                    .iter()
+                    .map(|(key, value)| self.flow_entry(key, value))
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            ),
+            scalar => scalar.to_value().to_string(),
+        }
+    }
+
+    /// The lines of a value in block style.
+    pub fn block(&self, value: &Json) -> Vec<String> {
+        if Self::is_inline(value) {
+            return vec![self.flow(value)];
+        }
+        let mut lines = Vec::new();
+        for item in value.items() {
+            let marks = std::iter::once("- ").chain(std::iter::repeat("  "));
+            lines.extend(marks.zip(self.block(item)).map(|(mark, line)| format!("{mark}{line}")));
+        }
+        for (key, value) in value.fields() {
+            if Self::is_inline(value) {
+                lines.push(self.flow_entry(key, value));
+            } else {
+                lines.push(format!("{}:", plain(key)));
+                lines.extend(
+                    self.block(value).iter().map(|line| format!("{:1$}{line}", "", self.step)),
+                );
+            }
+        }
+        lines
+    }
+}

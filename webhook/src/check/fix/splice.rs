@@ -1,0 +1,209 @@
+//! Making one edit to the text of an object, touching nothing else.
+
+use std::ops::Range;
+
+use super::edit::{Change, Edit};
+use super::spell::Spelling;
+use crate::syntax::{self, Dialect, Json, Span, Style, pointer};
+
+/// The edited text, once reading it back has given exactly the edited tree. None if it does not, or
+/// if the value is shared through an anchor, as other places would change with it.
+pub fn apply(text: &str, edit: &Edit, newline: &str) -> Option<String> {
+    let mut expected = syntax::parse(text, Dialect::Kubectl).ok()?.pop()?;
+    edit.apply(&mut expected)?;
+    let root = syntax::spans(text, Dialect::Kubectl).pop()?;
+    let steps: Vec<_> = pointer::segments(&edit.pointer).collect();
+    let mut trail = vec![&root];
+    while let Some(next) =
+        steps.get(trail.len() - 1).and_then(|step| trail[trail.len() - 1].child(step))
+    {
+        trail.push(next);
+    }
+    if trail.iter().any(|span| span.anchored || span.merged || span.alias.is_some()) {
+        return None;
+    }
+    let editor = Editor { text, newline, spelling: Spelling::of(text, &root) };
+    let (range, replacement) = match (&edit.change, &trail[..], &steps[trail.len() - 1..]) {
+        (Change::Set(value), [.., parent, span], []) => editor.replace(parent, span, value)?,
+        (Change::Set(value), [.., parent], [key, rest @ ..]) => {
+            let nested = rest
+                .iter()
+                .rev()
+                .fold(value.clone(), |inner, key| Json::Map(vec![(key.clone(), inner)]));
+            editor.add(parent, key, &nested)?
+        }
+        (Change::Rename(name), [.., span], []) => {
+            let key = span.key.as_ref()?.range.clone();
+            (key.clone(), editor.spelling.like(&text[key], name))
+        }
+        (Change::Remove, [.., parent, span], []) => editor.remove(parent, span)?,
+        _ => return None,
+    };
+    let edited = format!("{}{replacement}{}", text.get(..range.start)?, text.get(range.end..)?);
+    let read_back = syntax::parse(&edited, Dialect::Kubectl).ok()?.pop()?.to_value();
+    (read_back == expected.to_value()).then_some(edited)
+}
+
+/// Bytes to replace, and with what.
+type Splice = Option<(Range<usize>, String)>;
+
+struct Editor<'t> {
+    text: &'t str,
+    newline: &'t str,
+    spelling: Spelling,
+}
+
+/// Where an entry begins: at its key, if it has one.
+fn start_of(span: &Span) -> usize {
+    span.key.as_ref().map_or(span.written().start, |key| key.range.start)
+}
+
+impl Editor<'_> {
+    fn line_start(&self, at: usize) -> usize {
+        self.text[..at].rfind('\n').map_or(0, |newline| newline + 1)
+    }
+
+    fn line_end(&self, at: usize) -> usize {
+        self.text[at..].find(['\r', '\n']).map_or(self.text.len(), |length| at + length)
+    }
+
+    /// The end of a value's last character: a block scalar's span runs on to the next line.
+    fn end_of(&self, span: &Span) -> usize {
+        self.text[..span.written().end].trim_end().len()
+    }
+
+    fn column(&self, at: usize) -> usize {
+        at - self.line_start(at)
+    }
+
+    /// The comments in `range`, which covers `span`: whatever starts with `#` outside its scalars.
+    fn comments(&self, span: &Span, range: Range<usize>) -> Vec<&str> {
+        let (mut taken, mut open) = (Vec::new(), vec![span]);
+        while let Some(span) = open.pop() {
+            taken.extend(
+                span.key
+                    .iter()
+                    .map(|key| key.range.clone())
+                    .chain(span.style.is_scalar().then(|| span.written())),
+            );
+            open.extend(&span.children);
+        }
+        let (mut comments, mut after) = (Vec::new(), 0);
+        for at in self.text[range.clone()].match_indices('#').map(|(at, _)| range.start + at) {
+            if at >= after && !taken.iter().any(|scalar| scalar.contains(&at)) {
+                after = self.line_end(at);
+                comments.push(&self.text[at..after]);
+            }
+        }
+        comments
+    }
+
+    /// Each line after a line break and this indentation.
+    fn on_new_lines(
+        &self,
+        column: usize,
+        lines: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> String {
+        lines
+            .into_iter()
+            .map(|line| format!("{}{:column$}{}", self.newline, "", line.as_ref()))
+            .collect()
+    }
+
+    fn replace(&self, parent: &Span, span: &Span, value: &Json) -> Splice {
+        let old = span.start..self.end_of(span).max(span.start);
+        let in_place = span.style.is_scalar() && !old.is_empty() && Spelling::is_inline(value);
+        if in_place || parent.style.is_flow() || span.style.is_flow() {
+            let spelt = value
+                .as_str()
+                .filter(|_| in_place)
+                .map(|text| self.spelling.like(&self.text[old.clone()], text));
+            return self
+                .comments(span, old.clone())
+                .is_empty()
+                .then(|| (old, spelt.unwrap_or_else(|| self.spelling.flow(value))));
+        }
+        let key = span.key.as_ref()?.range.clone();
+        let whole = key.end..self.line_end(old.end.max(key.end));
+        let comments = self.comments(span, whole.clone()).join(" ");
+        let comments = if comments.is_empty() { comments } else { format!(" {comments}") };
+        Some(if Spelling::is_inline(value) {
+            (whole, format!(": {}{comments}", self.spelling.flow(value)))
+        } else {
+            (
+                whole,
+                format!(
+                    ":{comments}{}",
+                    self.on_new_lines(
+                        self.column(key.start) + self.spelling.step,
+                        self.spelling.block(value)
+                    )
+                ),
+            )
+        })
+    }
+
+    fn add(&self, parent: &Span, key: &str, value: &Json) -> Splice {
+        let entry = Json::Map(vec![(key.into(), value.clone())]);
+        let last = parent.children.iter().rfind(|child| !child.merged);
+        match (parent.style, last) {
+            (Style::BlockMap, Some(last)) => {
+                let at = self.line_end(self.end_of(last));
+                Some((
+                    at..at,
+                    self.on_new_lines(self.column(start_of(last)), self.spelling.block(&entry)),
+                ))
+            }
+            (Style::FlowMap, Some(last)) => {
+                let (at, entry) = (last.written().end, self.spelling.flow_entry(key, value));
+                if self.text[parent.start..start_of(last)].contains('\n')
+                    && self.text[at..parent.end].contains('\n')
+                {
+                    // After any comment that ends the line, and with the same trailing comma.
+                    let rest = &self.text[at..self.line_end(at)];
+                    let (comma, trailing) =
+                        if rest.starts_with(',') { ("", ",") } else { (",", "") };
+                    let line = self.on_new_lines(self.column(start_of(last)), [entry]);
+                    return Some((at..at + rest.len(), format!("{comma}{rest}{line}{trailing}")));
+                }
+                Some((at..at, format!(", {entry}")))
+            }
+            (Style::FlowMap, None) => {
+                Some((parent.start + 1..parent.start + 1, self.spelling.flow_entry(key, value)))
+            }
+            _ => None,
+        }
+    }
+
+    fn remove(&self, parent: &Span, span: &Span) -> Splice {
+        let index = parent.children.iter().position(|child| std::ptr::eq(child, span))?;
+        let (before, after) = (parent.children[..index].last(), parent.children.get(index + 1));
+        let (start, end) = (start_of(span), self.end_of(span));
+        if before.is_none() && after.is_none() && !parent.style.is_flow() {
+            let empty =
+                if parent.style.is_list() { Json::List(Vec::new()) } else { Json::Map(Vec::new()) };
+            return self.replace(&Span::default(), parent, &empty);
+        }
+        let opening = self.text[self.line_start(start)..start].trim();
+        let has_own_lines =
+            if parent.style.is_list() { opening == "-" } else { opening.is_empty() };
+        if !parent.style.is_flow() && has_own_lines && self.line_start(start) > 0 {
+            let line = self.line_start(start);
+            let whole = line - self.newline.len().min(line)..self.line_end(end);
+            let column = self.text[line..].bytes().take_while(|byte| *byte == b' ').count();
+            return Some((whole.clone(), self.on_new_lines(column, self.comments(span, whole))));
+        }
+        let whole = match (before, after) {
+            (_, Some(after)) => start..start_of(after),
+            (Some(before), None) => before.written().end..end,
+            (None, None) => parent.start + 1..parent.end - 1,
+        };
+        let kept = self.comments(span, whole.clone());
+        let column = self.column(start);
+        let kept = kept
+            .iter()
+            .map(|comment| format!("{comment}{}{:column$}", self.newline, ""))
+            .collect::<String>();
+        Some((whole, if after.is_none() && !kept.is_empty() { format!(" {kept}") } else { kept }))
+    }
+}

@@ -1,0 +1,87 @@
+//! Telling manifests from the other things in a repository. A walk skips the others, but a manifest
+//! that is broken must never pass for one of them.
+
+use crate::syntax::{Json, SyntaxError};
+
+pub fn is_object(json: &Json) -> bool {
+    !json.text("apiVersion").is_empty() && !json.text("kind").is_empty()
+}
+
+/// A kustomization has a kind, but is a recipe and not an object.
+pub fn is_recipe(json: &Json) -> bool {
+    json.text("apiVersion").starts_with("kustomize.config.k8s.io/")
+}
+
+/// The config files of Talos, k3s and RKE2 have no kind.
+pub fn is_distribution_config(json: &Json) -> bool {
+    let is_talos = json.text("version") == "v1alpha1"
+        && (json.get("machine").is_map() || json.get("cluster").is_map());
+    is_talos
+        || json
+            .fields()
+            .iter()
+            .any(|(key, _)| key.starts_with("kube") && key.trim_end_matches('+').ends_with("-arg"))
+}
+
+/// Whether it was meant as an object, and lacks its `apiVersion` or its `kind`.
+pub fn is_incomplete_object(json: &Json) -> bool {
+    json.get("metadata").is_map()
+        && !(json.get("apiVersion").is_null() && json.get("kind").is_null())
+}
+
+/// Whether text that cannot be parsed was meant to hold an object.
+pub fn mentions_object(bytes: &[u8]) -> bool {
+    let has = |word: &str| memchr::memmem::find(bytes, word.as_bytes()).is_some();
+    has("apiVersion") || (has("kind") && has("metadata"))
+}
+
+/// Whether it is template syntax that stopped the parser at `offset`. A manifest may well hold
+/// `{{` elsewhere, in an alert's text for one.
+pub fn is_template(text: &str, offset: usize) -> bool {
+    const MARKS: [&str; 4] = ["{{", "{%", "<%", "%{"];
+    let (before, after) = text.split_at(text.floor_char_boundary(offset));
+    let mut near = before.rsplit('\n').take(2).chain(after.lines().take(1));
+    near.any(|line| MARKS.iter().any(|mark| line.contains(mark)))
+        || text
+            .lines()
+            .any(|line| MARKS.iter().any(|mark| line.starts_with(mark)) || line.starts_with("${"))
+}
+
+/// Why no server could know its `apiVersion` or `kind`. A misspelt one would otherwise match no
+/// rule and pass for clean.
+pub fn misspelling(json: &Json) -> Option<(&'static str, String)> {
+    let (api_version, kind) = (json.text("apiVersion"), json.text("kind"));
+    let is_version = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || "./-".contains(c);
+    let is_builtin = api_version
+        .split_once('/')
+        .is_none_or(|(group, _)| !group.contains('.') || group.ends_with(".k8s.io"));
+    let is_camel_case = kind.starts_with(|c: char| c.is_ascii_uppercase())
+        && kind.contains(|c: char| c.is_ascii_lowercase());
+    if !api_version.chars().all(is_version) || api_version.ends_with('.') {
+        Some(("/apiVersion", format!("{api_version:?} is not an API version")))
+    } else if !kind.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')
+        || (is_builtin && !is_camel_case)
+    {
+        Some(("/kind", format!("{kind:?} is not a kind; check its case and spelling")))
+    } else {
+        None
+    }
+}
+
+/// A parser's complaint, with the usual reason for it where the text near `offset` shows one.
+pub fn explained(text: &str, error: &SyntaxError) -> String {
+    let (before, after) = text.split_at(text.floor_char_boundary(error.offset));
+    let near: Vec<_> = before.rsplit('\n').take(3).chain(after.lines().take(1)).collect();
+    let hint = if after.starts_with('\t') {
+        "; YAML is indented with spaces, not tabs"
+    } else if after.starts_with("```") {
+        "; take the Markdown fence out"
+    } else if near.iter().any(|line| line.contains('\u{a0}')) {
+        "; there is a no-break space (U+00A0) here or just above"
+    } else if near.iter().any(|line| line.trim_start().starts_with("//")) {
+        "; JSON has no comments, and YAML's start with #"
+    } else {
+        ""
+    };
+    format!("{}{hint}", error.message)
+}

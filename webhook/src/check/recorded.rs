@@ -1,0 +1,71 @@
+//! Records of requests: saved AdmissionReviews and the API server's audit log.
+
+use std::collections::HashMap;
+
+use crate::admission::is_control_plane;
+use crate::report::Finding;
+use crate::subject::{Object, api_version};
+use crate::syntax::Json;
+
+pub fn is_review(json: &Json) -> bool {
+    json.text("kind") == "AdmissionReview"
+        && json.text("apiVersion").starts_with("admission.k8s.io/")
+}
+
+/// The object of a review, as its client wrote it. A DELETE has none.
+pub fn reviewed(mut review: Json) -> Option<Object> {
+    let mut request = review.take("request");
+    let json = Some(request.take("object")).filter(Json::is_map)?;
+    Some(Object::requested(json, request.get("kind"), request.get("requestKind")))
+}
+
+pub fn is_audit_event(json: &Json) -> bool {
+    json.text("kind") == "Event" && json.text("apiVersion").starts_with("audit.k8s.io/")
+}
+
+/// Who called which version of which resource.
+#[derive(PartialEq, Eq, Hash)]
+pub struct Call {
+    api_version: String,
+    resource: String,
+    caller: String,
+}
+
+impl Call {
+    /// None for a path such as `/healthz`, and for the control plane, which is upgraded with the cluster.
+    pub fn of(event: &Json) -> Option<Self> {
+        let (target, user) = (event.get("objectRef"), event.get("user").text("username"));
+        if target.text("resource").is_empty() || is_control_plane(user) {
+            return None;
+        }
+        let program = event.text("userAgent").split(' ').next().unwrap_or_default();
+        Some(Self {
+            api_version: api_version(target.text("apiGroup"), target.text("apiVersion")),
+            resource: target.text("resource").into(),
+            caller: if program.is_empty() { user.into() } else { format!("{user} with {program}") },
+        })
+    }
+
+    pub fn object(&self) -> Object<'static> {
+        Object::called(&self.api_version, &self.resource, Some(self.caller.clone()))
+    }
+
+    pub fn caller(&self) -> &str {
+        &self.caller
+    }
+}
+
+/// Leaves one finding for each caller, at its first call and with the count of all.
+pub fn fold_calls(findings: &mut Vec<Finding>) {
+    let mut calls: Vec<_> = findings.extract_if(.., |finding| finding.owner.is_some()).collect();
+    calls.sort_by(|a, b| a.source.cmp(&b.source));
+    let mut first = HashMap::new();
+    for call in calls {
+        let index =
+            *first.entry((call.fingerprint.clone(), call.owner.clone())).or_insert(findings.len());
+        match findings.get_mut(index) {
+            Some(earlier) => earlier.count += call.count,
+            None => findings.push(call),
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! What `check` and `audit` share: progress, the baseline, and printing the report.
+
+use std::io::IsTerminal;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::output;
+use crate::report::{Baseline, Format, Report};
+use crate::text::counted;
+
+#[derive(clap::Args)]
+#[group(id = "reporting")]
+pub struct Args {
+    /// The report's format
+    #[arg(long, env = "FOGHORN_FORMAT", value_enum, default_value_t)]
+    pub format: Format,
+    /// Leave out the findings that this file accepts
+    #[arg(long, env = "FOGHORN_BASELINE", value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// First write every finding to the baseline
+    #[arg(long, requires = "baseline")]
+    update_baseline: bool,
+}
+
+/// A bar on standard error, if that is a terminal.
+pub fn progress(template: &str) -> ProgressBar {
+    if !std::io::stderr().is_terminal() {
+        return ProgressBar::hidden();
+    }
+    ProgressBar::no_length()
+        .with_style(ProgressStyle::with_template(template).expect("the template is a constant"))
+}
+
+impl Args {
+    pub fn apply_baseline(&self, report: &mut Report) -> Result<()> {
+        let Some(path) = &self.baseline else { return Ok(()) };
+        if self.update_baseline {
+            let first = report.tally.problems.first().map(ToString::to_string).unwrap_or_default();
+            ensure!(
+                report.is_complete(),
+                "the baseline was left as it is, since the run is incomplete: {first}"
+            );
+            Baseline::of(report).write(path)?;
+            output::say(&format!(
+                "Wrote {} to {}.",
+                counted(report.tally.findings.len(), "finding"),
+                path.display()
+            ));
+        }
+        Baseline::read(path)?.subtract_from(report);
+        Ok(())
+    }
+
+    pub fn print(&self, report: &Report) -> Result<ExitCode> {
+        output::print(|out| report.write(self.format, out, output::wants_colour()))?;
+        Ok(report.exit_code())
+    }
+}

@@ -1,0 +1,54 @@
+//! Workflow commands, which GitHub Actions shows as annotations.
+
+use std::io::{self, Write};
+
+use super::{Report, Source};
+use crate::judge::Level;
+use crate::text::printable;
+
+fn data(text: &str) -> String {
+    printable(text).replace('%', "%25")
+}
+
+fn property(text: &str) -> String {
+    data(text).replace(':', "%3A").replace(',', "%2C")
+}
+
+fn annotate(
+    out: &mut dyn Write,
+    level: Level,
+    title: &str,
+    source: Option<&Source>,
+    message: &str,
+) -> io::Result<()> {
+    write!(
+        out,
+        "::{} title={}",
+        if level == Level::Note { "notice" } else { level.name() },
+        property(title)
+    )?;
+    if let Some(source) = source.map(Source::in_repository) {
+        write!(out, ",file={}", property(&source.file))?;
+        ["line", "col"]
+            .iter()
+            .zip(source.line.iter().chain(&source.column))
+            .try_for_each(|(name, number)| write!(out, ",{name}={number}"))?;
+    }
+    writeln!(out, "::{}", data(message))
+}
+
+pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    for finding in &report.tally.findings {
+        let message = format!("{}: {}. {}", finding.object, finding.message(), finding.remedy);
+        annotate(out, finding.level(), finding.rule_id(), finding.source.as_ref(), &message)?;
+    }
+    for problem in &report.tally.problems {
+        annotate(out, Level::Error, "not checked", problem.source.as_ref(), &problem.message)?;
+    }
+    report
+        .tally
+        .notices
+        .iter()
+        .try_for_each(|notice| annotate(out, Level::Note, "foghorn", None, notice))?;
+    writeln!(out, "{}", super::summary::closing(report))
+}

@@ -1,0 +1,97 @@
+//! Markdown, for a pull request or a job summary.
+
+use std::io::{self, Write};
+
+use super::{Finding, Report, summary};
+use crate::text::printable;
+
+/// The text, with nothing left in it that Markdown or GitHub would act on.
+fn escaped(text: &str) -> String {
+    let mut out = String::with_capacity(text.len());
+    for c in printable(text).chars() {
+        match c {
+            '<' => out += "&lt;",
+            '>' => out += "&gt;",
+            '&' => out += "&amp;",
+            // An escape alone does not stop a mention.
+            '@' => out += "@&#8203;",
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '#' | '!' | '$' => {
+                out.extend(['\\', c])
+            }
+            _ => out.push(c),
+        }
+    }
+    out.replace("://", "\\://")
+}
+
+fn row(out: &mut dyn Write, cells: impl IntoIterator<Item = String>) -> io::Result<()> {
+    writeln!(
+        out,
+        "| {} |",
+        cells.into_iter().map(|cell| escaped(&cell)).collect::<Vec<_>>().join(" | ")
+    )
+}
+
+fn header(out: &mut dyn Write, cells: Vec<String>) -> io::Result<()> {
+    let rule = "|---".repeat(cells.len());
+    writeln!(out)?;
+    row(out, cells)?;
+    writeln!(out, "{rule}|")
+}
+
+fn findings<'f>(
+    out: &mut dyn Write,
+    findings: impl Iterator<Item = &'f Finding>,
+) -> io::Result<()> {
+    header(
+        out,
+        ["Level", "Rule", "Object", "Where", "Finding", "Remedy"].map(String::from).into(),
+    )?;
+    for finding in findings {
+        let place = finding
+            .source
+            .as_ref()
+            .map_or_else(|| finding.path.clone(), |source| source.in_repository().to_string());
+        row(
+            out,
+            [
+                finding.level().to_string(),
+                finding.rule_id().into(),
+                finding.subject(),
+                place,
+                finding.message(),
+                finding.remedy.clone(),
+            ],
+        )?;
+    }
+    Ok(())
+}
+
+pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "## Foghorn\n\n{}", summary::closing(report).replace('\n', "\n\n"))?;
+    if !report.tally.findings.is_empty() {
+        if report.targets.len() > 1 {
+            header(
+                out,
+                ["Rule".into()]
+                    .into_iter()
+                    .chain(report.targets.iter().map(ToString::to_string))
+                    .collect(),
+            )?;
+            for (rule, cells) in summary::matrix(report) {
+                row(out, [rule.into()].into_iter().chain(cells.iter().map(ToString::to_string)))?;
+            }
+        }
+        findings(out, report.tally.findings.iter())?;
+    }
+    let problems = report.tally.problems.iter().map(ToString::to_string);
+    for (title, lines) in
+        [("Not checked", problems.collect()), ("Notices", report.tally.notices.clone())]
+    {
+        if !lines.is_empty() {
+            writeln!(out, "\n### {title}\n")?;
+            lines.iter().try_for_each(|line| writeln!(out, "- {}", escaped(line)))?;
+        }
+    }
+    Ok(())
+}
