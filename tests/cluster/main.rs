@@ -4,5 +4,6 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod audit;
 mod fixes;
 mod webhook;

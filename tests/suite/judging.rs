@@ -141,7 +141,7 @@ fn the_consequence_is_worded_for_each_target() {
         check(object, &["--policy", probe_file(), "--target", "1.29,1.30,1.31,1.32"]).findings();
     let expected = json!({
         "1.29": "not available before 1.30: it breaks",
-        "1.30": "needs Gate, which is off in 1.30: it breaks",
+        "1.30": "needs Gate, which is off by default from 1.30: it breaks",
         "1.31": "deprecated since 1.31, removed in 1.32: it still works",
         "1.32": "removed in 1.32: it breaks",
     });

@@ -6,6 +6,7 @@ mod support;
 
 mod admission;
 mod adoption;
+mod audit;
 mod builtin;
 mod check;
 mod config;
@@ -13,6 +14,7 @@ mod fix;
 mod formats;
 mod input;
 mod judging;
+mod page;
 mod properties;
 mod reload;
 mod sandbox;

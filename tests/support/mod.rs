@@ -10,6 +10,7 @@ mod command;
 mod control_plane;
 mod probe;
 mod process;
+mod scripted;
 mod server;
 
 use std::io::Write;
@@ -20,6 +21,7 @@ pub use command::{Run, check, foghorn, run};
 pub use control_plane::ControlPlane;
 pub use probe::{probe, probe_file, probe_object, probe_variant};
 pub use process::{Process, free_ports};
+pub use scripted::{Reply, Scripted};
 pub use server::{Server, client, review};
 
 /// The root of the repository.
@@ -47,14 +49,24 @@ pub fn skip(why: &str) {
 /// A program from `KUBEBUILDER_ASSETS` or `PATH`. Without it the test is skipped, or fails if
 /// `FOGHORN_REQUIRE_TOOLS` is set.
 pub fn tool(name: &str) -> Option<PathBuf> {
-    let folders = ["KUBEBUILDER_ASSETS", "PATH"].into_iter().filter_map(std::env::var_os);
-    let found = folders
-        .flat_map(|list| std::env::split_paths(&list).collect::<Vec<_>>())
+    required(name, find("KUBEBUILDER_ASSETS", name).or_else(|| find("PATH", name)))
+}
+
+/// The same, from the folders that one variable lists.
+pub fn tool_in(variable: &str, name: &str) -> Option<PathBuf> {
+    required(&format!("{name} in ${variable}"), find(variable, name))
+}
+
+fn find(variable: &str, name: &str) -> Option<PathBuf> {
+    std::env::split_paths(&std::env::var_os(variable)?)
         .map(|folder| folder.join(name))
-        .find(|file| file.is_file());
+        .find(|file| file.is_file())
+}
+
+fn required(what: &str, found: Option<PathBuf>) -> Option<PathBuf> {
     if found.is_none() {
-        assert!(std::env::var_os("FOGHORN_REQUIRE_TOOLS").is_none(), "{name} is not installed");
-        skip(&format!("{name} is not installed"));
+        assert!(std::env::var_os("FOGHORN_REQUIRE_TOOLS").is_none(), "{what} is not installed");
+        skip(&format!("{what} is not installed"));
     }
     found
 }

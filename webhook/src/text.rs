@@ -82,3 +82,11 @@ pub fn sha256(bytes: &[u8]) -> String {
 pub fn shell_quoted(text: &str) -> String {
     format!("'{}'", text.replace('\'', r"'\''"))
 }
+
+/// The text for a URL, with each byte escaped that is not a letter, a digit or one of `safe`.
+pub fn percent_encoded(text: &str, safe: &str) -> String {
+    let is_safe = |byte: u8| byte.is_ascii_alphanumeric() || safe.as_bytes().contains(&byte);
+    text.bytes()
+        .map(|byte| if is_safe(byte) { char::from(byte).into() } else { format!("%{byte:02X}") })
+        .collect()
+}

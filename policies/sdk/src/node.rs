@@ -139,7 +139,10 @@ impl<'a> Node<'a> {
     }
 
     /// [`Self::descendants`] without the values at these pointers and what is in them.
-    pub(crate) fn descendants_except(self, pointers: Vec<&str>) -> impl Iterator<Item = Self> + use<'a> {
+    pub(crate) fn descendants_except(
+        self,
+        pointers: Vec<&str>,
+    ) -> impl Iterator<Item = Self> + use<'a> {
         let mut kept = vec![true; self.entries.len()];
         self.strike(pointers, &mut kept);
         self.descendants().filter(move |node| kept[node.index])
@@ -156,7 +159,9 @@ impl<'a> Node<'a> {
             by_step.entry(step).or_default().push(rest);
         }
         for (index, child) in self.children().enumerate() {
-            if let Some(rests) = by_step.remove(&*child.key().map_or_else(|| index.to_string(), escape)) {
+            if let Some(rests) =
+                by_step.remove(&*child.key().map_or_else(|| index.to_string(), escape))
+            {
                 child.strike(rests, kept);
             }
         }

@@ -1,5 +1,6 @@
 //! The command line: it parses, delegates, and turns the outcome into an exit status.
 
+mod audit;
 mod check;
 mod log;
 mod output;
@@ -31,6 +32,8 @@ enum Command {
     Serve(serve::Args),
     /// Check manifests and component configs in files, folders or standard input
     Check(check::Args),
+    /// Audit a live cluster, and plan its upgrade
+    Audit(audit::Args),
     /// List the rules
     Rules(rules::ListArgs),
     /// Print a rule's manual, timeline and sources
@@ -68,6 +71,7 @@ fn dispatch(command: Command) -> Result<ExitCode> {
     match command {
         Command::Serve(args) => serve::run(args),
         Command::Check(args) => check::run(args),
+        Command::Audit(args) => audit::run(args),
         Command::Rules(args) => rules::list(args),
         Command::Explain(args) => rules::explain(args),
         Command::Policy(command) => policy::run(command),

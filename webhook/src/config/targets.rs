@@ -5,21 +5,12 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::Setup;
-use crate::engine::contract::Release;
-use crate::judge::{Features, Judge, Mode, ReleaseSpec, Target};
-
-/// What a cluster is running.
-#[derive(Clone, Debug, PartialEq)]
-pub struct ClusterFacts {
-    pub release: Release,
-    /// What it has switched on, beyond its release's defaults.
-    pub features: Features,
-}
+use crate::judge::{ClusterFacts, Judge, Mode, ReleaseSpec, Target};
 
 /// What targets depend on besides the configuration.
 #[derive(Clone, Copy, Default)]
 pub struct Situation<'a> {
-    pub cluster: Option<&'a ClusterFacts>,
+    pub cluster: Option<&'a Arc<ClusterFacts>>,
     /// `--mode`: the mode of targets that name none, and the strictest that any may have.
     pub mode: Option<Mode>,
 }
@@ -57,6 +48,27 @@ impl Setup {
         Judge { targets, overrides: Arc::new(self.config.file.rules.clone()) }
     }
 
+    /// The judge with a target for each release on the way from the cluster's to the last. Each
+    /// has the gates of the target that it leads to.
+    pub fn with_every_step(&self, judge: Judge, situation: Situation) -> Result<Judge> {
+        let mut reached = situation.cluster.context("a plan needs a cluster")?.release;
+        let mut steps = Vec::new();
+        for target in judge.targets {
+            while target.product.is_none()
+                && reached.major == target.release.major
+                && reached < target.release
+            {
+                reached = reached.plus(1);
+                if reached < target.release {
+                    let step = self.target(&ReleaseSpec::Kubernetes(reached), None, situation)?;
+                    steps.push(Target { features: target.features.clone(), ..step });
+                }
+            }
+            steps.push(target);
+        }
+        Ok(self.judge_of(steps))
+    }
+
     /// One target, with the gates of the cluster, then the file, then the flags.
     pub fn target(
         &self,
@@ -73,12 +85,11 @@ impl Setup {
             .targets
             .iter()
             .filter(|entry| resolve(&entry.release, situation.cluster).is_some_and(is_same));
-        let mut features =
-            situation.cluster.map(|cluster| cluster.features.clone()).unwrap_or_default();
-        features.extend(file.features.clone());
+        let mut features = file.features.clone();
         features.extend(entries.flat_map(|entry| entry.features.clone()));
         features.extend(flags.feature.iter().cloned());
         target.features = Arc::new(features);
+        target.cluster = situation.cluster.cloned();
         target.mode = mode.unwrap_or(Mode::Enforce).min(situation.mode.unwrap_or(Mode::Enforce));
         if let Some(from) = flags.from.or(file.from).filter(|_| target.product.is_none()) {
             target.from = from;
@@ -87,7 +98,7 @@ impl Setup {
     }
 }
 
-fn resolve(spec: &ReleaseSpec, cluster: Option<&ClusterFacts>) -> Option<Target> {
+fn resolve(spec: &ReleaseSpec, cluster: Option<&Arc<ClusterFacts>>) -> Option<Target> {
     Some(match spec {
         ReleaseSpec::Kubernetes(release) => Target::new(None, *release),
         ReleaseSpec::Current(minors) => Target::new(None, cluster?.release.plus(*minors)),

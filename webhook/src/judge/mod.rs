@@ -3,14 +3,14 @@
 mod release;
 mod standing;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::engine::contract::{Confidence, Fix, Gate, Release, Timeline};
+use crate::engine::contract::{Confidence, Fix, Gate, Release, Stage, Timeline};
 use crate::engine::{Fact, Policy};
 pub use release::{OLDEST, ReleaseSpec};
 use standing::Standing;
@@ -76,6 +76,34 @@ pub enum Override {
 /// Gates by name, and whether each is on.
 pub type Features = BTreeMap<String, bool>;
 
+/// What a cluster is running.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ClusterFacts {
+    pub release: Release,
+    /// The gates and API versions that are on, by choice or by default.
+    pub on: BTreeSet<String>,
+    /// Gates that are known to be on by choice.
+    pub set: BTreeSet<String>,
+}
+
+impl ClusterFacts {
+    /// Whether somebody switched a gate on, so that it stays on through an upgrade. One that is on
+    /// only by default follows the default of each later release.
+    fn has_chosen(&self, gate: &Gate, timeline: &Timeline) -> bool {
+        let gate_now = || {
+            timeline
+                .milestones
+                .iter()
+                .rfind(|step| step.release <= self.release && step.stage != Stage::Changed)?
+                .gate
+                .as_ref()
+        };
+        self.set.contains(&gate.name)
+            || (self.on.contains(&gate.name)
+                && gate_now().is_some_and(|now| now.name == gate.name && !now.default_on))
+    }
+}
+
 /// A release to judge for.
 #[derive(Clone, Debug)]
 pub struct Target {
@@ -86,6 +114,8 @@ pub struct Target {
     pub from: Release,
     pub mode: Mode,
     pub features: Arc<Features>,
+    /// What it has switched on counts wherever `features` is silent.
+    pub cluster: Option<Arc<ClusterFacts>>,
 }
 
 impl Target {
@@ -97,11 +127,18 @@ impl Target {
             from: release.plus(-1),
             mode: Mode::Enforce,
             features: Arc::default(),
+            cluster: None,
         }
     }
 
-    fn has_on(&self, gate: &Gate) -> bool {
-        self.features.get(&gate.name).filter(|_| !gate.locked).copied().unwrap_or(gate.default_on)
+    fn has_on(&self, gate: &Gate, timeline: &Timeline) -> bool {
+        let in_cluster =
+            || self.cluster.as_ref().is_some_and(|cluster| cluster.has_chosen(gate, timeline));
+        match self.features.get(&gate.name) {
+            _ if gate.locked => gate.default_on,
+            Some(on) => *on,
+            None => gate.default_on || in_cluster(),
+        }
     }
 
     /// Whether it is a Kubernetes release after the newest that is known.
@@ -207,7 +244,12 @@ impl Judge {
 
 /// What happens to a finding's feature at a target; empty where it is fine.
 pub fn consequence(fact: &Fact, target: &Target) -> String {
-    read(fact.timeline(), target).1.describe(fact.timeline(), target)
+    read(fact.timeline(), target).1.describe(fact.timeline())
+}
+
+/// Whether a finding's feature does not work at a target, however unsure the finding is.
+pub fn breaks(fact: &Fact, target: &Target) -> bool {
+    read(fact.timeline(), target).0 == Level::Error
 }
 
 /// The position of the first target with the worst level.

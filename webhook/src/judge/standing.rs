@@ -29,8 +29,9 @@ impl<'t> Standing<'t> {
             .iter()
             .filter(|step| step.release <= target.release && (plans || !step.planned));
         let current = reached.clone().rfind(|step| step.stage != Stage::Changed);
-        let closed =
-            current.and_then(|step| step.gate.as_ref()).filter(|gate| !target.has_on(gate));
+        let closed = current
+            .and_then(|step| step.gate.as_ref())
+            .filter(|gate| !target.has_on(gate, timeline));
         match (current, closed) {
             (None, _) if opening.stage == Stage::Available => Self::Absent(opening),
             (Some(step), _) if step.stage == Stage::Removed => Self::Removed(step),
@@ -53,7 +54,7 @@ impl<'t> Standing<'t> {
     }
 
     /// What happens at the target, such as "removed in 1.25: the API server rejects it".
-    pub fn describe(self, timeline: &Timeline, target: &Target) -> String {
+    pub fn describe(self, timeline: &Timeline) -> String {
         let at = |step: &Milestone| match &timeline.product {
             Some(product) => format!("{product} {}", step.release),
             None => step.release.to_string(),
@@ -70,12 +71,13 @@ impl<'t> Standing<'t> {
             }
             Self::Removed(step) => (format!("removed in {}", at(step)), own(step).or(broken)),
             Self::Off(step, gate) => {
-                let is = if step.planned { "is planned to be" } else { "is" };
-                let off = if gate.locked { "locked off" } else { "off" };
-                (
-                    format!("needs {}, which {is} {off} in {}", gate.name, target.release),
-                    own(step).or(broken),
-                )
+                let off = match (gate.default_on, step.planned, gate.locked) {
+                    (true, ..) => "is switched off".into(),
+                    (_, true, _) => format!("is planned to be off from {}", at(step)),
+                    (.., true) => format!("is locked off from {}", at(step)),
+                    _ => format!("is off by default from {}", at(step)),
+                };
+                (format!("needs {}, which {off}", gate.name), own(step).or(broken))
             }
             Self::Deprecated(step) => {
                 (deprecation(timeline, step, &at), own(step).or(Some("it still works")))
@@ -104,5 +106,9 @@ fn deprecation(
     let end = end.map(|end| {
         format!(", {} in {}", if end.planned { "planned for removal" } else { "removed" }, at(end))
     });
+    if timeline.product.is_none() && first.release.minor == 0 {
+        // Deprecated from the start: no release did it.
+        return format!("deprecated{}", end.unwrap_or_default());
+    }
     format!("{since} {}{}", at(first), end.unwrap_or_default())
 }

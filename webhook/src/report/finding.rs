@@ -1,5 +1,6 @@
 //! A judged finding, with all that any format shows.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
@@ -12,7 +13,7 @@ use crate::engine::{Fact, Policy, PolicySet};
 use crate::judge::{self, Judge, Level};
 use crate::subject::Object;
 use crate::syntax::pointer;
-use crate::text::{sha256, suggestion};
+use crate::text::{counted, sha256, suggestion};
 
 /// A place in a file.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -82,6 +83,12 @@ pub struct Finding {
     pub owner: Option<String>,
     /// How many objects or calls it stands for.
     pub count: usize,
+    /// How many of those are objects that its own object controls, by kind.
+    pub folded: BTreeMap<String, usize>,
+    /// The offending value, where it is a scalar. No report shows it.
+    pub value: String,
+    /// The position of the first target at which its feature does not work.
+    pub breaks_at: Option<usize>,
 }
 
 impl Finding {
@@ -89,6 +96,7 @@ impl Finding {
     fn judge(judge: &Judge, object: &Object, fact: &Fact) -> Option<Self> {
         let levels = Some(judge.levels(fact))
             .filter(|levels| levels.iter().any(|level| *level != Level::Ok))?;
+        let value = value_of(object, fact);
         Some(Self {
             policy: fact.policy.clone(),
             rule: fact.rule,
@@ -106,7 +114,15 @@ impl Finding {
                 .collect(),
             levels,
             timeline: fact.timeline().clone(),
-            fingerprint: fingerprint(object, fact),
+            fingerprint: fingerprint(
+                fact.rule_id(),
+                &object.identity,
+                &fact.path().to_string(),
+                &value,
+            ),
+            value,
+            folded: BTreeMap::new(),
+            breaks_at: judge.targets.iter().position(|target| judge::breaks(fact, target)),
             fixable: false,
             owner: None,
             count: 1,
@@ -117,13 +133,27 @@ impl Finding {
         &self.policy.rule_ids[self.rule]
     }
 
+    /// Makes it a finding of the controller of its object.
+    pub fn move_to(&mut self, controller: Identity) {
+        self.fingerprint = fingerprint(self.rule_id(), &controller, &self.path, &self.value);
+        self.object = controller;
+    }
+
     /// Its object, and how many it stands for.
     pub fn subject(&self) -> String {
-        if self.count > 1 {
-            format!("{} (seen {} times)", self.object, self.count)
-        } else {
-            self.object.to_string()
+        let folded: Vec<_> =
+            self.folded.iter().map(|(kind, count)| counted(*count, kind)).collect();
+        match self.count - self.folded.values().sum::<usize>() {
+            0 => format!("{} (in its {})", self.object, folded.join(", ")),
+            1 if folded.is_empty() => self.object.to_string(),
+            1 => format!("{} (and its {})", self.object, folded.join(", ")),
+            calls => format!("{} ({calls} calls)", self.object),
         }
+    }
+
+    /// The position of the target before which to act: where it breaks, or else first is at its worst.
+    pub fn due(&self) -> usize {
+        self.breaks_at.unwrap_or_else(|| judge::worst(&self.levels))
     }
 
     /// Its worst level.
@@ -131,9 +161,9 @@ impl Finding {
         self.levels.iter().copied().max().unwrap_or_default()
     }
 
-    /// What happens at the first target with that level.
+    /// What happens at the target at which it is due.
     pub fn consequence(&self) -> &str {
-        &self.consequences[judge::worst(&self.levels)]
+        &self.consequences[self.due()]
     }
 
     /// What was found and what comes of it.
@@ -141,10 +171,12 @@ impl Finding {
         format!("{}; {}", self.found, self.consequence())
     }
 
-    pub(super) fn order(&self) -> impl Ord {
+    pub fn order(&self) -> impl Ord {
         let object = &self.object;
+        // A Helm release is no file: its findings go with the live objects.
+        let line = self.source.as_ref().filter(|source| source.line.is_some());
         (
-            &self.source,
+            line,
             &object.namespace,
             &object.kind,
             &object.name,
@@ -155,18 +187,30 @@ impl Finding {
     }
 }
 
+fn value_of(object: &Object, fact: &Fact) -> String {
+    let path = fact.path();
+    let recorded = || {
+        object
+            .written_as
+            .iter()
+            .find(|written| path.hops.is_empty() && written.pointer == path.pointer)
+            .map(|written| written.api_version.clone())
+    };
+    recorded()
+        .or_else(|| fact.finding.excerpt.clone())
+        .or_else(|| path.scalar_in(&object.json))
+        .unwrap_or_default()
+}
+
 /// Baselines store this, so what goes into it is a released format.
-fn fingerprint(object: &Object, fact: &Fact) -> String {
-    let (path, Identity { kind, namespace, name, .. }) = (fact.path(), &object.identity);
-    let value =
-        fact.finding.excerpt.clone().or_else(|| path.scalar_in(&object.json)).unwrap_or_default();
+fn fingerprint(rule_id: &str, object: &Identity, path: &str, value: &str) -> String {
     let parts = [
-        fact.rule_id(),
-        kind,
-        namespace,
-        name,
-        &pointer::without_indexes(&path.to_string()),
-        &value,
+        rule_id,
+        &object.kind,
+        &object.namespace,
+        &object.name,
+        &pointer::without_indexes(path),
+        value,
     ];
     sha256(parts.join("\0").as_bytes())[..32].into()
 }
@@ -187,11 +231,17 @@ impl Tally {
             judge.could_reach(Level::Note, policy, rule, timeline)
         }) {
             match job.run(None) {
-                Ok(facts) => found.extend(
+                Ok(mut facts) => {
                     facts
-                        .into_iter()
-                        .filter_map(|fact| Some((Finding::judge(judge, object, &fact)?, fact))),
-                ),
+                        .iter_mut()
+                        .filter(|_| object.hearsay)
+                        .for_each(|fact| fact.finding.confidence = Confidence::Likely);
+                    found.extend(
+                        facts
+                            .into_iter()
+                            .filter_map(|fact| Some((Finding::judge(judge, object, &fact)?, fact))),
+                    );
+                }
                 Err(failure) => self.problem(
                     source(),
                     format!("{} was not fully checked: {failure}", object.identity),

@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
 
 use super::{Finding, Report};
-use crate::engine::contract::{Confidence, Stage, Timeline};
+use crate::engine::contract::{Confidence, Identity, Stage, Timeline};
 use crate::judge::Level;
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
@@ -20,6 +20,10 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         problems: &'r [super::Problem],
         notices: &'r [String],
         newest_safe: Option<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        cluster: Option<&'r super::Cluster>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        plan: Option<Vec<super::plan::Step>>,
         summary: Value,
     }
 
@@ -33,6 +37,8 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         problems: &tally.problems,
         notices: &tally.notices,
         newest_safe: super::summary::newest_safe(report).map(ToString::to_string),
+        cluster: report.cluster.as_ref(),
+        plan: report.cluster.is_some().then(|| super::plan::steps(report)),
         summary: json!({
             "objects": tally.objects,
             "errors": report.count(Level::Error),
@@ -62,9 +68,17 @@ pub fn pruned(mut value: Value) -> Value {
     value
 }
 
+fn given(text: &str) -> Option<&str> {
+    Some(text).filter(|text| !text.is_empty())
+}
+
+pub fn identity(object: &Identity) -> Value {
+    pruned(
+        json!({"apiVersion": object.api_version, "kind": object.kind, "namespace": given(&object.namespace), "name": given(&object.name)}),
+    )
+}
+
 fn finding(finding: &Finding, targets: &[String]) -> Value {
-    let object = &finding.object;
-    let given = |text: &String| Some(text.clone()).filter(|text| !text.is_empty());
     let levels = targets.iter().cloned().zip(finding.levels.iter().map(|level| json!(level)));
     let consequences =
         targets.iter().cloned().zip(finding.consequences.iter().map(|text| json!(given(text))));
@@ -72,12 +86,7 @@ fn finding(finding: &Finding, targets: &[String]) -> Value {
         "policy": finding.policy.name(),
         "rule": finding.rule_id(),
         "confidence": if finding.confidence == Confidence::Certain { "certain" } else { "likely" },
-        "object": pruned(json!({
-            "apiVersion": object.api_version,
-            "kind": object.kind,
-            "namespace": given(&object.namespace),
-            "name": given(&object.name),
-        })),
+        "object": identity(&finding.object),
         "source": finding.source,
         "path": finding.path,
         "message": finding.message(),
@@ -87,6 +96,7 @@ fn finding(finding: &Finding, targets: &[String]) -> Value {
         "product": finding.timeline.product,
         "owner": finding.owner,
         "count": finding.count,
+        "folded": Some(&finding.folded).filter(|folded| !folded.is_empty()),
         "fixable": finding.fixable,
         "fingerprint": finding.fingerprint,
         "timeline": milestones(&finding.timeline),

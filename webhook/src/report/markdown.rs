@@ -67,6 +67,22 @@ fn findings<'f>(
     Ok(())
 }
 
+fn plan(out: &mut dyn Write, report: &Report) -> io::Result<()> {
+    for step in super::plan::steps(report) {
+        writeln!(
+            out,
+            "\n### {}{}",
+            step.title(),
+            if step.groups.is_empty() { "\n\nNothing new to change." } else { "" }
+        )?;
+        for group in &step.groups {
+            writeln!(out, "\n#### {}", escaped(&group.title()))?;
+            findings(out, group.findings.iter().map(|&at| &report.tally.findings[at]))?;
+        }
+    }
+    Ok(())
+}
+
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "## Foghorn\n\n{}", summary::closing(report).replace('\n', "\n\n"))?;
     if !report.tally.findings.is_empty() {
@@ -82,7 +98,11 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
                 row(out, [rule.into()].into_iter().chain(cells.iter().map(ToString::to_string)))?;
             }
         }
-        findings(out, report.tally.findings.iter())?;
+        if report.cluster.is_some() {
+            plan(out, report)?
+        } else {
+            findings(out, report.tally.findings.iter())?
+        }
     }
     let problems = report.tally.problems.iter().map(ToString::to_string);
     for (title, lines) in

@@ -3,9 +3,12 @@
 mod baseline;
 mod finding;
 mod github;
+mod html;
 mod json;
 mod junit;
 mod markdown;
+pub mod openreports;
+mod plan;
 pub mod rules;
 mod sarif;
 mod summary;
@@ -30,6 +33,8 @@ pub enum Format {
     Junit,
     Github,
     Markdown,
+    Html,
+    Openreports,
 }
 
 /// Something that could not be checked. One is enough to make a run incomplete.
@@ -78,8 +83,17 @@ impl Tally {
     }
 }
 
+/// The cluster that was audited.
+#[derive(Serialize)]
+pub struct Cluster {
+    pub server: String,
+    pub release: crate::engine::contract::Release,
+}
+
 /// The outcome of a run.
 pub struct Report {
+    /// For an audit, whose report is a plan.
+    pub cluster: Option<Cluster>,
     pub targets: Vec<Target>,
     pub fail_on: FailOn,
     pub tally: Tally,
@@ -96,7 +110,12 @@ impl Report {
                 format!("{target} is newer than {knows}, the newest release that the policies know: it is judged on plans, which may change")
             }));
         }
-        Self { targets: judge.targets.clone(), fail_on: setup.config.fail_on(), tally }
+        Self {
+            cluster: None,
+            targets: judge.targets.clone(),
+            fail_on: setup.config.fail_on(),
+            tally,
+        }
     }
 
     pub fn is_complete(&self) -> bool {
@@ -123,6 +142,8 @@ impl Report {
             Format::Junit => junit::write(self, out),
             Format::Github => github::write(self, out),
             Format::Markdown => markdown::write(self, out),
+            Format::Html => html::write(self, out),
+            Format::Openreports => openreports::write(self, out),
         }
     }
 }

@@ -1,7 +1,6 @@
 //! SARIF 2.1.0, for code scanning.
 
 use std::collections::{BTreeMap, HashMap};
-use std::fmt::Write as _;
 use std::io::{self, Write};
 
 use serde_json::{Value, json};
@@ -68,11 +67,8 @@ fn message(text: &str) -> Value {
 
 fn location(source: &Source) -> Value {
     let source = source.in_repository();
-    let mut uri = if source.file.starts_with('/') { "file://".to_owned() } else { String::new() };
-    for byte in source.file.bytes() {
-        let is_safe = byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte);
-        let _ = if is_safe { uri.write_char(byte.into()) } else { write!(uri, "%{byte:02X}") };
-    }
+    let scheme = if source.file.starts_with('/') { "file://" } else { "" };
+    let uri = format!("{scheme}{}", crate::text::percent_encoded(&source.file, "/-._~"));
     let region =
         source.line.map(|line| pruned(json!({"startLine": line, "startColumn": source.column})));
     pruned(json!({"artifactLocation": {"uri": uri}, "region": region}))

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
-use super::{Finding, Report, summary};
+use super::{Cluster, Finding, Report, plan, summary};
 use crate::engine::contract::Confidence;
 use crate::judge::Level;
 use crate::text::printable;
@@ -18,7 +18,10 @@ struct Page<'a> {
 
 pub fn write(report: &Report, out: &mut dyn Write, colour: bool) -> io::Result<()> {
     let mut page = Page { out, colour, report };
-    report.tally.findings.iter().try_for_each(|finding| page.finding(finding))?;
+    match &report.cluster {
+        Some(cluster) => page.plan(cluster)?,
+        None => report.tally.findings.iter().try_for_each(|finding| page.finding(finding))?,
+    }
     let (red, bold) = (page.style(Level::Error), page.style(Level::Ok));
     for problem in &report.tally.problems {
         writeln!(page.out, "{red}problem{red:#}: {}\n", printable(&problem.to_string()))?;
@@ -95,6 +98,27 @@ impl Page<'_> {
             writeln!(self.out, "{gutter} = {}{named}: {consequence}", releases.join(", "))?;
         }
         writeln!(self.out, "{gutter} = {bold}remedy{bold:#}: {}\n", finding.remedy)
+    }
+
+    fn plan(&mut self, cluster: &Cluster) -> io::Result<()> {
+        let bold = self.style(Level::Ok);
+        writeln!(self.out, "{} runs Kubernetes {}.\n", cluster.server, cluster.release)?;
+        for step in plan::steps(self.report) {
+            let work = if step.groups.is_empty() {
+                "nothing new to change".into()
+            } else {
+                format!("{} to fix first", step.blockers)
+            };
+            writeln!(self.out, "{bold}== {}: {work}{bold:#}\n", step.title())?;
+            for group in &step.groups {
+                writeln!(self.out, "{bold}-- {}{bold:#}\n", printable(&group.title()))?;
+                group
+                    .findings
+                    .iter()
+                    .try_for_each(|&at| self.finding(&self.report.tally.findings[at]))?;
+            }
+        }
+        Ok(())
     }
 
     fn matrix(&mut self) -> io::Result<()> {

@@ -17,6 +17,8 @@ pub struct Object<'a> {
     pub written_as: Vec<WrittenAs>,
     /// Whether an API server has filled in its defaults.
     pub defaulted: bool,
+    /// Whether it is known only at second hand, so that all its findings are merely likely.
+    pub hearsay: bool,
 }
 
 impl<'a> Object<'a> {
@@ -69,7 +71,7 @@ impl<'a> Object<'a> {
         };
         let written_as = json.get_mut("metadata").map(take_history).unwrap_or_default();
         strip_secrets(&mut json);
-        Self { json, identity, written_as, defaulted: true }
+        Self { json, identity, written_as, defaulted: true, hearsay: false }
     }
 
     pub fn metadata(&self) -> &Json<'a> {

@@ -1,0 +1,240 @@
+//! `foghorn audit` against a scripted server.
+
+use std::time::Instant;
+
+use serde_json::{Value, json};
+
+use crate::support::{Reply, Scripted, assert_has, probe_file};
+
+fn offender(name: &str) -> Value {
+    let config =
+        "apiVersion: kubeproxy.config.k8s.io/v1alpha1\nkind: KubeProxyConfiguration\nmode: ipvs\n";
+    json!({"metadata": {"name": name, "namespace": "shop", "uid": name}, "data": {"config": config}})
+}
+
+fn page(names: &[&str], next: &str) -> Option<Reply> {
+    Some(Reply::Json(
+        200,
+        json!({"metadata": {"continue": next}, "items": names.iter().map(|name| offender(name)).collect::<Value>()}),
+    ))
+}
+
+/// For a list of ConfigMaps, its continue token.
+fn token(path: &str) -> Option<&str> {
+    path.starts_with("/api/v1/configmaps?")
+        .then(|| path.split_once("continue=").map_or("", |(_, token)| token))
+}
+
+fn names(report: &Value) -> Vec<&str> {
+    report["findings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|finding| finding["object"]["name"].as_str().unwrap())
+        .collect()
+}
+
+#[test]
+fn every_page_is_read_and_nothing_is_written() {
+    let server = Scripted::start(|path, _| match token(path)? {
+        "" => page(&["a"], "to/b="),
+        "to%2Fb%3D" => page(&[], "c"),
+        "c" => page(&["b", "c"], ""),
+        other => panic!("unexpected token {other}"),
+    });
+    let report = server.audit(&[]).exits(0).json();
+    assert_eq!((names(&report), &report["targets"]), (vec!["a", "b", "c"], &json!(["1.35"])));
+    let requests = server.requests();
+    assert!(requests.iter().all(|(request, _)| request.starts_with("GET ")));
+    let secrets: Vec<_> =
+        requests.iter().filter(|(request, _)| request.contains("/secrets")).collect();
+    assert!(
+        secrets.len() == 1
+            && secrets[0].0.contains("labelSelector=owner%3Dhelm")
+            && secrets[0].0.contains("type%3Dhelm.sh"),
+        "{secrets:?}"
+    );
+}
+
+#[test]
+fn an_expired_token_loses_no_object_and_repeats_none() {
+    for offered in ["", "fresh"] {
+        let server = Scripted::start(move |path, before| match (token(path)?, before) {
+            ("", 0) if path.ends_with("limit=40") => page(&["a"], "old"),
+            ("old", _) => Some(Reply::Json(410, json!({"metadata": {"continue": offered}}))),
+            ("fresh", _) => page(&["b"], ""),
+            _ => page(&["a", "b"], ""),
+        });
+        assert_eq!(names(&server.audit(&[]).exits(0).json()), ["a", "b"]);
+    }
+}
+
+#[test]
+fn a_busy_server_is_asked_again_no_sooner_than_it_says() {
+    let first = std::sync::OnceLock::new();
+    let server = Scripted::start(move |path, _| {
+        let waited = token(path).map(|_| first.get_or_init(Instant::now).elapsed())?;
+        if waited.as_secs() < 1 { Some(Reply::Busy(1)) } else { page(&["a"], "") }
+    });
+    assert_eq!(names(&server.audit(&[]).exits(0).json()), ["a"]);
+    assert_eq!(
+        server.requests().iter().filter(|(request, _)| request.contains("/configmaps?")).count(),
+        2
+    );
+}
+
+#[test]
+fn what_was_not_seen_is_listed_and_the_rest_is_still_judged() {
+    let group = |name: &str| json!({"versions": [{"groupVersion": format!("{name}/v1")}]});
+    let listing =
+        |name: &str| json!({"resources": [{"name": name, "kind": "Thing", "verbs": ["list"]}]});
+    let server = Scripted::start(move |path, _| match path.split('?').next().unwrap() {
+        "/apis" => Some(Reply::Json(
+            200,
+            json!({"groups": (["dead.io", "slow.io", "busy.io", "odd.io", "gone.io"].map(group))}),
+        )),
+        "/apis/dead.io/v1" => Some(Reply::Json(503, json!({"message": "service unavailable"}))),
+        discovery if discovery.ends_with(".io/v1") => Some(Reply::Json(200, listing("things"))),
+        "/apis/slow.io/v1/things" => Some(Reply::Silence),
+        "/apis/busy.io/v1/things" => Some(Reply::Busy(0)),
+        "/apis/odd.io/v1/things" => Some(Reply::Json(200, json!({}))),
+        "/apis/gone.io/v1/things" => Some(Reply::Json(410, json!({}))),
+        "/api/v1/nodes" | "/metrics" => Some(Reply::Json(403, json!({"message": "no rights"}))),
+        "/api/v1/configmaps" => page(&["a"], ""),
+        _ => None,
+    });
+    let report = server.audit(&["--request-timeout", "3"]).exits(2).json();
+    assert_eq!((names(&report), &report["complete"]), (vec!["a"], &json!(false)));
+    let causes = [
+        "everything in dead.io/v1: 503",
+        "things.slow.io: no answer within 3 s",
+        "things.busy.io: 429",
+        "things.odd.io: the answer is not a list",
+        "things.gone.io: 410",
+        "nodes: 403 Forbidden: no rights",
+        "/metrics: 403",
+    ];
+    causes.iter().for_each(|cause| assert_has(&report["problems"], cause));
+}
+
+#[test]
+fn credentials_come_from_an_exec_plugin_and_contexts_are_chosen() {
+    let server = Scripted::start(|_, _| None);
+    let api_version = "client.authentication.k8s.io/v1";
+    let credential = json!({"apiVersion": api_version, "kind": "ExecCredential", "status": {"token": "from-plugin"}});
+    server.log_in(json!({"exec": {"apiVersion": api_version, "command": "echo", "args": [credential.to_string()], "interactiveMode": "Never"}}));
+    server.audit(&["--context", "scripted"]).exits(0);
+    assert!(
+        server.requests().iter().all(|(_, authorization)| authorization == "Bearer from-plugin")
+    );
+    assert_has(server.audit(&["--context", "elsewhere"]).exits(2).stderr, "elsewhere");
+}
+
+#[test]
+fn probes_read_each_kubelet_and_name_those_that_cannot_be_asked() {
+    let node = |name: &str| json!({"metadata": {"name": name, "uid": name}, "status": {"nodeInfo": {"kubeletVersion": "v1.34.3"}}});
+    let server = Scripted::start(move |path, _| match path.strip_prefix("/api/v1/nodes")? {
+        "/old/proxy/configz" => {
+            let config = json!({"failCgroupV1": false, "featureGates": {"UserNamespacesPodSecurityStandards": true}});
+            Some(Reply::Json(200, json!({"kubeletconfig": config})))
+        }
+        "/old/proxy/metrics" => {
+            Some(Reply::Text("# HELP kubelet_cgroup_version x\nkubelet_cgroup_version 1\n".into()))
+        }
+        "/down/proxy/configz" => Some(Reply::Json(503, json!({"message": "no route to host"}))),
+        _ => Some(Reply::Json(200, json!({"items": [node("old"), node("down")]}))),
+    });
+    server.audit(&[]).exits(0);
+    let probed = server.audit(&["--probe-nodes"]).exits(2);
+    let found: Vec<_> = probed
+        .findings()
+        .iter()
+        .map(|finding| {
+            json!([finding["rule"], finding["object"]["name"], finding["levels"]["1.35"]])
+        })
+        .collect();
+    assert_eq!(
+        found,
+        [
+            json!(["components/feature-gate", "old", "error"]),
+            json!(["nodes/cgroup-v1", "old", "error"])
+        ]
+    );
+    assert_has(&probed.json()["problems"], "the kubelet of down could not be asked: 503");
+}
+
+#[test]
+fn the_servers_count_of_deprecated_requests_is_a_warning() {
+    let metric = r#"apiserver_requested_deprecated_apis{group="storage.k8s.io",removed_release="1.37",resource="volumeattributesclasses",subresource="",version="v1beta1"} 1"#;
+    let server =
+        Scripted::start(move |path, _| (path == "/metrics").then(|| Reply::Text(metric.into())));
+    let found = server.audit(&["--target", "1.37"]).exits(0).findings();
+    assert_eq!((found.len(), &found[0]["confidence"]), (1, &json!("likely")));
+    assert_has(&found[0]["message"], "storage.k8s.io/v1beta1");
+}
+
+/// A server that holds probes with these timelines, and has the gate `Gate` on.
+pub fn with_probes(timelines: &'static [(&str, &str, &str)]) -> Scripted {
+    Scripted::start(move |path, _| {
+        let item = |&(namespace, name, timeline): &(&str, &str, &str)| {
+            let metadata = json!({"name": name, "namespace": namespace, "labels": {"argocd.argoproj.io/instance": namespace}});
+            json!({"metadata": metadata, "spec": {"timeline": timeline}})
+        };
+        match path.split('?').next().unwrap() {
+            "/metrics" => Some(Reply::Text(
+                r#"kubernetes_feature_enabled{name="Gate",stage="ALPHA"} 1"#.into(),
+            )),
+            "/api/v1" => Some(Reply::Json(
+                200,
+                json!({"resources": [{"name": "probes", "kind": "Probe", "namespaced": true, "verbs": ["list"]}]}),
+            )),
+            "/api/v1/probes" => Some(Reply::Json(
+                200,
+                json!({"items": timelines.iter().map(item).collect::<Value>()}),
+            )),
+            _ => None,
+        }
+    })
+}
+
+#[test]
+fn the_plan_puts_each_finding_before_the_step_at_which_it_breaks() {
+    let server = with_probes(&[
+        ("mail", "a", "1.35 deprecated, 1.37 removed"),
+        ("shop", "b", "1.35 removed"),
+        ("shop", "c", "1.35 deprecated"),
+    ]);
+    let report = server.audit(&["--policy", probe_file(), "--target", "current+3"]).exits(1).json();
+    let group = |namespace: &str, findings: Value| json!([{"namespace": namespace, "owner": format!("Argo CD application {namespace}"), "findings": findings}]);
+    let expected = json!([
+        {"from": "1.34", "to": "1.35", "blockers": 1, "groups": group("shop", json!([1, 2]))},
+        {"from": "1.35", "to": "1.36", "blockers": 0, "groups": []},
+        {"from": "1.36", "to": "1.37", "blockers": 1, "groups": group("mail", json!([0]))},
+    ]);
+    assert_eq!(report["plan"], expected);
+    for (format, title) in [
+        ("text", "== Before 1.36 to 1.37: 1 to fix first"),
+        ("markdown", "#### namespace mail, Argo CD application mail"),
+    ] {
+        assert_has(
+            server
+                .audit(&["--policy", probe_file(), "--target", "1.37", "--format", format])
+                .exits(1)
+                .stdout,
+            title,
+        );
+    }
+}
+
+#[test]
+fn a_gate_stays_on_only_if_somebody_chose_it() {
+    let server = with_probes(&[
+        ("a", "chosen", "1.34 available Gate=off"),
+        ("a", "default", "1.34 available Gate=on, 1.35 available Gate=off"),
+    ]);
+    assert_eq!(names(&server.audit(&["--policy", probe_file()]).exits(1).json()), ["default"]);
+    assert_eq!(
+        names(&server.audit(&["--policy", probe_file(), "--feature", "Gate=false"]).json()),
+        ["chosen", "default"]
+    );
+}

@@ -1,0 +1,182 @@
+//! Judging the objects of a page.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::{Mutex, PoisonError};
+
+use super::nodes::Probe;
+use super::{helm, owner};
+use crate::cluster::discovery::Resource;
+use crate::config::Setup;
+use crate::engine::Fact;
+use crate::engine::contract::Identity;
+use crate::judge::Judge;
+use crate::report::{Finding, Source, Tally};
+use crate::subject::Object;
+use crate::syntax::{Json, pointer};
+
+/// What an audit remembers of an object in order to fold findings into their causes.
+#[derive(Clone)]
+pub struct Link {
+    pub identity: Identity,
+    /// The uid and name of its controller.
+    pub controller: Option<(String, Identity)>,
+    pub owner: Option<String>,
+}
+
+/// A finding before folding.
+pub struct Sighting {
+    pub finding: Finding,
+    /// Empty for what is not a stored object.
+    pub uid: String,
+    /// The same in a workload and in each object made from it.
+    pub cause: String,
+}
+
+#[derive(Default)]
+pub struct Seen {
+    pub tally: Tally,
+    pub sightings: Vec<Sighting>,
+    /// By uid.
+    pub links: HashMap<String, Link>,
+}
+
+impl Seen {
+    pub fn absorb(&mut self, mut other: Self) {
+        self.tally.absorb(other.tally);
+        self.sightings.append(&mut other.sightings);
+        self.links.extend(other.links);
+    }
+}
+
+pub struct Inspector {
+    pub setup: Setup,
+    pub judge: Judge,
+    cluster_scoped: HashSet<String>,
+    cgroup_versions: HashMap<String, String>,
+    /// An object can come twice: under two groups, or when a list starts over.
+    uids: Mutex<HashSet<Box<str>>>,
+}
+
+impl Inspector {
+    pub fn new(setup: Setup, judge: Judge, resources: &[Resource], probes: &[Probe]) -> Self {
+        Self {
+            setup,
+            judge,
+            cluster_scoped: resources
+                .iter()
+                .filter(|resource| !resource.namespaced)
+                .map(|resource| resource.kind.clone())
+                .collect(),
+            cgroup_versions: probes
+                .iter()
+                .filter_map(|probe| Some((probe.node.clone(), probe.cgroup_version.clone()?)))
+                .collect(),
+            uids: Mutex::default(),
+        }
+    }
+
+    pub fn page(&self, resource: &Resource, page: &[u8]) -> Result<Seen, String> {
+        #[derive(serde::Deserialize)]
+        struct Page<'p> {
+            #[serde(borrow)]
+            items: Option<Vec<&'p serde_json::value::RawValue>>,
+        }
+
+        let mut seen = Seen::default();
+        for item in serde_json::from_slice::<Page>(page)
+            .map_err(|error| error.to_string())?
+            .items
+            .unwrap_or_default()
+        {
+            match Json::parse(item.get()) {
+                Ok(json) => self.item(resource, json, &mut seen),
+                Err(error) => seen
+                    .tally
+                    .problem(None, format!("not seen: one of the {}: {error}", resource.name())),
+            }
+        }
+        Ok(seen)
+    }
+
+    fn item<'j>(&'j self, resource: &'j Resource, mut json: Json<'j>, seen: &mut Seen) {
+        let uid = json.get("metadata").text("uid");
+        if !uid.is_empty()
+            && !self.uids.lock().unwrap_or_else(PoisonError::into_inner).insert(uid.into())
+        {
+            return;
+        }
+        if matches!(&*resource.name(), "secrets" | "configmaps") && helm::is_record(&json) {
+            return self.release(&json, resource.kind == "Secret", seen);
+        }
+        json.set("apiVersion", Json::String(resource.api_version.as_str().into()));
+        json.set("kind", Json::String(resource.kind.as_str().into()));
+        if let Some(version) = self
+            .cgroup_versions
+            .get(json.get("metadata").text("name"))
+            .filter(|_| resource.name() == "nodes")
+        {
+            super::nodes::annotate(&mut json, version);
+        }
+        let mut object = Object::stored(json);
+        if owner::is_history(&object) || owner::is_the_servers_own(&object) {
+            return seen.tally.objects += 1;
+        }
+        owner::forget_control_plane(&mut object);
+        self.object(&object, None, seen);
+    }
+
+    fn release(&self, record: &Json, in_secret: bool, seen: &mut Seen) {
+        let Some(release) = helm::Release::deployed(record) else { return };
+        let judged = release.each_object(record, in_secret, &mut |mut object, source| {
+            if object.identity.namespace.is_empty()
+                && !self.cluster_scoped.contains(&object.identity.kind)
+            {
+                object.identity.namespace.clone_from(&release.namespace);
+            }
+            self.object(&object, Some((source, release.owner())), seen);
+        });
+        if let Err(error) = judged {
+            seen.tally.problem(None, format!("not seen: {}: {error:#}", release.owner()));
+        }
+    }
+
+    /// Judges an object: a stored one, or else one from a place in a Helm release.
+    pub fn object(&self, object: &Object, in_release: Option<(Source, String)>, seen: &mut Seen) {
+        let (source, release) = in_release.unzip();
+        let found = seen.tally.examine(&self.setup.set, &self.judge, object, &|| source.clone());
+        let uid = if source.is_some() { "" } else { object.metadata().text("uid") };
+        // Pods and Events are most of a cluster, and control nothing.
+        let may_control = !matches!(&*object.identity.kind, "Pod" | "Event");
+        if found.is_empty() && (uid.is_empty() || !may_control) {
+            return;
+        }
+        let link = Link {
+            identity: object.identity.clone(),
+            controller: owner::controller(object),
+            owner: release.or_else(|| owner::of(object)),
+        };
+        let mut repeats = HashMap::<_, usize>::new();
+        for (finding, fact) in found {
+            let cause = cause(object, &fact);
+            let cause = format!(
+                "{cause}\n{}",
+                repeats.entry(cause.clone()).and_modify(|count| *count += 1).or_default()
+            );
+            let finding = Finding { source: source.clone(), owner: link.owner.clone(), ..finding };
+            seen.sightings.push(Sighting { finding, uid: uid.into(), cause });
+        }
+        if !uid.is_empty() {
+            seen.links.insert(uid.into(), link);
+        }
+    }
+}
+
+fn cause(object: &Object, fact: &Fact) -> String {
+    let message = &fact.finding.message;
+    let message = if fact.place.spec.is_some() {
+        message.replace(&object.identity.kind, "")
+    } else {
+        message.clone()
+    };
+    format!("{}\n{}\n{message}", fact.rule_id(), pointer::without_indexes(&fact.finding.pointer))
+}

@@ -1,0 +1,156 @@
+//! Auditing a live cluster. It only reads; `publish` is the one part that writes.
+
+mod fold;
+mod helm;
+mod inspect;
+mod nodes;
+mod owner;
+pub mod publish;
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use anyhow::{Context, Result};
+use futures::{StreamExt, stream};
+use http::StatusCode;
+use indicatif::ProgressBar;
+
+use crate::cluster::discovery::{self, Resource};
+use crate::cluster::{Api, ApiError, Pages, facts};
+use crate::config::{Setup, Situation};
+use crate::judge::{Mode, ReleaseSpec};
+use crate::report::{Cluster, Report, Tally};
+use crate::subject::{Object, api_version};
+use inspect::{Inspector, Seen};
+
+/// How many kinds are listed at once.
+const LISTS: usize = 4;
+
+/// Kinds that show nothing that a client wrote: a second name for Events, and live readings.
+const NOT_WRITTEN: [&str; 4] =
+    ["events.events.k8s.io", "componentstatuses", "nodes.metrics.k8s.io", "pods.metrics.k8s.io"];
+
+/// What to look at.
+#[derive(Clone, clap::Args)]
+pub struct Scope {
+    /// Audit only this namespace, which needs no rights outside it
+    #[arg(long, short, value_name = "NAME")]
+    pub namespace: Option<String>,
+    /// Ask each kubelet, through the API server, for its configuration and cgroup version
+    #[arg(long, conflicts_with = "namespace")]
+    probe_nodes: bool,
+}
+
+pub async fn run(api: &Api, setup: Setup, scope: &Scope, progress: &ProgressBar) -> Result<Report> {
+    let mut tally = Tally::default();
+    // Before anything is listed, which would itself count as a request.
+    let metrics = facts::metrics(api).await;
+    let mut cluster = facts::read(api, metrics.as_deref().unwrap_or_default()).await?;
+    let probes = if scope.probe_nodes { nodes::probe(api, &mut tally).await } else { Vec::new() };
+    if probes.iter().any(nodes::Probe::has_cgroup_override) {
+        cluster.set.insert(facts::CGROUP_V1.into());
+    }
+    let (release, cluster) = (cluster.release, Arc::new(cluster));
+    let situation = Situation { cluster: Some(&cluster), mode: None };
+    let judge = setup.with_every_step(
+        setup.judge(situation, &[(ReleaseSpec::Current(1), Mode::Enforce)])?,
+        situation,
+    )?;
+
+    let (mut resources, failures) =
+        discovery::resources(api).await.context("cannot discover the server's APIs")?;
+    for (version, error) in failures {
+        tally.problem(None, format!("not seen: everything in {version}: {error}"));
+    }
+    let inspector = Arc::new(Inspector::new(setup, judge, &resources, &probes));
+    let mut seen = Seen::default();
+    match (&metrics, &scope.namespace) {
+        (Ok(metrics), None) => deprecated_requests(metrics, &resources).for_each(|object| inspector.object(&object, None, &mut seen)),
+        (Err(error), None) => tally.problem(None, format!("not seen: the server's gates and its requests for deprecated APIs, in /metrics: {error}")),
+        (Err(_), Some(_)) => tally.notices.push("the server's gates could not be read, so each is taken at its default".into()),
+        (Ok(_), Some(namespace)) => tally.notices.push(format!("only the namespace {namespace} was audited")),
+    }
+    probes
+        .iter()
+        .filter_map(nodes::Probe::configuration)
+        .for_each(|object| inspector.object(&object, None, &mut seen));
+
+    resources.retain(|resource| {
+        !NOT_WRITTEN.contains(&&*resource.name())
+            && (resource.namespaced || scope.namespace.is_none())
+    });
+    progress.set_length(resources.len() as u64);
+    let seen = Mutex::new(seen);
+    let lists = stream::iter(&resources).map(async |resource| {
+        let outcome = list(api, resource, scope, &inspector, &seen, progress).await;
+        progress.inc(1);
+        outcome.err().map(|error| {
+            format!(
+                "not seen: {}: {error}",
+                if resource.name() == "secrets" { "Helm releases".into() } else { resource.name() }
+            )
+        })
+    });
+    for problem in lists.buffer_unordered(LISTS).collect::<Vec<_>>().await.into_iter().flatten() {
+        tally.problem(None, problem);
+    }
+    if let Some(namespace) = &scope.namespace
+        && api
+            .get(&format!("/api/v1/namespaces/{}", crate::cluster::encoded(namespace)))
+            .await
+            .is_err_and(|error| error.is(StatusCode::NOT_FOUND))
+    {
+        tally.problem(None, format!("nothing was checked: there is no namespace {namespace}"));
+    }
+
+    tally.absorb(fold::fold(seen.into_inner().unwrap_or_else(PoisonError::into_inner)));
+    let report = Report::new(&inspector.setup, &inspector.judge, tally);
+    Ok(Report { cluster: Some(Cluster { server: api.url.clone(), release }), ..report })
+}
+
+/// Judges each page while the next is fetched.
+async fn list(
+    api: &Api,
+    resource: &Resource,
+    scope: &Scope,
+    inspector: &Arc<Inspector>,
+    seen: &Mutex<Seen>,
+    progress: &ProgressBar,
+) -> Result<(), ApiError> {
+    let selector = if resource.name() == "secrets" { helm::SELECTOR } else { "" };
+    let mut pages =
+        Pages::new(api, &format!("{}{selector}", resource.path(scope.namespace.as_deref())));
+    let mut next = pages.next().await;
+    while let Some(page) = next? {
+        let (inspector, resource) = (inspector.clone(), resource.clone());
+        let judged;
+        (judged, next) = tokio::join!(
+            tokio::task::spawn_blocking(move || inspector.page(&resource, &page)),
+            pages.next()
+        );
+        let mut seen = seen.lock().unwrap_or_else(PoisonError::into_inner);
+        seen.absorb(judged.map_err(ApiError::other)?.map_err(ApiError::other)?);
+        progress.set_message(format!("{} objects", seen.tally.objects));
+    }
+    Ok(())
+}
+
+/// What the server has been asked for since it started. It does not say by whom or when, so each is
+/// a guess; and a version that an audit has to list is left out, or the next would find this one.
+fn deprecated_requests<'a>(
+    metrics: &'a str,
+    listed: &'a [Resource],
+) -> impl Iterator<Item = Object<'static>> + 'a {
+    let requested = facts::samples(metrics, "apiserver_requested_deprecated_apis");
+    let requested = requested.map(|sample| {
+        (api_version(sample.label("group"), sample.label("version")), sample.label("resource"))
+    });
+    let distinct = requested.collect::<std::collections::BTreeSet<_>>().into_iter();
+    distinct
+        .filter(|(version, plural)| {
+            !listed.iter().any(|own| own.api_version == *version && own.plural == *plural)
+        })
+        .map(|(version, plural)| Object {
+            hearsay: true,
+            ..Object::called(&version, plural, Some("a client since the server started".into()))
+        })
+}

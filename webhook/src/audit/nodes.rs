@@ -1,0 +1,99 @@
+//! Asking kubelets what their Node objects do not show.
+
+use futures::{StreamExt, stream};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::cluster::{Api, ApiError, Pages, encoded, facts};
+use crate::engine::contract::Release;
+use crate::report::Tally;
+use crate::subject::Object;
+use crate::syntax::Json;
+
+/// How many kubelets are asked at once.
+const PROBES: usize = 8;
+/// Before this release `failCgroupV1: false` is the default, and nobody's choice.
+const FAILS_ON_CGROUP_V1: Release = Release { major: 1, minor: 35 };
+
+pub struct Probe {
+    pub node: String,
+    pub cgroup_version: Option<String>,
+    configuration: Value,
+}
+
+impl Probe {
+    pub fn has_cgroup_override(&self) -> bool {
+        self.configuration["failCgroupV1"] == false
+    }
+
+    pub fn configuration(&self) -> Option<Object<'_>> {
+        Some(Object::stored(Json::deserialize(&self.configuration).ok()?))
+    }
+}
+
+/// Tells the `nodes` policy what a probe found.
+pub fn annotate(node: &mut Json, cgroup_version: &str) {
+    if let Some(metadata) = node.get_mut("metadata") {
+        let mut annotations = Some(metadata.take("annotations"))
+            .filter(Json::is_map)
+            .unwrap_or(Json::Map(Vec::new()));
+        annotations.set("foghorn.dev/cgroup-version", cgroup_version.to_owned().into());
+        metadata.set("annotations", annotations);
+    }
+}
+
+pub async fn probe(api: &Api, tally: &mut Tally) -> Vec<Probe> {
+    let pick = |node: &Value| {
+        let release = node["status"]["nodeInfo"]["kubeletVersion"]
+            .as_str()
+            .and_then(|version| version.parse().ok());
+        Some((node["metadata"]["name"].as_str()?.to_owned(), release))
+    };
+    let nodes = Pages::new(api, "/api/v1/nodes").collect(pick).await.unwrap_or_else(|error| {
+        tally.problem(None, format!("no kubelet could be asked: {error}"));
+        Vec::new()
+    });
+    let mut answers = stream::iter(nodes)
+        .map(async |(node, release)| (ask(api, &node, release).await, node))
+        .buffered(PROBES);
+    let mut probes = Vec::new();
+    while let Some((answer, node)) = answers.next().await {
+        match answer {
+            Ok(probe) => probes.push(probe),
+            Err(error) => {
+                tally.problem(None, format!("the kubelet of {node} could not be asked: {error}"))
+            }
+        }
+    }
+    for probe in probes.iter().filter(|probe| probe.cgroup_version.is_none()) {
+        tally.notices.push(format!(
+            "the kubelet of {} does not report its cgroup version, as none before 1.31 does",
+            probe.node
+        ));
+    }
+    probes
+}
+
+async fn ask(api: &Api, node: &str, release: Option<Release>) -> Result<Probe, ApiError> {
+    let proxy = format!("/api/v1/nodes/{}/proxy", encoded(node));
+    let answer = api.get_json(&format!("{proxy}/configz")).await?;
+    let mut fields = answer["kubeletconfig"]
+        .as_object()
+        .cloned()
+        .ok_or_else(|| ApiError::other("configz holds no kubeletconfig"))?;
+    if release.is_none_or(|release| release < FAILS_ON_CGROUP_V1) {
+        fields.remove("failCgroupV1");
+    }
+    let name = [
+        ("apiVersion", json!("kubelet.config.k8s.io/v1beta1")),
+        ("kind", json!("KubeletConfiguration")),
+        ("metadata", json!({"name": node})),
+    ];
+    fields.extend(name.map(|(key, value)| (key.into(), value)));
+    let metrics = api.get(&format!("{proxy}/metrics")).await?;
+    let cgroup_version =
+        facts::samples(&String::from_utf8_lossy(&metrics), "kubelet_cgroup_version")
+            .next()
+            .map(|sample| sample.value.to_owned());
+    Ok(Probe { node: node.into(), cgroup_version, configuration: fields.into() })
+}

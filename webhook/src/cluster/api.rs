@@ -1,0 +1,193 @@
+//! Requests, with a time limit and with patience for a busy server.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use bytes::Bytes;
+use http::{Method, StatusCode, header};
+use http_body_util::{BodyExt, Limited};
+use kube::client::Body;
+use kube::config::{KubeConfigOptions, Kubeconfig};
+use serde_json::Value;
+
+use crate::text::shortened;
+
+/// How many times a request is sent while the server answers that it is busy.
+const ATTEMPTS: u32 = 8;
+const LONGEST_WAIT: Duration = Duration::from_secs(60);
+const MAX_RESPONSE: usize = 512 << 20;
+
+/// How to reach a cluster.
+#[derive(Clone, Default, clap::Args)]
+#[command(next_help_heading = "Cluster")]
+pub struct Connection {
+    /// The kubeconfig file [default: as for kubectl, or else the Pod's service account]
+    #[arg(long, value_name = "FILE")]
+    pub kubeconfig: Option<PathBuf>,
+    /// The kubeconfig's context to use
+    #[arg(long, value_name = "NAME")]
+    pub context: Option<String>,
+    /// How long one request to the API server may take
+    #[arg(long, env = "FOGHORN_REQUEST_TIMEOUT", value_name = "SECONDS", default_value_t = 60, value_parser = clap::value_parser!(u16).range(1..))]
+    request_timeout: u16,
+}
+
+#[derive(Clone)]
+pub struct Api {
+    client: kube::Client,
+    pub url: String,
+    timeout: Duration,
+}
+
+/// A request that failed.
+#[derive(Debug)]
+pub struct ApiError {
+    /// None if no answer came.
+    pub status: Option<StatusCode>,
+    message: String,
+    /// The server's `Status`, if it sent one.
+    pub body: Value,
+}
+
+impl ApiError {
+    pub fn other(message: impl fmt::Display) -> Self {
+        Self { status: None, message: message.to_string(), body: Value::Null }
+    }
+
+    pub fn is(&self, status: StatusCode) -> bool {
+        self.status == Some(status)
+    }
+
+    fn refused(status: StatusCode, body: &[u8]) -> Self {
+        let parsed: Value = serde_json::from_slice(body).unwrap_or_default();
+        let text =
+            parsed["message"].as_str().map_or_else(|| String::from_utf8_lossy(body), Into::into);
+        Self {
+            status: Some(status),
+            message: format!("{status}: {}", shortened(text.trim(), 400)),
+            body: parsed,
+        }
+    }
+}
+
+impl fmt::Display for ApiError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for ApiError {}
+
+fn unanswered(error: impl std::error::Error + Send + Sync + 'static) -> ApiError {
+    ApiError::other(anyhow::Error::from(error).root_cause())
+}
+
+/// Text as one segment of a path, or one value of a query.
+pub fn encoded(text: &str) -> String {
+    crate::text::percent_encoded(text, "-._~")
+}
+
+impl Api {
+    pub async fn connect(connection: &Connection) -> Result<Self> {
+        let options =
+            KubeConfigOptions { context: connection.context.clone(), ..Default::default() };
+        let mut config = match (&connection.kubeconfig, &connection.context) {
+            (Some(file), _) => {
+                let read = Kubeconfig::read_from(file)
+                    .with_context(|| format!("cannot read {}", file.display()))?;
+                kube::Config::from_custom_kubeconfig(read, &options).await?
+            }
+            (None, Some(_)) => kube::Config::from_kubeconfig(&options).await?,
+            (None, None) => {
+                kube::Config::infer().await.context("no cluster to talk to; give --kubeconfig")?
+            }
+        };
+        // The retries below are the only ones, so that `Retry-After` is what decides.
+        config.default_retry = false;
+        config.headers.push((
+            header::USER_AGENT,
+            header::HeaderValue::from_static(concat!("foghorn/", env!("CARGO_PKG_VERSION"))),
+        ));
+        // Compression costs a nearby server more than it saves.
+        config.disable_compression |=
+            matches!(config.cluster_url.host(), Some("127.0.0.1" | "localhost" | "[::1]"));
+        let url = config.cluster_url.to_string().trim_end_matches('/').to_owned();
+        let client = kube::Client::try_from(config)
+            .with_context(|| format!("cannot use the credentials for {url}"))?;
+        Ok(Self { client, url, timeout: Duration::from_secs(connection.request_timeout.into()) })
+    }
+
+    /// The response's head. Its body arrives as it is read.
+    pub async fn open(
+        &self,
+        method: Method,
+        path: &str,
+        body: Option<(&str, &Value)>,
+    ) -> Result<http::Response<Body>, ApiError> {
+        let mut request = http::Request::builder()
+            .method(method)
+            .uri(path)
+            .header(header::ACCEPT, "application/json, */*");
+        if let Some((media_type, _)) = body {
+            request = request.header(header::CONTENT_TYPE, media_type);
+        }
+        let request = request
+            .body(body.map_or_else(Body::empty, |(_, json)| json.to_string().into_bytes().into()));
+        self.client.send(request.map_err(ApiError::other)?).await.map_err(unanswered)
+    }
+
+    pub async fn send(
+        &self,
+        method: Method,
+        path: &str,
+        body: Option<(&str, &Value)>,
+    ) -> Result<Bytes, ApiError> {
+        let mut attempt = 1;
+        loop {
+            let exchange = async {
+                let (head, body) = self.open(method.clone(), path, body).await?.into_parts();
+                Ok((
+                    head,
+                    Limited::new(body, MAX_RESPONSE)
+                        .collect()
+                        .await
+                        .map_err(ApiError::other)?
+                        .to_bytes(),
+                ))
+            };
+            let timed_out =
+                |_| ApiError::other(format!("no answer within {} s", self.timeout.as_secs()));
+            let (head, bytes) =
+                tokio::time::timeout(self.timeout, exchange).await.map_err(timed_out)??;
+            if head.status.is_success() {
+                return Ok(bytes);
+            }
+            let asked = head
+                .headers
+                .get(header::RETRY_AFTER)
+                .and_then(|value| value.to_str().ok()?.parse().ok())
+                .map(Duration::from_secs);
+            let is_busy = head.status == StatusCode::TOO_MANY_REQUESTS
+                || (head.status.is_server_error() && asked.is_some());
+            if !is_busy || attempt == ATTEMPTS {
+                return Err(ApiError::refused(head.status, &bytes));
+            }
+            tokio::time::sleep(
+                asked.unwrap_or(Duration::from_millis(100 << attempt)).min(LONGEST_WAIT),
+            )
+            .await;
+            attempt += 1;
+        }
+    }
+
+    pub async fn get(&self, path: &str) -> Result<Bytes, ApiError> {
+        self.send(Method::GET, path, None).await
+    }
+
+    pub async fn get_json(&self, path: &str) -> Result<Value, ApiError> {
+        serde_json::from_slice(&self.get(path).await?)
+            .map_err(|error| ApiError::other(format!("the answer is not JSON: {error}")))
+    }
+}

@@ -1,0 +1,84 @@
+//! What a server serves.
+
+use std::collections::HashSet;
+
+use futures::{StreamExt, stream};
+use serde_json::Value;
+
+use super::{Api, ApiError, encoded};
+
+/// A kind that can be listed, in the version that the server likes best.
+#[derive(Clone, Debug)]
+pub struct Resource {
+    pub api_version: String,
+    pub kind: String,
+    pub plural: String,
+    pub namespaced: bool,
+}
+
+/// The path under which an API version is served.
+pub fn prefix(api_version: &str) -> String {
+    match api_version.split_once('/') {
+        Some((group, version)) => format!("/apis/{}/{}", encoded(group), encoded(version)),
+        None => format!("/api/{}", encoded(api_version)),
+    }
+}
+
+impl Resource {
+    pub fn group(&self) -> &str {
+        self.api_version.rsplit_once('/').map_or("", |(group, _)| group)
+    }
+
+    /// Such as `deployments.apps`.
+    pub fn name(&self) -> String {
+        format!("{}.{}", self.plural, self.group()).trim_end_matches('.').into()
+    }
+
+    pub fn path(&self, namespace: Option<&str>) -> String {
+        let scope = namespace
+            .map(|namespace| format!("/namespaces/{}", encoded(namespace)))
+            .unwrap_or_default();
+        format!("{}{scope}/{}", prefix(&self.api_version), encoded(&self.plural))
+    }
+}
+
+fn each<'v>(value: &'v Value, key: &str) -> impl Iterator<Item = &'v Value> + use<'v> {
+    value[key].as_array().into_iter().flatten()
+}
+
+/// Every served API version, each group's in order of preference.
+pub async fn api_versions(api: &Api) -> Result<Vec<String>, ApiError> {
+    let listing = api.get_json("/apis").await?;
+    let versions = each(&listing, "groups")
+        .flat_map(|group| each(group, "versions"))
+        .filter_map(|version| version["groupVersion"].as_str());
+    Ok(["v1"].into_iter().chain(versions).map(Into::into).collect())
+}
+
+/// Every listable kind once, and the API versions that did not say what they serve.
+pub async fn resources(api: &Api) -> Result<(Vec<Resource>, Vec<(String, ApiError)>), ApiError> {
+    let asking = stream::iter(api_versions(api).await?)
+        .map(async |version| (api.get_json(&prefix(&version)).await, version));
+    let (mut resources, mut failures, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+    for (answer, api_version) in asking.buffered(8).collect::<Vec<_>>().await {
+        let listing = match answer {
+            Ok(listing) => listing,
+            Err(error) => {
+                failures.push((api_version, error));
+                continue;
+            }
+        };
+        let listable = each(&listing, "resources")
+            .filter(|entry| each(entry, "verbs").any(|verb| verb == "list"));
+        let found = listable.map(|entry| Resource {
+            api_version: api_version.clone(),
+            kind: entry["kind"].as_str().unwrap_or_default().into(),
+            plural: entry["name"].as_str().unwrap_or_default().into(),
+            namespaced: entry["namespaced"] == true,
+        });
+        resources.extend(
+            found.filter(|resource| !resource.plural.contains('/') && seen.insert(resource.name())),
+        );
+    }
+    Ok((resources, failures))
+}

@@ -1,0 +1,70 @@
+//! Reading what a cluster runs, and what it has switched on.
+
+use anyhow::{Context, Result};
+
+use super::{Api, discovery};
+use crate::judge::ClusterFacts;
+use crate::syntax::{self, Dialect, Json};
+
+/// The gate that stands for the kubelet's `failCgroupV1: false`.
+pub const CGROUP_V1: &str = "CgroupV1";
+
+/// One line of a Prometheus text exposition.
+pub struct Sample<'t> {
+    labels: &'t str,
+    pub value: &'t str,
+}
+
+impl<'t> Sample<'t> {
+    /// Good for values without commas or escapes, which is all that is read here.
+    pub fn label(&self, name: &str) -> &'t str {
+        let value =
+            self.labels.split(',').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='));
+        value.unwrap_or_default().trim_matches('"')
+    }
+}
+
+pub fn samples<'t>(metrics: &'t str, name: &'t str) -> impl Iterator<Item = Sample<'t>> {
+    metrics.lines().filter_map(move |line| {
+        let (labels, value) = line
+            .strip_prefix(name)
+            .filter(|rest| rest.starts_with(['{', ' ']))?
+            .rsplit_once(' ')?;
+        Some(Sample { labels: labels.trim_matches(['{', '}']), value })
+    })
+}
+
+pub async fn metrics(api: &Api) -> Result<String, super::ApiError> {
+    Ok(String::from_utf8_lossy(&api.get("/metrics").await?).into_owned())
+}
+
+/// The cluster's release and API versions, its gates if `metrics` shows them (from 1.26), and the
+/// cgroup v1 override if kubeadm's kubelet configuration can be read and has it.
+pub async fn read(api: &Api, metrics: &str) -> Result<ClusterFacts> {
+    let version =
+        api.get_json("/version").await.with_context(|| format!("cannot reach {}", api.url))?;
+    let release = version["gitVersion"]
+        .as_str()
+        .unwrap_or_default()
+        .parse()
+        .map_err(anyhow::Error::msg)
+        .context("the server's version is unreadable")?;
+    let served = discovery::api_versions(api).await.context("cannot discover the server's APIs")?;
+    let gates = samples(metrics, "kubernetes_feature_enabled")
+        .filter(|gate| gate.value == "1")
+        .map(|gate| gate.label("name").to_owned());
+    let kubelet = api
+        .get_json("/api/v1/namespaces/kube-system/configmaps/kubelet-config")
+        .await
+        .unwrap_or_default();
+    let kubelet =
+        syntax::parse(kubelet["data"]["kubelet"].as_str().unwrap_or_default(), Dialect::Kubectl)
+            .unwrap_or_default();
+    let has_override =
+        kubelet.iter().any(|config| *config.get("failCgroupV1") == Json::Bool(false));
+    Ok(ClusterFacts {
+        release,
+        on: gates.chain(served).collect(),
+        set: has_override.then(|| CGROUP_V1.to_owned()).into_iter().collect(),
+    })
+}

@@ -1,0 +1,95 @@
+//! OpenReports objects: a `Report` for each namespace with findings, and a `ClusterReport` for the rest.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use serde_json::{Value, json};
+
+use super::json::{identity, pruned};
+use super::{Finding, Report};
+use crate::judge::Level;
+
+pub const API_VERSION: &str = "openreports.io/v1alpha1";
+pub const MANAGED_BY: &str = "app.kubernetes.io/managed-by";
+
+/// Results past this many bytes go into a further object, well under what etcd takes.
+const OBJECT_BYTES: usize = 600 << 10;
+
+pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(
+        out,
+        "{:#}",
+        json!({"apiVersion": "v1", "kind": "List", "items": objects(report, None)})
+    )
+}
+
+/// With `only`, the namespace of an audit that has no rights outside it, all go there.
+pub fn objects(report: &Report, only: Option<&str>) -> Vec<Value> {
+    let mut results = BTreeMap::<&str, Vec<Value>>::new();
+    for finding in &report.tally.findings {
+        results
+            .entry(only.unwrap_or(&finding.object.namespace))
+            .or_default()
+            .push(result(report, finding));
+    }
+    for problem in &report.tally.problems {
+        let unseen = json!({"source": "foghorn", "policy": "foghorn", "rule": "incomplete", "result": "error", "message": problem.to_string()});
+        results.entry(only.unwrap_or_default()).or_default().push(unseen);
+    }
+    let mut objects = Vec::new();
+    for (namespace, results) in results {
+        let mut bytes = 0;
+        let fits = |_: &Value, next: &Value| {
+            bytes = Some(bytes + next.to_string().len())
+                .filter(|total| *total < OBJECT_BYTES)
+                .unwrap_or_default();
+            bytes > 0
+        };
+        objects.extend(
+            results
+                .chunk_by(fits)
+                .enumerate()
+                .map(|(index, results)| object(namespace, index, results)),
+        );
+    }
+    objects
+}
+
+fn object(namespace: &str, index: usize, results: &[Value]) -> Value {
+    let name = if index == 0 { "foghorn".into() } else { format!("foghorn-{}", index + 1) };
+    let summary = ["pass", "fail", "warn", "error", "skip"].map(|outcome| {
+        (outcome, results.iter().filter(|result| result["result"] == outcome).count())
+    });
+    json!({
+        "apiVersion": API_VERSION,
+        "kind": if namespace.is_empty() { "ClusterReport" } else { "Report" },
+        "metadata": pruned(json!({"name": name, "namespace": (!namespace.is_empty()).then_some(namespace), "labels": {MANAGED_BY: "foghorn"}})),
+        "source": "foghorn",
+        "summary": Value::from_iter(summary),
+        "results": results,
+    })
+}
+
+fn result(report: &Report, finding: &Finding) -> Value {
+    let (outcome, severity) = match finding.level() {
+        Level::Error => ("fail", "high"),
+        Level::Warning => ("warn", "medium"),
+        Level::Note | Level::Ok => ("warn", "info"),
+    };
+    json!({
+        "source": "foghorn",
+        "policy": finding.policy.name(),
+        "rule": finding.rule_id(),
+        "category": "Upgrade",
+        "result": outcome,
+        "severity": severity,
+        "message": format!("{}. {}", finding.message(), finding.remedy),
+        "resources": [identity(&finding.object)],
+        "properties": pruned(json!({
+            "path": finding.path,
+            "owner": finding.owner,
+            "count": finding.count.to_string(),
+            "before": report.targets[finding.due()].to_string(),
+        })),
+    })
+}
