@@ -35,8 +35,33 @@ fn main() -> Result<()> {
         writeln!(table, "Builtin {{ name: {name:?}, code: include_bytes!({code:?}) }},")?;
     }
     fs::write(out.join("builtins.rs"), table + "]")?;
-    println!("cargo::rerun-if-changed={}", root.join("wit").display());
-    println!("cargo::rerun-if-changed={}", root.join("policies").display());
+
+    let mut files = String::from("&[\n");
+    ["templates", "wit", "policies/sdk/src"]
+        .iter()
+        .try_for_each(|folder| list_files(root, &root.join(folder), &mut files))?;
+    fs::write(out.join("scaffold.rs"), files + "]")?;
+    for folder in ["templates", "wit", "policies"] {
+        println!("cargo::rerun-if-changed={}", root.join(folder).display());
+    }
+    Ok(())
+}
+
+/// Adds a row for each file that `foghorn policy new` copies: its path from the root, and its text.
+fn list_files(root: &Path, folder: &Path, table: &mut String) -> Result<()> {
+    let mut paths =
+        fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    paths.retain(|path| {
+        !path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+    });
+    paths.sort();
+    for path in paths {
+        if path.is_dir() {
+            list_files(root, &path, table)?;
+        } else {
+            writeln!(table, "({:?}, include_str!({path:?})),", path.strip_prefix(root)?)?;
+        }
+    }
     Ok(())
 }
 

@@ -10,6 +10,7 @@ mod command;
 mod control_plane;
 mod probe;
 mod process;
+mod registry;
 mod scripted;
 mod server;
 
@@ -21,6 +22,7 @@ pub use command::{Run, check, foghorn, run};
 pub use control_plane::ControlPlane;
 pub use probe::{probe, probe_file, probe_object, probe_variant};
 pub use process::{Process, free_ports};
+pub use registry::Registry;
 pub use scripted::{Reply, Scripted};
 pub use server::{Server, client, review};
 
@@ -123,4 +125,17 @@ impl Folder {
 pub fn assert_has(text: impl std::fmt::Display, words: &str) {
     let text = text.to_string();
     assert!(text.contains(words), "expected `{words}` in:\n{text}");
+}
+
+/// A new certificate authority, and a certificate and key that it has issued for a name, all in PEM.
+pub fn issued(name: &str) -> (String, [String; 2]) {
+    let mut params = rcgen::CertificateParams::default();
+    params.is_ca = rcgen::IsCa::Ca(rcgen::BasicConstraints::Unconstrained);
+    params.distinguished_name.push(rcgen::DnType::CommonName, "test authority");
+    let authority =
+        rcgen::CertifiedIssuer::self_signed(params, rcgen::KeyPair::generate().unwrap()).unwrap();
+    let key = rcgen::KeyPair::generate().unwrap();
+    let certificate =
+        rcgen::CertificateParams::new([name.into()]).unwrap().signed_by(&key, &authority).unwrap();
+    (authority.pem(), [certificate.pem(), key.serialize_pem()])
 }

@@ -14,6 +14,7 @@ mod config;
 mod engine;
 mod files;
 mod judge;
+mod registry;
 mod report;
 mod server;
 mod subject;

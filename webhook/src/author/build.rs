@@ -11,12 +11,47 @@ const WASM: &str = "wasm32-unknown-unknown";
 
 /// Builds the policy in a folder. The compiler's messages go to standard error.
 pub fn component(folder: &Path) -> Result<Vec<u8>> {
-    ensure!(
-        folder.join("Cargo.toml").is_file(),
-        "{} is not a policy: it has no Cargo.toml",
-        folder.display()
-    );
-    rust(folder)
+    let folder =
+        &folder.canonicalize().with_context(|| format!("cannot read {}", folder.display()))?;
+    match ["Cargo.toml", "policy.py", "policy.js"].map(|file| folder.join(file).is_file()) {
+        [true, ..] => rust(folder),
+        [_, true, _] => {
+            let install = "python3 -m venv .venv && .venv/bin/pip install -r requirements.txt";
+            componentize(
+                folder,
+                ".venv/bin/componentize-py",
+                install,
+                "-d wit -w policy componentize policy -o",
+            )
+        }
+        [.., true] => {
+            let args = "componentize policy.js --wit wit --world-name policy --disable http fetch-event --out";
+            componentize(folder, "node_modules/.bin/jco", "npm install", args)
+        }
+        _ => bail!(
+            "{} is not a policy: it has no Cargo.toml, policy.py or policy.js",
+            folder.display()
+        ),
+    }
+}
+
+/// Runs the project's own copy of a tool, or else the one on PATH. `args` end where the output goes.
+fn componentize(folder: &Path, tool: &str, install: &str, args: &str) -> Result<Vec<u8>> {
+    let name = tool.rsplit('/').next().unwrap_or(tool);
+    let program =
+        Some(folder.join(tool)).filter(|own| own.is_file()).unwrap_or_else(|| name.into());
+    let scratch = tempfile::tempdir()?;
+    let output = scratch.path().join("policy.wasm");
+    let status = Command::new(program)
+        .current_dir(folder)
+        .args(args.split(' '))
+        .arg(&output)
+        .stdout(std::io::stderr())
+        .status();
+    let status = status
+        .with_context(|| format!("cannot run {name}; in {}, run: {install}", folder.display()))?;
+    ensure!(status.success(), "the policy in {} did not build", folder.display());
+    Ok(fs::read(output)?)
 }
 
 fn rust(folder: &Path) -> Result<Vec<u8>> {

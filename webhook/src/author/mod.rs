@@ -3,3 +3,5 @@
 pub mod build;
 pub mod cases;
 mod coverage;
+pub mod inspect;
+pub mod scaffold;

@@ -8,7 +8,6 @@ use super::reporting;
 use crate::audit::{self, Scope};
 use crate::cluster::{Api, Connection};
 use crate::config::{Config, Flags};
-use crate::engine::Loading;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -26,7 +25,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let setup = Config::discover(args.flags)?.load(Loading::default())?;
+    let setup = Config::discover(args.flags)?.load()?;
     super::runtime()?.block_on(async {
         let api = Api::connect(&args.connection).await?;
         let progress = reporting::progress("{bar:30} {pos}/{len} kinds, {msg}");

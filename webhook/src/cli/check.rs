@@ -10,7 +10,6 @@ use super::{output, reporting};
 use crate::check::fix::{self, Change};
 use crate::check::{self, Selection};
 use crate::config::{Config, Flags, Situation};
-use crate::engine::Loading;
 use crate::report::Report;
 use crate::text::{counted, printable, printable_lines};
 
@@ -43,7 +42,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         !(reads_stdin && (args.fix || args.diff)),
         "--fix and --diff work on files, not on standard input"
     );
-    let setup = Config::discover(args.flags)?.load(Loading::default())?;
+    let setup = Config::discover(args.flags)?.load()?;
     let judge = setup.judge(Situation::default(), &[])?;
     let selection = Selection::new(
         &args.paths,

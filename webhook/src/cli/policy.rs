@@ -1,17 +1,34 @@
 //! `foghorn policy`.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
 use super::output;
-use crate::author::{build, cases};
-use crate::engine::Loading;
+use crate::author::scaffold::{self, Language};
+use crate::author::{build, cases, inspect};
+use crate::engine::{Loading, Policy, read_component};
+use crate::registry::{self, Access};
+use crate::text::shell_quoted;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+}
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Make a policy project in a new folder
+    New {
+        /// The policy's name, or a path that ends in it
+        name: PathBuf,
+        /// Its language
+        #[arg(long, value_enum, default_value = "rust")]
+        lang: Language,
+    },
     /// Compile a policy to a component
     Build {
         /// The policy's folder
@@ -33,29 +50,94 @@ pub enum Command {
         #[arg(long)]
         strict: bool,
     },
+    /// Show a component's manifest, imports, size and digest
+    Inspect {
+        file: PathBuf,
+        /// The output's format
+        #[arg(long, value_enum, default_value = "text")]
+        format: Format,
+    },
+    /// Publish a component to an OCI registry, and print the reference that pins it
+    Push {
+        file: PathBuf,
+        /// Such as registry.example.com/policies/mine:1.0
+        #[arg(value_name = "REF")]
+        reference: String,
+        #[command(flatten)]
+        access: Access,
+    },
+    /// Fetch a component from an OCI registry
+    Pull {
+        /// By tag or by digest
+        #[arg(value_name = "REF")]
+        reference: String,
+        /// Where to put the component [default: NAME.wasm]
+        #[arg(long, short, value_name = "FILE")]
+        output: Option<PathBuf>,
+        #[command(flatten)]
+        access: Access,
+    },
 }
 
 pub fn run(command: Command) -> Result<ExitCode> {
     match command {
-        Command::Build { dir, output } => {
-            let wasm = build::component(&dir)?;
-            let policy = Loading::default()
-                .component(&wasm, "", &Default::default())
-                .context("what was built does not load")?;
-            let file = output.unwrap_or_else(|| dir.join(format!("{}.wasm", policy.name())));
-            crate::files::write_atomically(&file, &wasm)?;
-            output::print(|out| writeln!(out, "{}", file.display()))?;
-            Ok(ExitCode::SUCCESS)
+        Command::New { name, lang } => {
+            scaffold::create(&name, lang)?;
+            let folder = shell_quoted(&name.display().to_string());
+            output::print(|out| {
+                writeln!(out, "Made {folder}. Next: foghorn policy test {folder}")
+            })?;
         }
-        Command::Test { dir, component, strict } => test(&dir, component.as_deref(), strict),
+        Command::Build { dir, output } => save(&build::component(&dir)?, &dir, output)?,
+        Command::Test { dir, component, strict } => {
+            return test(&dir, component.as_deref(), strict);
+        }
+        Command::Inspect { file, format } => {
+            let (policy, wasm) = open(&file)?;
+            let description = inspect::describe(&policy, wasm.len());
+            output::print(|out| match format {
+                Format::Text => inspect::write(&description, out),
+                Format::Json => writeln!(out, "{description:#}"),
+            })?;
+        }
+        Command::Push { file, reference, access } => {
+            let (policy, wasm) = open(&file)?;
+            let pinned = registry::push(&reference, &access, &policy, &wasm)
+                .with_context(|| format!("cannot push to {reference}"))?;
+            output::print(|out| writeln!(out, "{pinned}"))?;
+        }
+        Command::Pull { reference, output, access } => {
+            let pulled = registry::pull(&reference, &access, None)
+                .with_context(|| format!("cannot pull {reference}"))?;
+            pulled.map_or(Ok(()), |pulled| save(&pulled.wasm, Path::new(""), output))?;
+        }
     }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn load(wasm: &[u8]) -> Result<Arc<Policy>> {
+    Loading::default().component(wasm, "", &Default::default())
+}
+
+fn open(file: &Path) -> Result<(Arc<Policy>, Vec<u8>)> {
+    read_component(file)
+        .and_then(|wasm| Ok((load(&wasm)?, wasm)))
+        .with_context(|| format!("cannot load {}", file.display()))
+}
+
+/// Writes a component that loads, by default under its policy's name, and prints where.
+fn save(wasm: &[u8], folder: &Path, file: Option<PathBuf>) -> Result<()> {
+    let policy = load(wasm).context("the component does not load")?;
+    let file = file.unwrap_or_else(|| folder.join(format!("{}.wasm", policy.name())));
+    crate::files::write_atomically(&file, wasm)?;
+    output::print(|out| writeln!(out, "{}", file.display()))
 }
 
 fn test(dir: &Path, component: Option<&str>, strict: bool) -> Result<ExitCode> {
     let wasm = match component {
         None => Some(build::component(dir)?),
         Some(file) if file.contains(['.', '/']) => {
-            Some(fs::read(file).with_context(|| format!("cannot read {file}"))?)
+            Some(read_component(file.as_ref()).with_context(|| format!("cannot read {file}"))?)
         }
         Some(_) => None,
     };

@@ -6,7 +6,6 @@ use anyhow::{Result, bail};
 
 use super::output;
 use crate::config::{Config, Flags};
-use crate::engine::Loading;
 use crate::report::rules;
 use crate::text::suggestion;
 
@@ -35,7 +34,7 @@ pub struct ExplainArgs {
 }
 
 pub fn list(args: ListArgs) -> Result<ExitCode> {
-    let set = Config::discover(args.flags)?.load(Loading::default())?.set;
+    let set = Config::discover(args.flags)?.load()?.set;
     output::print(|out| match args.format {
         Format::Text => rules::list(&set, out),
         Format::Json => rules::json(&set, out),
@@ -45,7 +44,7 @@ pub fn list(args: ListArgs) -> Result<ExitCode> {
 }
 
 pub fn explain(args: ExplainArgs) -> Result<ExitCode> {
-    let set = Config::discover(args.flags)?.load(Loading::default())?.set;
+    let set = Config::discover(args.flags)?.load()?.set;
     let named: Vec<_> =
         set.rules().filter(|(_, id, rule)| *id == args.rule || rule.id == args.rule).collect();
     match named[..] {

@@ -92,10 +92,11 @@ pub enum OnPolicyError {
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 #[schemars(!default)]
 pub struct Policies {
-    /// Components and folders of them, relative to this file.
+    /// Components and folders of them, relative to this file, and `oci://` references.
     pub sources: Vec<String>,
     /// Each policy's settings, by its name.
     pub settings: Map<String, Value>,
+    pub registries: crate::registry::Access,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]

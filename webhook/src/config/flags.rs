@@ -23,7 +23,7 @@ pub struct Flags {
     /// Switch a gate or an off-by-default API version at every target
     #[arg(long, env = "FOGHORN_FEATURE", value_name = "NAME=BOOL", value_delimiter = ',', value_parser = feature)]
     pub feature: Vec<(String, bool)>,
-    /// Load a component, or a folder of them
+    /// Load a component, a folder of them, or oci://REF
     #[arg(long, env = "FOGHORN_POLICY", value_name = "SOURCE")]
     pub policy: Vec<String>,
     /// Leave out the built-in policies
@@ -32,6 +32,8 @@ pub struct Flags {
     /// The level that fails a check or denies a request [default: error]
     #[arg(long, env = "FOGHORN_FAIL_ON", value_name = "LEVEL")]
     pub fail_on: Option<FailOn>,
+    #[command(flatten)]
+    pub access: crate::registry::Access,
 }
 
 fn feature(text: &str) -> Result<(String, bool), String> {

@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use crate::engine::{BadSettings, Loading, PolicySet, Sources};
+use crate::registry::{self, Access, Shelf};
 use crate::syntax::typed::Origin;
 use crate::syntax::{Dialect, pointer};
 pub use file::{FailOn, File, OnPolicyError};
@@ -83,13 +84,58 @@ impl Config {
         self.flags.fail_on.or(self.file.fail_on).unwrap_or_default()
     }
 
-    /// The components and folders to load. Those of flags replace those of the file.
-    pub fn policy_paths(&self) -> Vec<PathBuf> {
-        if !self.flags.policy.is_empty() {
-            return self.flags.policy.iter().map(PathBuf::from).collect();
+    /// The folder from which the file's relative paths start.
+    fn folder(&self) -> &Path {
+        self.flags.config.as_deref().and_then(Path::parent).unwrap_or(Path::new(""))
+    }
+
+    /// The policy sources, and the folder from which they start. Flags replace the file's.
+    fn sources(&self) -> (&[String], &Path) {
+        if self.flags.policy.is_empty() {
+            (&self.file.policies.sources, self.folder())
+        } else {
+            (&self.flags.policy, Path::new(""))
         }
-        let folder = self.flags.config.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
-        self.file.policies.sources.iter().map(|source| folder.join(source)).collect()
+    }
+
+    /// The components and folders to load.
+    pub fn policy_paths(&self) -> Vec<PathBuf> {
+        let (sources, folder) = self.sources();
+        sources
+            .iter()
+            .filter(|source| !source.starts_with(registry::SCHEME))
+            .map(|source| folder.join(source))
+            .collect()
+    }
+
+    /// The sources that are in registries.
+    pub fn policy_references(&self) -> Vec<String> {
+        self.sources()
+            .0
+            .iter()
+            .filter(|source| source.starts_with(registry::SCHEME))
+            .cloned()
+            .collect()
+    }
+
+    pub fn registry_access(&self) -> Access {
+        let (flags, file) = (&self.flags.access, &self.file.policies.registries);
+        let paths = |given: &Vec<PathBuf>, listed: &[PathBuf]| {
+            if given.is_empty() {
+                listed.iter().map(|path| self.folder().join(path)).collect()
+            } else {
+                given.clone()
+            }
+        };
+        Access {
+            public_keys: paths(&flags.public_keys, &file.public_keys),
+            ca_files: paths(&flags.ca_files, &file.ca_files),
+            plain_http: if flags.plain_http.is_empty() {
+                file.plain_http.clone()
+            } else {
+                flags.plain_http.clone()
+            },
+        }
     }
 
     /// An error about the file's value under these keys.
@@ -100,14 +146,24 @@ impl Config {
     }
 
     /// Loads the policies, and checks every rule, gate and product that is named against them.
-    pub fn load(self, loading: Loading) -> Result<Setup> {
+    pub fn load(self) -> Result<Setup> {
+        self.reload(Loading::default(), &Shelf::default())
+    }
+
+    /// The same, for a server, which has an earlier set and copies of what it has pulled.
+    pub fn reload(self, loading: Loading, shelf: &Shelf) -> Result<Setup> {
+        let access = self.registry_access();
+        let fetch = |source: String| {
+            (source.clone(), shelf.get(&source, &access).map(|copy| copy.wasm.clone()))
+        };
         let sources = Sources {
             builtin: !self.flags.no_builtin,
             paths: self.policy_paths(),
+            fetched: self.policy_references().into_iter().map(fetch).collect(),
             settings: self.file.policies.settings.clone(),
         };
         let set =
-            loading.load(&sources).map_err(|error| match error.downcast_ref::<BadSettings>() {
+            loading.load(sources).map_err(|error| match error.downcast_ref::<BadSettings>() {
                 Some(bad) => self.error_at(&["policies", "settings", &bad.policy], &bad.reason),
                 None => error,
             })?;

@@ -13,7 +13,8 @@ use super::sandbox::Code;
 use super::{Policy, PolicySet};
 use crate::text::sha256;
 
-const MAX_FILE: u64 = 64 << 20;
+/// The largest component that is loaded.
+pub const MAX_POLICY_FILE: u64 = 64 << 20;
 const BUILTIN: &str = "built-in";
 
 struct Builtin {
@@ -24,11 +25,12 @@ struct Builtin {
 static BUILTINS: &[Builtin] = include!(concat!(env!("OUT_DIR"), "/builtins.rs"));
 
 /// Where policies come from.
-#[derive(Clone, Debug, Default)]
 pub struct Sources {
     pub builtin: bool,
     /// Components, and folders of them.
     pub paths: Vec<PathBuf>,
+    /// Components that came from elsewhere, or why they did not, by the name of their source.
+    pub fetched: Vec<(String, Result<Vec<u8>>)>,
     /// By policy name.
     pub settings: Map<String, Value>,
 }
@@ -67,33 +69,44 @@ pub fn policy_files(path: &Path) -> std::io::Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-fn read_component(file: &Path) -> Result<Vec<u8>> {
+/// The bytes of a file, if it is no larger than a policy may be.
+pub fn read_component(file: &Path) -> Result<Vec<u8>> {
     ensure!(fs::metadata(file)?.is_file(), "it is not a regular file");
     let mut wasm = Vec::new();
-    fs::File::open(file)?.take(MAX_FILE + 1).read_to_end(&mut wasm)?;
+    fs::File::open(file)?.take(MAX_POLICY_FILE + 1).read_to_end(&mut wasm)?;
     ensure!(
-        wasm.len() as u64 <= MAX_FILE,
+        wasm.len() as u64 <= MAX_POLICY_FILE,
         "it is larger than the policy file limit of {} MiB",
-        MAX_FILE >> 20
+        MAX_POLICY_FILE >> 20
     );
     Ok(wasm)
 }
 
 impl Loading<'_> {
-    pub fn load(self, sources: &Sources) -> Result<PolicySet> {
+    pub fn load(self, sources: Sources) -> Result<PolicySet> {
         let (mut policies, mut broken) = (Vec::<Arc<Policy>>::new(), Vec::new());
-        let mut replaced = Vec::new();
+        let mut files = Vec::new();
         for path in &sources.paths {
-            let files = self.tolerate(path, policy_files(path).map_err(Into::into), &mut broken)?;
-            for file in files.unwrap_or_default() {
-                let loaded = self.file(&file, sources, &policies);
-                if let Some(policy) = self.tolerate(&file, loaded, &mut broken)?.flatten() {
-                    replaced.extend([
-                        policy.name().into(),
-                        file.file_stem().unwrap_or_default().to_owned(),
-                    ]);
-                    policies.push(policy);
-                }
+            let listed = policy_files(path).map_err(Into::into);
+            files.extend(
+                self.tolerate(&path.display().to_string(), listed, &mut broken)?
+                    .unwrap_or_default(),
+            );
+        }
+        let read = files
+            .iter()
+            .map(|file| (file.display().to_string(), read_component(file), file.file_stem()));
+        let mut replaced = Vec::new();
+        for (origin, wasm, stem) in
+            read.chain(sources.fetched.into_iter().map(|(origin, wasm)| (origin, wasm, None)))
+        {
+            let loaded = wasm.and_then(|wasm| {
+                unless_loaded(self.component(&wasm, &origin, &sources.settings)?, &policies)
+            });
+            if let Some(policy) = self.tolerate(&origin, loaded, &mut broken)?.flatten() {
+                replaced
+                    .extend(stem.map(ToOwned::to_owned).into_iter().chain([policy.name().into()]));
+                policies.push(policy);
             }
         }
         for builtin in BUILTINS
@@ -131,30 +144,15 @@ impl Loading<'_> {
         origin: &str,
         settings: &Map<String, Value>,
     ) -> Result<Arc<Policy>> {
-        let digest = Some(format!("sha256:{}", sha256(wasm)));
+        let hash = sha256(wasm);
+        let digest = Some(format!("sha256:{hash}"));
         prepare(
             self.find(|policy| policy.digest == digest),
-            || Code::compile(wasm),
+            || Code::compile(wasm, &hash),
             origin,
             digest.clone(),
             settings,
         )
-    }
-
-    /// None if the same component has been loaded from elsewhere.
-    fn file(
-        self,
-        file: &Path,
-        sources: &Sources,
-        loaded: &[Arc<Policy>],
-    ) -> Result<Option<Arc<Policy>>> {
-        let policy =
-            self.component(&read_component(file)?, &file.display().to_string(), &sources.settings)?;
-        match loaded.iter().find(|other| other.name() == policy.name()) {
-            Some(other) if other.digest == policy.digest => Ok(None),
-            Some(other) => bail!("{} is also a policy named `{}`", other.origin, policy.name()),
-            None => Ok(Some(policy)),
-        }
     }
 
     fn find(&self, matches: impl Fn(&Policy) -> bool) -> Option<&Arc<Policy>> {
@@ -163,22 +161,30 @@ impl Loading<'_> {
 
     fn tolerate<T>(
         self,
-        path: &Path,
+        source: &str,
         outcome: Result<T>,
         broken: &mut Vec<Broken>,
     ) -> Result<Option<T>> {
-        let source = path.display().to_string();
         let was_broken = self
             .previous
             .is_some_and(|set| set.broken.iter().any(|broken| broken.source == source));
         match outcome {
             Ok(value) => Ok(Some(value)),
             Err(error) if self.skip_broken || was_broken => {
-                broken.push(Broken { source, error: format!("{error:#}") });
+                broken.push(Broken { source: source.into(), error: format!("{error:#}") });
                 Ok(None)
             }
             Err(error) => Err(error.context(format!("cannot load the policy source {source}"))),
         }
+    }
+}
+
+/// None if the same component has been loaded from elsewhere.
+fn unless_loaded(policy: Arc<Policy>, loaded: &[Arc<Policy>]) -> Result<Option<Arc<Policy>>> {
+    match loaded.iter().find(|other| other.name() == policy.name()) {
+        Some(other) if other.digest == policy.digest => Ok(None),
+        Some(other) => bail!("{} is also a policy named `{}`", other.origin, policy.name()),
+        None => Ok(Some(policy)),
     }
 }
 

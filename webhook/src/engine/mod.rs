@@ -11,9 +11,10 @@ mod validate;
 use std::sync::Arc;
 
 pub use job::{Fact, Failure, Job};
-pub use load::{Broken, Loading, Sources, policy_files};
+pub use load::{Broken, Loading, MAX_POLICY_FILE, Sources, policy_files, read_component};
 pub use policy::{BadSettings, Policy};
 pub use sandbox::{CALL_TIME, INSTANCES, STACK, contract};
+pub use validate::name as check_name;
 
 use crate::subject::{self, Object};
 use contract::Timeline;

@@ -92,6 +92,11 @@ impl Policy {
         &self.manifest.name
     }
 
+    /// The names of what its component imports, and of what it exports.
+    pub fn interfaces(&self) -> (Vec<String>, Vec<String>) {
+        self.code.interfaces()
+    }
+
     pub(super) fn reads(&self, kind: SubjectKind) -> &Projection {
         &self.reads[kind as usize]
     }

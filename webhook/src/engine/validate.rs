@@ -14,7 +14,8 @@ fn tidy(text: &mut String) {
     *text = clean;
 }
 
-fn name(what: &str, name: &str) -> Result<(), String> {
+/// Checks the name of a policy, rule or product.
+pub fn name(what: &str, name: &str) -> Result<(), String> {
     let allowed = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-';
     if (1..=63).contains(&name.len()) && name.bytes().all(allowed) {
         return Ok(());

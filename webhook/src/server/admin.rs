@@ -44,6 +44,7 @@ async fn policies(State(server): State<Arc<Server>>) -> Json<Value> {
         "generation": snapshot.generation,
         "reloadError": server.reload_error(),
         "brokenSources": snapshot.setup.set.broken,
+        "registryErrors": server.shelf.errors(),
         "targets": targets.collect::<Value>(),
         "policies": policies.collect::<Value>(),
     }))

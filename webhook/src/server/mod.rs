@@ -43,6 +43,9 @@ pub struct Options {
     /// How long to go on answering after SIGTERM [default: 0; in a cluster, 5]
     #[arg(long, env = "FOGHORN_DRAIN_SECONDS", value_name = "SECONDS")]
     drain_seconds: Option<u16>,
+    /// How often to ask registries whether a tag has moved
+    #[arg(long, env = "FOGHORN_POLL_SECONDS", value_name = "SECONDS", default_value_t = 15, value_parser = clap::value_parser!(u16).range(1..))]
+    poll_seconds: u16,
     /// Start even if a policy source does not load, and serve the rest
     #[arg(long, env = "FOGHORN_SKIP_BROKEN_POLICIES")]
     skip_broken_policies: bool,
@@ -85,6 +88,7 @@ pub async fn run(options: Options, announce: impl FnOnce(&str)) -> Result<()> {
     let (address, admin_address) = (reviews.local_addr()?, admin.local_addr()?);
 
     tokio::spawn(reload::run(server.clone(), watch, hangup));
+    tokio::spawn(reload::poll_registries(server.clone()));
     tokio::spawn(listen::serve(admin, None, admin::routes(server.clone()), None));
     let acceptor = Some(certificates.acceptor()?);
     let serving = tokio::spawn(listen::serve(

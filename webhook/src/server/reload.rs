@@ -67,7 +67,7 @@ impl Watch {
     fn mark_loaded(&mut self) {
         let config_stamp = stamps(self.options.flags.config.clone());
         if let Ok(config) = Config::read(&self.options.flags) {
-            self.sources = config.policy_paths();
+            self.sources = [config.policy_paths(), config.registry_access().public_keys].concat();
         }
         self.loaded = self.look();
         self.loaded.splice(..config_stamp.len(), config_stamp);
@@ -85,11 +85,43 @@ impl Watch {
 /// Reloads on every change and on SIGHUP, for as long as the server runs.
 pub async fn run(server: Arc<Server>, mut watch: Watch, mut hangup: Signal) {
     loop {
-        let asked = tokio::time::timeout(POLL, hangup.recv()).await.is_ok();
+        let asked = tokio::select! {
+            _ = hangup.recv() => true,
+            () = server.reload_wanted.notified() => true,
+            () = tokio::time::sleep(POLL) => false,
+        };
         super::off_thread_if(true, || {
             if asked || watch.has_settled_anew() {
                 watch.mark_loaded();
                 server.reload();
+            }
+        });
+    }
+}
+
+/// Asks registries whether tags have moved, apart from the watch on files, which a slow one must
+/// not hold up. It follows the config as it stands, so that a source whose first pull failed is retried.
+pub async fn poll_registries(server: Arc<Server>) {
+    loop {
+        tokio::time::sleep(Duration::from_secs(server.options.poll_seconds.into())).await;
+        super::off_thread_if(true, || {
+            let config = Config::read(&server.options.flags)
+                .unwrap_or_else(|_| server.snapshot().setup.config.clone());
+            let (sources, access, failing) =
+                (config.policy_references(), config.registry_access(), server.shelf.errors());
+            server.shelf.keep_only(
+                &[sources.clone(), server.snapshot().setup.config.policy_references()].concat(),
+            );
+            for source in sources {
+                match server.shelf.refresh(&source, &access).map_err(|error| format!("{error:#}")) {
+                    Ok(true) => server.reload_wanted.notify_one(),
+                    Err(error) if failing.get(&source) != Some(&error) => tracing::error!(
+                        source,
+                        error,
+                        "cannot pull; the last good copy, if any, goes on serving"
+                    ),
+                    _ => {}
+                }
             }
         });
     }

@@ -4,13 +4,14 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::Result;
 use arc_swap::ArcSwap;
-use tokio::sync::watch;
+use tokio::sync::{Notify, watch};
 
 use super::Options;
 use crate::admission::Lanes;
 use crate::config::{Config, Setup, Situation};
 use crate::engine::Loading;
 use crate::judge::Judge;
+use crate::registry::Shelf;
 
 /// How far along its life the server is.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -34,18 +35,21 @@ pub struct Snapshot {
 pub struct Server {
     pub options: Options,
     pub phase: watch::Sender<Phase>,
+    pub shelf: Shelf,
+    /// Asks the one task that reloads to do so.
+    pub reload_wanted: Notify,
     snapshot: ArcSwap<Snapshot>,
     /// Why the last reload failed, if it did.
     reload_error: Mutex<Option<String>>,
 }
 
 impl Snapshot {
-    fn build(options: &Options, previous: Option<&Self>) -> Result<Self> {
+    fn build(options: &Options, shelf: &Shelf, previous: Option<&Self>) -> Result<Self> {
         let loading = Loading {
             previous: previous.map(|old| &old.setup.set),
             skip_broken: options.skip_broken_policies && previous.is_none(),
         };
-        let setup = Config::read(&options.flags)?.load(loading)?;
+        let setup = Config::read(&options.flags)?.reload(loading, shelf)?;
         let judge = setup.judge(Situation { cluster: None, mode: options.mode }, &[])?;
         for broken in &setup.set.broken {
             tracing::error!(source = ?broken.source, error = ?broken.error, "serving without a policy source that does not load");
@@ -64,9 +68,12 @@ impl Snapshot {
 
 impl Server {
     pub fn new(options: Options) -> Result<Self> {
-        let snapshot = ArcSwap::from_pointee(Snapshot::build(&options, None)?);
+        let shelf = Shelf::default();
+        let snapshot = ArcSwap::from_pointee(Snapshot::build(&options, &shelf, None)?);
         Ok(Self {
             options,
+            shelf,
+            reload_wanted: Notify::new(),
             snapshot,
             phase: watch::Sender::new(Phase::Serving),
             reload_error: Mutex::default(),
@@ -91,7 +98,7 @@ impl Server {
 
     /// Builds a whole new snapshot aside and swaps it in. If that fails, the old one serves on.
     pub fn reload(&self) {
-        let error = match Snapshot::build(&self.options, Some(&self.snapshot())) {
+        let error = match Snapshot::build(&self.options, &self.shelf, Some(&self.snapshot())) {
             Ok(new) => {
                 tracing::info!(
                     generation = new.generation,

@@ -1,10 +1,12 @@
 //! Wasmtime, narrowed to what Foghorn needs. Nothing outside this folder imports it.
 
+mod cache;
 mod codegen;
 mod state;
+mod wasi;
 mod world;
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
@@ -40,6 +42,8 @@ const TICK: Duration = Duration::from_millis(10);
 struct Runtime {
     engine: Engine,
     linker: Linker<State>,
+    /// The same with WASI, which takes a while to set up and which most policies do without.
+    wasi_linker: OnceLock<Linker<State>>,
 }
 
 static RUNTIME: LazyLock<Result<Runtime>> = LazyLock::new(|| {
@@ -55,8 +59,19 @@ static RUNTIME: LazyLock<Result<Runtime>> = LazyLock::new(|| {
             ticking.increment_epoch();
         }
     })?;
-    Ok(Runtime { engine, linker })
+    Ok(Runtime { engine, linker, wasi_linker: OnceLock::new() })
 });
+
+impl Runtime {
+    fn wasi_linker(&self) -> Result<&Linker<State>> {
+        if let Some(linker) = self.wasi_linker.get() {
+            return Ok(linker);
+        }
+        let mut linker = self.linker.clone();
+        wasi::add_to_linker(&mut linker)?;
+        Ok(self.wasi_linker.get_or_init(|| linker))
+    }
+}
 
 fn runtime() -> Result<&'static Runtime> {
     RUNTIME.as_ref().map_err(|error| anyhow!("the sandbox cannot start: {error:#}"))
@@ -89,10 +104,24 @@ pub struct Code(bindings::PolicyPre<State>);
 
 impl Code {
     /// Compiles a component, refusing one that is not a policy.
-    pub fn compile(wasm: &[u8]) -> Result<Self> {
+    pub fn compile(wasm: &[u8], digest: &str) -> Result<Self> {
         world::require_component(wasm)?;
-        let component = Component::new(&runtime()?.engine, wasm).map_err(anyhow::Error::from);
-        Self::link(&component.context("it is corrupt or only partly written")?)
+        let engine = &runtime()?.engine;
+        let entry = cache::Entry::of(engine, digest);
+        if let Some(component) = entry.as_ref().and_then(|entry| entry.read(engine)) {
+            return Self::link(&component);
+        }
+        let component = Component::new(engine, wasm)
+            .map_err(anyhow::Error::from)
+            .context("it is corrupt or only partly written")?;
+        let code = Self::link(&component)?;
+        entry.and_then(|entry| entry.write(&component));
+        Ok(code)
+    }
+
+    /// The names of what it imports, and of what it exports.
+    pub fn interfaces(&self) -> (Vec<String>, Vec<String>) {
+        world::interfaces(self.0.instance_pre().component())
     }
 
     /// Loads code that the build compiled into this binary.
@@ -104,8 +133,14 @@ impl Code {
 
     fn link(component: &Component) -> Result<Self> {
         let runtime = runtime()?;
-        world::require_policy(&runtime.engine, component)?;
-        let linked = runtime.linker.instantiate_pre(component).and_then(bindings::PolicyPre::new);
+        let (imports, exports) = world::interfaces(component);
+        world::require_policy(&exports)?;
+        let linker = if imports.iter().any(|name| name.starts_with("wasi:")) {
+            runtime.wasi_linker()?
+        } else {
+            &runtime.linker
+        };
+        let linked = linker.instantiate_pre(component).and_then(bindings::PolicyPre::new);
         Ok(Self(
             linked
                 .map_err(anyhow::Error::from)

@@ -21,6 +21,8 @@ pub struct State {
     out_of_memory: bool,
     panic: Option<String>,
     pub log: Vec<String>,
+    /// Made when the policy first uses it.
+    pub wasi: Option<Box<super::wasi::Wasi>>,
 }
 
 impl State {
@@ -32,6 +34,7 @@ impl State {
             out_of_memory: false,
             panic: None,
             log: Vec::new(),
+            wasi: None,
         }
     }
 

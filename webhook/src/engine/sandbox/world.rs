@@ -1,7 +1,6 @@
 //! Refusing what is not a policy, with what was found and what was expected.
 
 use anyhow::{Result, bail};
-use wasmtime::Engine;
 use wasmtime::component::Component;
 
 /// The newest contract that this host implements.
@@ -20,9 +19,16 @@ pub fn require_component(wasm: &[u8]) -> Result<()> {
     bail!("found {found}; expected a component of {CONTRACT}")
 }
 
-pub fn require_policy(engine: &Engine, component: &Component) -> Result<()> {
-    let kind = component.component_type();
-    let exports: Vec<_> = kind.exports(engine).map(|(name, _)| name).collect();
+/// The names of what a component imports, and of what it exports.
+pub fn interfaces(component: &Component) -> (Vec<String>, Vec<String>) {
+    let (kind, engine) = (component.component_type(), component.engine());
+    (
+        kind.imports(engine).map(|(name, _)| name.into()).collect(),
+        kind.exports(engine).map(|(name, _)| name.into()).collect(),
+    )
+}
+
+pub fn require_policy(exports: &[String]) -> Result<()> {
     match exports.iter().find_map(|name| name.strip_prefix(GUEST)) {
         Some(version) if version.starts_with("1.0.") => Ok(()),
         Some(version) => bail!(

@@ -1,0 +1,81 @@
+//! Machine code kept on disk by the digest of its component. It is run as it is read, so it is
+//! used only from a folder that nobody else can write to. Any failure just means compiling.
+
+use std::fs;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+use std::path::{Path, PathBuf};
+
+use ring::digest::{SHA256, SHA256_OUTPUT_LEN, digest};
+use wasmtime::Engine;
+use wasmtime::component::Component;
+
+/// The oldest entries go once the folder holds more than this.
+const MAX_BYTES: u64 = 512 << 20;
+
+pub struct Entry(PathBuf);
+
+fn is_private(file: &fs::Metadata) -> bool {
+    file.uid() == rustix::process::geteuid().as_raw() && file.mode() & 0o022 == 0
+}
+
+fn folder() -> Option<PathBuf> {
+    let variable = |name| std::env::var_os(name).map(PathBuf::from);
+    let base = || variable("XDG_CACHE_HOME").or_else(|| Some(variable("HOME")?.join(".cache")));
+    let folder = variable("FOGHORN_CACHE")
+        .or_else(|| Some(base()?.join("foghorn")))
+        .filter(|folder| folder.is_absolute())?
+        .join("code");
+    fs::DirBuilder::new().recursive(true).mode(0o700).create(&folder).ok()?;
+    is_private(&fs::symlink_metadata(&folder).ok()?).then_some(folder)
+}
+
+impl Entry {
+    pub fn of(engine: &Engine, component_digest: &str) -> Option<Self> {
+        let mut settings = DefaultHasher::new();
+        engine.precompile_compatibility_hash().hash(&mut settings);
+        Some(Self(folder()?.join(format!("{component_digest}-{:016x}.cwasm", settings.finish()))))
+    }
+
+    #[allow(unsafe_code)]
+    pub fn read(&self, engine: &Engine) -> Option<Component> {
+        // The open file is what is checked, in case a folder above has been swapped.
+        let mut file = fs::File::open(&self.0)
+            .ok()
+            .filter(|file| file.metadata().is_ok_and(|file| is_private(&file)))?;
+        let mut bytes = Vec::new();
+        std::io::Read::read_to_end(&mut file, &mut bytes).ok()?;
+        let (code, checksum) = bytes.split_last_chunk::<SHA256_OUTPUT_LEN>()?;
+        // SAFETY: only this user can have written the file, and it is whole, so `write` made it.
+        (digest(&SHA256, code).as_ref() == checksum)
+            .then(|| unsafe { Component::deserialize(engine, code) }.ok())?
+    }
+
+    pub fn write(&self, component: &Component) -> Option<()> {
+        let (mut bytes, folder) = (component.serialize().ok()?, self.0.parent()?);
+        let checksum = digest(&SHA256, &bytes);
+        bytes.extend(checksum.as_ref());
+        let draft = tempfile::NamedTempFile::new_in(folder).ok()?;
+        fs::write(&draft, bytes).ok()?;
+        draft.persist(&self.0).ok()?;
+        evict(folder)
+    }
+}
+
+fn evict(folder: &Path) -> Option<()> {
+    let entries = fs::read_dir(folder)
+        .ok()?
+        .filter_map(|entry| entry.and_then(|entry| Ok((entry.metadata()?, entry.path()))).ok());
+    let mut entries: Vec<_> = entries
+        .filter(|(_, path)| path.extension().is_some_and(|extension| extension == "cwasm"))
+        .collect();
+    entries.sort_by_key(|(file, _)| std::cmp::Reverse(file.mtime()));
+    let mut total = 0;
+    for (file, path) in entries {
+        total += file.len();
+        if total > MAX_BYTES {
+            fs::remove_file(path).ok()?;
+        }
+    }
+    Some(())
+}

@@ -1,0 +1,65 @@
+//! A closed WASI, for languages whose runtimes import it: clocks and randomness, but no files,
+//! sockets, environment or output, and no sleeping.
+
+use std::time::Instant;
+
+use wasmtime::component::{HasSelf, Linker, Resource, ResourceTable};
+use wasmtime_wasi::p2::DynPollable;
+use wasmtime_wasi::p2::bindings::clocks::monotonic_clock;
+use wasmtime_wasi::{WasiCtx, WasiCtxView, WasiView};
+
+use super::state::State;
+
+/// How many streams and other handles an instance may hold.
+const HANDLES: usize = 1000;
+
+pub struct Wasi {
+    context: WasiCtx,
+    table: ResourceTable,
+    started: Instant,
+}
+
+impl Default for Wasi {
+    fn default() -> Self {
+        let context = WasiCtx::builder()
+            .allow_tcp(false)
+            .allow_udp(false)
+            .allow_ip_name_lookup(false)
+            .max_random_size(1 << 20)
+            .build();
+        let mut table = ResourceTable::new();
+        table.set_max_capacity(HANDLES);
+        Self { context, table, started: Instant::now() }
+    }
+}
+
+pub fn add_to_linker(linker: &mut Linker<State>) -> wasmtime::Result<()> {
+    wasmtime_wasi::p2::add_to_linker_sync(linker)?;
+    monotonic_clock::add_to_linker::<_, HasSelf<_>>(linker.allow_shadowing(true), |state| state)
+}
+
+impl WasiView for State {
+    fn ctx(&mut self) -> WasiCtxView<'_> {
+        let wasi = self.wasi.get_or_insert_default();
+        WasiCtxView { ctx: &mut wasi.context, table: &mut wasi.table }
+    }
+}
+
+/// The time limit interrupts only running code, so waiting on a timer is refused.
+impl monotonic_clock::Host for State {
+    fn now(&mut self) -> wasmtime::Result<u64> {
+        Ok(self.wasi.get_or_insert_default().started.elapsed().as_nanos() as u64)
+    }
+
+    fn resolution(&mut self) -> wasmtime::Result<u64> {
+        Ok(1)
+    }
+
+    fn subscribe_instant(&mut self, _: u64) -> wasmtime::Result<Resource<DynPollable>> {
+        wasmtime::bail!("a policy may not sleep")
+    }
+
+    fn subscribe_duration(&mut self, nanoseconds: u64) -> wasmtime::Result<Resource<DynPollable>> {
+        self.subscribe_instant(nanoseconds)
+    }
+}

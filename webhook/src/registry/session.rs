@@ -1,0 +1,178 @@
+//! One conversation with a registry, in which every byte is checked against its digest.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use docker_credential::{CredentialRetrievalError, DockerCredential};
+use futures::TryStreamExt;
+use oci_client::client::{Certificate, CertificateEncoding, ClientConfig, ClientProtocol};
+use oci_client::manifest::{IMAGE_MANIFEST_MEDIA_TYPE, OCI_IMAGE_MEDIA_TYPE};
+use oci_client::secrets::RegistryAuth;
+use oci_client::{Client, Reference};
+use rustls::pki_types::CertificateDer;
+use rustls::pki_types::pem::PemObject;
+use serde_json::Value;
+
+use super::{Access, SCHEME, digest_of, read_all};
+
+const PATIENCE: Duration = Duration::from_secs(10);
+const LONGEST: Duration = Duration::from_secs(300);
+
+pub struct Session {
+    pub client: Client,
+    pub auth: RegistryAuth,
+    pub reference: Reference,
+}
+
+fn credentials(reference: &Reference) -> Result<RegistryAuth> {
+    let server = if reference.registry() == "docker.io" {
+        "https://index.docker.io/v1/"
+    } else {
+        reference.registry()
+    };
+    match docker_credential::get_credential(server) {
+        Ok(DockerCredential::UsernamePassword(user, password)) => {
+            Ok(RegistryAuth::Basic(user, password))
+        }
+        // The user name by which a registry knows that the password is a refresh token.
+        Ok(DockerCredential::IdentityToken(token)) => {
+            Ok(RegistryAuth::Basic("00000000-0000-0000-0000-000000000000".into(), token))
+        }
+        Err(error @ CredentialRetrievalError::CredentialDecodingError) => {
+            Err(anyhow!("cannot read the Docker credentials for {server}: {error}"))
+        }
+        // A helper also fails when it simply has nothing for this registry.
+        Err(_) => Ok(RegistryAuth::Anonymous),
+    }
+}
+
+fn is_loopback(registry: &str) -> bool {
+    let host = registry.rsplit_once(':').map_or(registry, |(host, _)| host);
+    host == "localhost"
+        || host.parse::<std::net::IpAddr>().is_ok_and(|address| address.is_loopback())
+}
+
+impl Session {
+    fn open(reference: &Reference, access: &Access, protocol: ClientProtocol) -> Result<Self> {
+        let mut extra_root_certificates = Vec::new();
+        for (pem, file) in read_all(&access.ca_files)?.iter().zip(&access.ca_files) {
+            let found: Vec<_> = CertificateDer::pem_slice_iter(pem).map_while(Result::ok).collect();
+            ensure!(!found.is_empty(), "{} holds no PEM certificate", file.display());
+            extra_root_certificates.extend(
+                found.iter().map(|der| Certificate {
+                    encoding: CertificateEncoding::Der,
+                    data: der.to_vec(),
+                }),
+            );
+        }
+        let (connect_timeout, read_timeout) = (Some(PATIENCE), Some(PATIENCE));
+        let config = ClientConfig {
+            protocol,
+            extra_root_certificates,
+            connect_timeout,
+            read_timeout,
+            use_monolithic_push: true,
+            ..Default::default()
+        };
+        Ok(Self {
+            client: Client::try_from(config)?,
+            auth: credentials(reference)?,
+            reference: reference.clone(),
+        })
+    }
+
+    /// Does some work with a reference's registry, and blocks until it is done. TLS comes first;
+    /// plain HTTP is tried only where it is allowed and the registry has shown that it speaks no TLS.
+    pub fn run<T: Send>(
+        reference: &str,
+        access: &Access,
+        work: impl AsyncFn(&Self) -> Result<T> + Sync,
+    ) -> Result<T> {
+        let text = reference.strip_prefix(SCHEME).unwrap_or(reference);
+        let reference: Reference = text.parse().with_context(|| {
+            format!("`{text}` is not a reference such as registry.example.com/policies/mine:1.0")
+        })?;
+        let may_be_plain = is_loopback(reference.registry())
+            || access.plain_http.iter().any(|host| host == reference.registry());
+        let attempt = async |protocol| {
+            let session = Self::open(&reference, access, protocol)?;
+            tokio::time::timeout(LONGEST, work(&session))
+                .await
+                .context("the registry is too slow")?
+        };
+        let converse = || {
+            tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+                match attempt(ClientProtocol::Https).await {
+                    Err(error) if format!("{error:#}").contains("InvalidContentType") => {
+                        ensure!(
+                            may_be_plain,
+                            "the registry speaks no TLS; allow that with --plain-http {}",
+                            reference.registry()
+                        );
+                        attempt(ClientProtocol::Http).await
+                    }
+                    outcome => outcome,
+                }
+            })
+        };
+        // On a thread of its own, as the caller may be inside another runtime.
+        std::thread::scope(|scope| scope.spawn(converse).join())
+            .unwrap_or_else(|_| Err(anyhow!("the registry client failed")))
+    }
+
+    /// Another tag or digest of the same repository.
+    pub fn sibling(&self, name: &str) -> Reference {
+        let (registry, repository) =
+            (self.reference.registry().into(), self.reference.repository().into());
+        if name.contains(':') {
+            Reference::with_digest(registry, repository, name.into())
+        } else {
+            Reference::with_tag(registry, repository, name.into())
+        }
+    }
+
+    /// A manifest and its digest.
+    pub async fn manifest(&self, reference: &Reference) -> Result<(Value, String)> {
+        let (bytes, _) = self
+            .client
+            .pull_manifest_raw(
+                reference,
+                &self.auth,
+                &[OCI_IMAGE_MEDIA_TYPE, IMAGE_MANIFEST_MEDIA_TYPE],
+            )
+            .await?;
+        let digest = digest_of(&bytes);
+        ensure!(
+            reference.digest().is_none_or(|wanted| wanted == digest),
+            "the registry sent a manifest whose digest is {digest}"
+        );
+        Ok((serde_json::from_slice(&bytes).context("the manifest is not JSON")?, digest))
+    }
+
+    /// The content of a manifest's layer, of at most `limit` bytes.
+    pub async fn layer(&self, layer: &Value, limit: u64) -> Result<Vec<u8>> {
+        let (digest, size) = layer["digest"]
+            .as_str()
+            .zip(layer["size"].as_u64())
+            .context("a layer has no digest or size")?;
+        ensure!(size <= limit, "it is larger than the limit of {} MiB", limit >> 20);
+        let mut stream = self.client.pull_blob_stream(&self.reference, digest).await?.stream;
+        let mut bytes = Vec::new();
+        while let Some(part) = stream.try_next().await? {
+            bytes.extend(part);
+            ensure!(
+                bytes.len() as u64 <= size,
+                "the registry sent more than the layer's {size} bytes"
+            );
+        }
+        ensure!(
+            digest_of(&bytes) == digest,
+            "the registry sent a layer whose digest is not {digest}"
+        );
+        Ok(bytes)
+    }
+}
+
+pub fn layers(manifest: &Value) -> impl Iterator<Item = &Value> {
+    manifest["layers"].as_array().into_iter().flatten()
+}
