@@ -5,5 +5,7 @@
 mod support;
 
 mod audit;
+mod chart;
 mod fixes;
+mod replicas;
 mod webhook;

@@ -14,6 +14,8 @@ mod fix;
 mod formats;
 mod input;
 mod judging;
+mod operations;
+mod packaging;
 mod page;
 mod properties;
 mod reload;

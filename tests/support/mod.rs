@@ -6,6 +6,7 @@
     reason = "each program uses a part, and a failure here is a failed test"
 )]
 
+pub mod chart;
 mod command;
 mod control_plane;
 mod probe;
@@ -24,7 +25,7 @@ pub use probe::{probe, probe_file, probe_object, probe_variant};
 pub use process::{Process, free_ports};
 pub use registry::Registry;
 pub use scripted::{Reply, Scripted};
-pub use server::{Server, client, review};
+pub use server::{Server, client, review, tls_config, tls_stream};
 
 /// The root of the repository.
 pub fn root() -> &'static Path {

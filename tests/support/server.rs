@@ -1,20 +1,50 @@
 //! A running `foghorn serve`.
 
+use std::net::TcpStream;
 use std::process::Command;
+use std::sync::Arc;
 use std::time::Duration;
 
 use reqwest::Certificate;
 use reqwest::blocking::{Client, ClientBuilder, Response};
+use rustls::pki_types::CertificateDer;
+use rustls::pki_types::pem::PemObject;
 use serde_json::{Value, json};
 
 use super::{Process, eventually, foghorn};
 
+#[allow(deprecated, reason = "it is the provider that the binary uses")]
+fn provider() -> rustls::crypto::CryptoProvider {
+    rustls::crypto::ring::default_provider()
+}
+
 /// An HTTP/1.1 client that trusts these PEM certificates alone.
 pub fn client(trusted: &str) -> ClientBuilder {
-    #[allow(deprecated, reason = "the provider that the binary uses")]
-    let _ = rustls::crypto::ring::default_provider().install_default();
+    let _ = provider().install_default();
     let roots = Certificate::from_pem_bundle(trusted.as_bytes()).unwrap();
     Client::builder().no_proxy().http1_only().tls_certs_only(roots).timeout(Duration::from_secs(60))
+}
+
+/// The same trust, for a client that writes its own HTTP.
+pub fn tls_config(trusted: &str) -> Arc<rustls::ClientConfig> {
+    let mut roots = rustls::RootCertStore::empty();
+    roots.add_parsable_certificates(
+        CertificateDer::pem_slice_iter(trusted.as_bytes()).map(Result::unwrap),
+    );
+    let builder = rustls::ClientConfig::builder_with_provider(provider().into())
+        .with_safe_default_protocol_versions()
+        .unwrap();
+    builder.with_root_certificates(roots).with_no_client_auth().into()
+}
+
+/// A TLS connection to a server, with nothing sent yet.
+pub fn tls_stream(server: &Server) -> rustls::StreamOwned<rustls::ClientConnection, TcpStream> {
+    let connection = rustls::ClientConnection::new(
+        tls_config(&server.certificate),
+        "127.0.0.1".try_into().unwrap(),
+    )
+    .unwrap();
+    rustls::StreamOwned::new(connection, TcpStream::connect(&server.address).unwrap())
 }
 
 /// A review of a user creating an object.
@@ -35,7 +65,12 @@ pub struct Server {
 impl Server {
     /// `foghorn serve` on free ports, with the certificate that it makes.
     pub fn start(args: &[&str]) -> Self {
-        Self::start_with(foghorn().arg("serve").args(args), |process| {
+        Self::start_as(foghorn().arg("serve").args(args))
+    }
+
+    /// The same, given the whole command.
+    pub fn start_as(command: &mut Command) -> Self {
+        Self::start_with(command, |process| {
             let output = process.output();
             std::fs::read_to_string(output.split_once("--cacert '")?.1.split_once('\'')?.0).ok()
         })

@@ -114,6 +114,10 @@ impl Answer {
         !self.failures_deny && !self.items.iter().any(|item| item.denies)
     }
 
+    pub fn warns(&self) -> bool {
+        !self.failures.is_empty() || self.items.iter().any(|item| item.shown)
+    }
+
     fn failure_lines(&self) -> impl Iterator<Item = String> {
         self.failures.iter().map(|failure| {
             printable(&shortened(&format!("not fully checked: {failure}"), WARNING_BYTES))

@@ -65,13 +65,25 @@ impl Context<'_> {
         })
     }
 
-    /// The answer so far when these things kept the object from being fully checked.
-    pub fn unanswered(&self, request: &Request, failures: Vec<String>) -> Answer {
+    fn failure_denies(&self) -> bool {
         let enforces = self.judge.targets.iter().any(|target| target.mode == Mode::Enforce);
-        let denies = self.setup.config.file.on_policy_error == OnPolicyError::Deny && enforces;
+        self.setup.config.file.on_policy_error == OnPolicyError::Deny && enforces
+    }
+
+    /// The answer so far when these things kept the object from being fully checked.
+    fn unanswered(&self, request: &Request, failures: Vec<String>) -> Answer {
         Answer {
-            failures_deny: !failures.is_empty() && denies && !request.is_spared(),
+            failures_deny: !failures.is_empty() && self.failure_denies() && !request.is_spared(),
             failures,
+            ..Answer::default()
+        }
+    }
+
+    /// The answer to a request that there was no room to read.
+    pub fn overloaded(&self) -> Answer {
+        Answer {
+            failures_deny: self.failure_denies(),
+            failures: vec!["Foghorn is overloaded; try again".into()],
             ..Answer::default()
         }
     }

@@ -13,8 +13,15 @@ use crate::engine::{CALL_TIME, Fact, Failure, INSTANCES, Job, PolicySet};
 /// Every sandbox slot, shared by old and new policy sets.
 static SLOTS: Semaphore = Semaphore::const_new(INSTANCES);
 
-/// For each policy, how many of its jobs may run at once.
-pub struct Lanes(HashMap<String, Arc<Semaphore>>);
+/// How many jobs may wait for one policy. Any more fail at once.
+const QUEUE: usize = 512;
+
+pub struct Lanes(HashMap<String, Arc<Lane>>);
+
+struct Lane {
+    waiting: Semaphore,
+    running: Arc<Semaphore>,
+}
 
 impl Lanes {
     /// A policy keeps its lane across reloads, or reloading would widen it.
@@ -22,9 +29,12 @@ impl Lanes {
         let width =
             std::thread::available_parallelism().map_or(1, usize::from).clamp(2, INSTANCES / 4);
         let lane = |name: &str| {
-            previous
-                .and_then(|lanes| lanes.0.get(name).cloned())
-                .unwrap_or_else(|| Arc::new(Semaphore::new(width)))
+            previous.and_then(|lanes| lanes.0.get(name).cloned()).unwrap_or_else(|| {
+                Arc::new(Lane {
+                    waiting: Semaphore::new(QUEUE),
+                    running: Arc::new(Semaphore::new(width)),
+                })
+            })
         };
         Self(
             set.policies
@@ -49,10 +59,9 @@ impl Lanes {
     async fn run_one(&self, job: Job, deadline: Instant) -> Result<Vec<Fact>, Failure> {
         let policy = job.policy.clone();
         let turn = async {
-            Some((
-                self.0.get(policy.name())?.clone().acquire_owned().await.ok()?,
-                SLOTS.acquire().await.ok()?,
-            ))
+            let lane = self.0.get(policy.name())?;
+            let _place = lane.waiting.try_acquire().ok()?;
+            Some((lane.running.clone().acquire_owned().await.ok()?, SLOTS.acquire().await.ok()?))
         };
         let Ok(Some(permits)) =
             tokio::time::timeout_at(deadline.min(Instant::now() + CALL_TIME).into(), turn).await

@@ -1,6 +1,7 @@
 //! Reading what a cluster runs, and what it has switched on.
 
 use anyhow::{Context, Result};
+use http::StatusCode;
 
 use super::{Api, discovery};
 use crate::judge::ClusterFacts;
@@ -8,6 +9,9 @@ use crate::syntax::{self, Dialect, Json};
 
 /// The gate that stands for the kubelet's `failCgroupV1: false`.
 pub const CGROUP_V1: &str = "CgroupV1";
+
+/// The metric that says which gates are on.
+pub const GATE_METRIC: &str = "kubernetes_feature_enabled";
 
 /// One line of a Prometheus text exposition.
 pub struct Sample<'t> {
@@ -50,13 +54,16 @@ pub async fn read(api: &Api, metrics: &str) -> Result<ClusterFacts> {
         .map_err(anyhow::Error::msg)
         .context("the server's version is unreadable")?;
     let served = discovery::api_versions(api).await.context("cannot discover the server's APIs")?;
-    let gates = samples(metrics, "kubernetes_feature_enabled")
+    let gates = samples(metrics, GATE_METRIC)
         .filter(|gate| gate.value == "1")
         .map(|gate| gate.label("name").to_owned());
-    let kubelet = api
-        .get_json("/api/v1/namespaces/kube-system/configmaps/kubelet-config")
-        .await
-        .unwrap_or_default();
+    let kubelet =
+        match api.get_json("/api/v1/namespaces/kube-system/configmaps/kubelet-config").await {
+            Err(error) if error.is(StatusCode::NOT_FOUND) || error.is(StatusCode::FORBIDDEN) => {
+                serde_json::Value::Null
+            }
+            other => other.context("cannot read the kubelet's configuration")?,
+        };
     let kubelet =
         syntax::parse(kubelet["data"]["kubelet"].as_str().unwrap_or_default(), Dialect::Kubectl)
             .unwrap_or_default();

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use axum::extract::State;
-use axum::http::StatusCode;
+use axum::http::{StatusCode, header};
+use axum::response::IntoResponse;
 use axum::routing::get;
 use axum::{Json, Router};
 use serde_json::{Value, json};
@@ -14,6 +15,7 @@ pub fn routes(server: Arc<Server>) -> Router {
     Router::new()
         .route("/livez", get(async || "ok\n"))
         .route("/readyz", get(ready))
+        .route("/metrics", get(metrics))
         .route("/policies", get(policies))
         .with_state(server)
 }
@@ -25,6 +27,14 @@ async fn ready(State(server): State<Arc<Server>>) -> (StatusCode, &'static str) 
     } else {
         (StatusCode::SERVICE_UNAVAILABLE, "draining\n")
     }
+}
+
+async fn metrics(State(server): State<Arc<Server>>) -> Result<impl IntoResponse, StatusCode> {
+    let text = super::metrics::scrape(&server).map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)?;
+    Ok((
+        [(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")],
+        text,
+    ))
 }
 
 async fn policies(State(server): State<Arc<Server>>) -> Json<Value> {
@@ -45,6 +55,7 @@ async fn policies(State(server): State<Arc<Server>>) -> Json<Value> {
         "reloadError": server.reload_error(),
         "brokenSources": snapshot.setup.set.broken,
         "registryErrors": server.shelf.errors(),
+        "cluster": snapshot.cluster.as_ref().map(|cluster| cluster.release),
         "targets": targets.collect::<Value>(),
         "policies": policies.collect::<Value>(),
     }))

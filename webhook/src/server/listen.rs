@@ -1,90 +1,121 @@
-//! Accepting connections, and letting them finish at shutdown.
+//! Accepting connections, ending idle ones, and letting the rest finish at shutdown.
 
 use std::pin::pin;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use axum::Router;
-use hyper_util::rt::{TokioExecutor, TokioIo, TokioTimer};
+use hyper::service::{Service, service_fn};
+use hyper_util::rt::{TokioExecutor, TokioIo};
 use hyper_util::server::conn::auto;
 use hyper_util::service::TowerToHyperService;
 use tokio::io::{AsyncRead, AsyncWrite};
-use tokio::net::TcpListener;
-use tokio::sync::watch;
+use tokio::net::{TcpListener, TcpStream};
+use tokio::sync::oneshot;
 use tokio::task::JoinSet;
-use tokio_rustls::TlsAcceptor;
+use tokio::time::{sleep, timeout};
 
+use super::Server;
 use super::state::Phase;
 
 const HANDSHAKE: Duration = Duration::from_secs(10);
-/// Longer than the 90 s after which the API server drops an idle connection, so that it never
-/// sends a request down one that is being closed.
-const IDLE: Duration = Duration::from_secs(120);
+/// How long a connection that is being closed may take over the request that it has.
+const LINGER: Duration = Duration::from_secs(30);
+/// Past this many on one port, new connections wait in the kernel's backlog.
+const CONNECTIONS: usize = 4096;
 
-/// None for a listener that lasts as long as the process.
-type Life = Option<watch::Receiver<Phase>>;
+#[derive(Clone, Copy, PartialEq)]
+pub enum Port {
+    /// TLS, and closed at shutdown.
+    Reviews,
+    /// Plain, and open for as long as the process lives.
+    Admin,
+}
 
-async fn stopping(life: &mut Life) {
-    match life {
-        Some(phase) => drop(phase.wait_for(|phase| *phase == Phase::Stopping).await),
-        None => std::future::pending().await,
+async fn stopping(server: &Server, port: Port) {
+    match port {
+        Port::Reviews => {
+            drop(server.phase.subscribe().wait_for(|phase| *phase == Phase::Stopping).await)
+        }
+        Port::Admin => std::future::pending().await,
     }
 }
 
 /// Returns once the server is stopping and every connection has ended.
-pub async fn serve(
-    listener: TcpListener,
-    tls: Option<TlsAcceptor>,
-    routes: Router,
-    mut life: Life,
-) {
+pub async fn serve(listener: TcpListener, port: Port, routes: Router, server: Arc<Server>) {
     let mut connections = JoinSet::new();
     loop {
         let accepted = tokio::select! {
-            accepted = listener.accept() => accepted,
+            accepted = listener.accept(), if connections.len() < CONNECTIONS => accepted,
             Some(_) = connections.join_next() => continue,
-            () = stopping(&mut life) => break,
+            () = stopping(&server, port) => break,
         };
-        let stream = match accepted {
-            Ok((stream, _)) => stream,
+        match accepted {
+            Ok((stream, _)) => {
+                drop(connections.spawn(greet(stream, port, routes.clone(), server.clone())))
+            }
             Err(error) => {
                 tracing::warn!(%error, "cannot accept a connection");
-                tokio::time::sleep(Duration::from_millis(100)).await;
-                continue;
+                sleep(Duration::from_millis(100)).await;
             }
-        };
-        let _ = stream.set_nodelay(true);
-        let (tls, routes, mut life) = (tls.clone(), routes.clone(), life.clone());
-        connections.spawn(async move {
-            let Some(tls) = tls else { return converse(stream, false, routes, life).await };
-            let handshake = tokio::select! {
-                handshake = tokio::time::timeout(HANDSHAKE, tls.accept(stream)) => handshake,
-                () = stopping(&mut life) => return,
-            };
-            if let Ok(Ok(stream)) = handshake {
-                let http2 = stream.get_ref().1.alpn_protocol() == Some(b"h2");
-                converse(stream, http2, routes, life).await;
-            }
-        });
+        }
     }
     drop(listener);
     while connections.join_next().await.is_some() {}
 }
 
+async fn greet(stream: TcpStream, port: Port, routes: Router, server: Arc<Server>) {
+    let _ = stream.set_nodelay(true);
+    if port == Port::Admin {
+        return converse(stream, false, port, routes, server).await;
+    }
+    let Some(acceptor) = server.tls.acceptor() else { return };
+    let handshake = tokio::select! {
+        handshake = timeout(HANDSHAKE, acceptor.accept(stream)) => handshake,
+        () = stopping(&server, port) => return,
+    };
+    match handshake {
+        Ok(Ok(stream)) => {
+            let http2 = stream.get_ref().1.alpn_protocol() == Some(b"h2");
+            converse(stream, http2, port, routes, server).await;
+        }
+        _ => drop(server.metrics.failed_handshakes.inc()),
+    }
+}
+
 async fn converse(
     stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static,
     http2: bool,
+    port: Port,
     routes: Router,
-    mut life: Life,
+    server: Arc<Server>,
 ) {
-    let mut builder = auto::Builder::new(TokioExecutor::new());
-    builder.http1().timer(TokioTimer::new()).header_read_timeout(IDLE);
-    builder.http2().timer(TokioTimer::new()).keep_alive_interval(IDLE);
+    let (routes, used) = (TowerToHyperService::new(routes), Arc::new(AtomicBool::new(false)));
+    let idle = Duration::from_secs(server.options.idle_seconds.into());
+    // A task of its own watches the clock, so that a request pays for no timer.
+    let (mut end, ending) = oneshot::channel::<()>();
+    let watched = used.clone();
+    tokio::spawn(async move {
+        let fell_idle = async {
+            sleep(idle).await;
+            while watched.swap(false, Ordering::Relaxed) {
+                sleep(idle).await;
+            }
+        };
+        tokio::select! { () = fell_idle => {}, () = stopping(&server, port) => {}, () = end.closed() => {} }
+    });
+    let service = service_fn(move |request| {
+        used.store(true, Ordering::Relaxed);
+        routes.call(request)
+    });
+    let builder = auto::Builder::new(TokioExecutor::new());
     let builder = if http2 { builder.http2_only() } else { builder.http1_only() };
-    let mut connection =
-        pin!(builder.serve_connection(TokioIo::new(stream), TowerToHyperService::new(routes)));
+    let mut connection = pin!(builder.serve_connection(TokioIo::new(stream), service));
     tokio::select! {
+        biased;
         _ = connection.as_mut() => return,
-        () = stopping(&mut life) => connection.as_mut().graceful_shutdown(),
+        _ = ending => connection.as_mut().graceful_shutdown(),
     }
-    let _ = connection.await;
+    let _ = timeout(LINGER.min(idle), connection).await;
 }

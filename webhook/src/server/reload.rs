@@ -103,7 +103,7 @@ pub async fn run(server: Arc<Server>, mut watch: Watch, mut hangup: Signal) {
 /// not hold up. It follows the config as it stands, so that a source whose first pull failed is retried.
 pub async fn poll_registries(server: Arc<Server>) {
     loop {
-        tokio::time::sleep(Duration::from_secs(server.options.poll_seconds.into())).await;
+        tokio::time::sleep(server.options.poll()).await;
         super::off_thread_if(true, || {
             let config = Config::read(&server.options.flags)
                 .unwrap_or_else(|_| server.snapshot().setup.config.clone());
@@ -124,5 +124,23 @@ pub async fn poll_registries(server: Arc<Server>) {
                 }
             }
         });
+    }
+}
+
+/// Takes up a rotated certificate. While the files disagree, the old one goes on being served.
+pub async fn follow_certificate_files(server: Arc<Server>) {
+    let mut failing = None;
+    loop {
+        tokio::time::sleep(5 * POLL).await;
+        let error = super::off_thread_if(true, || server.tls.read_files())
+            .err()
+            .map(|error| format!("{error:#}"));
+        if let Some(error) = error.as_ref().filter(|error| failing.as_ref() != Some(*error)) {
+            tracing::error!(
+                error,
+                "cannot load the new certificate; the old one goes on being served"
+            );
+        }
+        failing = error;
     }
 }

@@ -1,4 +1,4 @@
-//! What the server holds: one snapshot that requests read and reloads replace.
+//! What the server holds: one snapshot that requests read and that changes replace.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -7,14 +7,21 @@ use arc_swap::ArcSwap;
 use tokio::sync::{Notify, watch};
 
 use super::Options;
+use super::metrics::Metrics;
+use super::namespaces::Labels;
+use super::tls::Tls;
 use crate::admission::Lanes;
 use crate::config::{Config, Setup, Situation};
 use crate::engine::Loading;
-use crate::judge::Judge;
+use crate::judge::{ClusterFacts, Judge, Mode, ReleaseSpec};
 use crate::registry::Shelf;
 
+/// In a cluster, with no target given.
+const CLUSTER_TARGETS: [(ReleaseSpec, Mode); 2] =
+    [(ReleaseSpec::Current(0), Mode::Warn), (ReleaseSpec::Current(1), Mode::Warn)];
+
 /// How far along its life the server is.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Phase {
     Serving,
     /// Unready, still answering, and closing each connection after a response.
@@ -24,10 +31,14 @@ pub enum Phase {
 }
 
 /// All that a request is answered under.
+#[derive(Clone)]
 pub struct Snapshot {
-    pub setup: Setup,
+    pub setup: Arc<Setup>,
+    pub lanes: Arc<Lanes>,
     pub judge: Judge,
-    pub lanes: Lanes,
+    /// The last that was known of the cluster.
+    pub cluster: Option<Arc<ClusterFacts>>,
+    mode: Option<Mode>,
     /// 1 at start-up, and one more for each reload that succeeds.
     pub generation: u64,
 }
@@ -35,30 +46,34 @@ pub struct Snapshot {
 pub struct Server {
     pub options: Options,
     pub phase: watch::Sender<Phase>,
+    pub tls: Tls,
+    pub metrics: Metrics,
+    pub labels: Labels,
     pub shelf: Shelf,
     /// Asks the one task that reloads to do so.
     pub reload_wanted: Notify,
     snapshot: ArcSwap<Snapshot>,
+    /// Held while a snapshot is made from the one before, so that no change overwrites another.
+    changing: Mutex<()>,
     /// Why the last reload failed, if it did.
     reload_error: Mutex<Option<String>>,
 }
 
 impl Snapshot {
-    fn build(options: &Options, shelf: &Shelf, previous: Option<&Self>) -> Result<Self> {
-        let loading = Loading {
-            previous: previous.map(|old| &old.setup.set),
-            skip_broken: options.skip_broken_policies && previous.is_none(),
-        };
-        let setup = Config::read(&options.flags)?.reload(loading, shelf)?;
-        let judge = setup.judge(Situation { cluster: None, mode: options.mode }, &[])?;
-        for broken in &setup.set.broken {
-            tracing::error!(source = ?broken.source, error = ?broken.error, "serving without a policy source that does not load");
-        }
-        for target in judge.targets.iter().filter(|target| target.is_beyond(setup.set.knows())) {
+    pub fn situation(&self) -> Situation<'_> {
+        Situation { cluster: self.cluster.as_ref(), mode: self.mode }
+    }
+
+    /// With the judge that its setup and cluster call for.
+    fn judged(self) -> Result<Self> {
+        let judge = self
+            .setup
+            .judge(self.situation(), if self.cluster.is_some() { &CLUSTER_TARGETS } else { &[] })?;
+        for target in judge.targets.iter().filter(|target| target.is_beyond(self.setup.set.knows()))
+        {
             tracing::warn!(%target, "the target is newer than the policies know, so it is judged on plans");
         }
-        let lanes = Lanes::new(&setup.set, previous.map(|old| &old.lanes));
-        Ok(Self { setup, judge, lanes, generation: previous.map_or(1, |old| old.generation + 1) })
+        Ok(Self { judge, ..self })
     }
 
     pub fn target_list(&self) -> String {
@@ -66,26 +81,55 @@ impl Snapshot {
     }
 }
 
+fn load(
+    options: &Options,
+    shelf: &Shelf,
+    previous: Option<&Snapshot>,
+) -> Result<(Arc<Setup>, Arc<Lanes>)> {
+    let loading = Loading {
+        previous: previous.map(|old| &old.setup.set),
+        skip_broken: options.skip_broken_policies && previous.is_none(),
+    };
+    let setup = Config::read(&options.flags)?.reload(loading, shelf)?;
+    for broken in &setup.set.broken {
+        tracing::error!(
+            source = broken.source,
+            error = broken.error,
+            "serving without a policy source that does not load"
+        );
+    }
+    let lanes = Lanes::new(&setup.set, previous.map(|old| &*old.lanes));
+    Ok((Arc::new(setup), Arc::new(lanes)))
+}
+
 impl Server {
-    pub fn new(options: Options) -> Result<Self> {
+    pub fn new(options: Options, cluster: Option<Arc<ClusterFacts>>) -> Result<Self> {
         let shelf = Shelf::default();
-        let snapshot = ArcSwap::from_pointee(Snapshot::build(&options, &shelf, None)?);
+        let (setup, lanes) = load(&options, &shelf, None)?;
+        let first = Snapshot {
+            setup,
+            lanes,
+            judge: Judge::default(),
+            cluster,
+            mode: options.mode,
+            generation: 1,
+        };
         Ok(Self {
+            snapshot: ArcSwap::from_pointee(first.judged()?),
+            tls: Tls::new(&options)?,
             options,
+            phase: watch::Sender::new(Phase::Serving),
+            metrics: Metrics::new(),
+            labels: Labels::default(),
             shelf,
             reload_wanted: Notify::new(),
-            snapshot,
-            phase: watch::Sender::new(Phase::Serving),
+            changing: Mutex::default(),
             reload_error: Mutex::default(),
         })
     }
 
     pub fn snapshot(&self) -> Arc<Snapshot> {
         self.snapshot.load_full()
-    }
-
-    pub fn situation(&self) -> Situation<'_> {
-        Situation { cluster: None, mode: self.options.mode }
     }
 
     pub fn is_serving(&self) -> bool {
@@ -96,28 +140,41 @@ impl Server {
         self.reload_error.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
-    /// Builds a whole new snapshot aside and swaps it in. If that fails, the old one serves on.
+    fn change(&self, change: impl FnOnce(Snapshot) -> Snapshot) -> Result<Arc<Snapshot>> {
+        let _changing = self.changing.lock().unwrap_or_else(PoisonError::into_inner);
+        let new = Arc::new(change(Snapshot::clone(&self.snapshot())).judged()?);
+        self.snapshot.store(new.clone());
+        Ok(new)
+    }
+
+    /// Moves `current` and `next`, and the gates that are on.
+    pub fn cluster_is(&self, cluster: Arc<ClusterFacts>) -> Result<()> {
+        let new = self.change(|old| Snapshot { cluster: Some(cluster), ..old })?;
+        tracing::info!(targets = new.target_list(), "the cluster has changed");
+        Ok(())
+    }
+
+    /// Builds a whole new policy set and configuration aside and swaps them in. If that fails, the
+    /// old ones serve on.
     pub fn reload(&self) {
-        let error = match Snapshot::build(&self.options, &self.shelf, Some(&self.snapshot())) {
-            Ok(new) => {
-                tracing::info!(
-                    generation = new.generation,
-                    policies = new.setup.set.policies.len(),
-                    targets = new.target_list(),
-                    "reloaded"
-                );
-                self.snapshot.store(Arc::new(new));
-                None
-            }
-            Err(error) => {
-                let error = format!("{error:#}");
-                tracing::error!(
-                    ?error,
-                    "reload failed; the previous policies and configuration go on serving"
-                );
-                Some(error)
-            }
-        };
-        *self.reload_error.lock().unwrap_or_else(PoisonError::into_inner) = error;
+        let outcome = load(&self.options, &self.shelf, Some(&self.snapshot()))
+            .and_then(|(setup, lanes)| {
+                self.change(|old| Snapshot { setup, lanes, generation: old.generation + 1, ..old })
+            })
+            .map_err(|error| format!("{error:#}"));
+        match &outcome {
+            Ok(new) => tracing::info!(
+                generation = new.generation,
+                policies = new.setup.set.policies.len(),
+                targets = new.target_list(),
+                "reloaded"
+            ),
+            Err(error) => tracing::error!(
+                error,
+                "reload failed; the previous policies and configuration go on serving"
+            ),
+        }
+        self.metrics.reloaded(outcome.is_ok());
+        *self.reload_error.lock().unwrap_or_else(PoisonError::into_inner) = outcome.err();
     }
 }

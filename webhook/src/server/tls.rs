@@ -1,25 +1,33 @@
-//! The server's certificate.
+//! What the TLS port presents and demands. It can be replaced at any time; open connections stay.
 
 use std::io::Write;
-use std::path::Path;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result, ensure};
-use rustls::ServerConfig;
+use arc_swap::ArcSwapOption;
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
-use rustls::server::{ClientHello, ResolvesServerCert};
-use rustls::sign::CertifiedKey;
+use rustls::server::WebPkiClientVerifier;
+use rustls::sign::{CertifiedKey, SingleCertAndKey};
+use rustls::{RootCertStore, ServerConfig};
 use tempfile::NamedTempFile;
 use tokio_rustls::TlsAcceptor;
 
-use super::Options;
+use super::options::{self, Options};
 
-#[derive(Debug)]
-pub struct Certificates {
-    current: Arc<CertifiedKey>,
+pub struct Tls {
+    options: options::Tls,
+    /// None only until a managed certificate has been fetched.
+    current: ArcSwapOption<Served>,
     /// Where a certificate made at start-up is kept, for clients to trust, until the server stops.
-    made_here: Option<NamedTempFile>,
+    made_here: Mutex<Option<NamedTempFile>>,
+}
+
+struct Served {
+    /// The chain, the key and the client authorities, in PEM.
+    material: [Vec<u8>; 3],
+    acceptor: TlsAcceptor,
 }
 
 /// The one provider of cryptography, for servers and clients alike.
@@ -31,63 +39,121 @@ pub fn crypto() -> Arc<rustls::crypto::CryptoProvider> {
     Arc::new(rustls::crypto::ring::default_provider())
 }
 
-/// A chain and its key, known to belong together.
-fn certified(chain: &[u8], key: &[u8]) -> Result<CertifiedKey> {
-    let chain = CertificateDer::pem_slice_iter(chain)
+fn certificates(pem: &[u8]) -> Result<Vec<CertificateDer<'static>>> {
+    let found = CertificateDer::pem_slice_iter(pem)
         .collect::<Result<Vec<_>, _>>()
         .context("the certificate is not PEM")?;
-    ensure!(!chain.is_empty(), "the certificate holds no PEM certificate");
-    let key = PrivateKeyDer::from_pem_slice(key).context("the key holds no PEM private key")?;
-    CertifiedKey::from_der(chain, key, &crypto()).context("the key is not that of the certificate")
+    ensure!(!found.is_empty(), "there is no PEM certificate");
+    Ok(found)
 }
 
-impl Certificates {
+/// A chain and its key, known to belong together.
+pub fn certified(chain: &[u8], key: &[u8]) -> Result<CertifiedKey> {
+    let key = PrivateKeyDer::from_pem_slice(key).context("there is no PEM private key")?;
+    CertifiedKey::from_der(certificates(chain)?, key, &crypto())
+        .context("the key is not that of the certificate")
+}
+
+fn read(file: &Path, flag: &str) -> Result<Vec<u8>> {
+    std::fs::read(file).with_context(|| format!("{flag}: cannot read {}", file.display()))
+}
+
+impl Tls {
     pub fn new(options: &Options) -> Result<Self> {
-        if let (Some(chain), Some(key)) = (&options.tls_cert, &options.tls_key) {
-            let read = |file: &Path, flag| {
-                std::fs::read(file)
-                    .with_context(|| format!("{flag}: cannot read {}", file.display()))
-            };
-            let current = certified(&read(chain, "--tls-cert")?, &read(key, "--tls-key")?)
-                .context("--tls-cert and --tls-key")?;
-            return Ok(Self { current: Arc::new(current), made_here: None });
+        let mut tls = Self {
+            options: options.tls.clone(),
+            current: ArcSwapOption::empty(),
+            made_here: Mutex::default(),
+        };
+        if options.tls.tls_cert.is_none() && options.tls.manage_certificate.is_none() {
+            let mut names = ["localhost", "127.0.0.1", "::1"].map(String::from).to_vec();
+            names.extend(
+                options
+                    .listen
+                    .map(|address| address.ip())
+                    .filter(|ip| !ip.is_unspecified())
+                    .map(|ip| ip.to_string()),
+            );
+            let made = rcgen::generate_simple_self_signed(names)?;
+            let file = tempfile::Builder::new().prefix("foghorn-").suffix(".crt").tempfile();
+            let mut file =
+                file.context("cannot store the certificate; give --tls-cert and --tls-key")?;
+            file.write_all(made.cert.pem().as_bytes())?;
+            tls.serve(made.cert.pem().as_bytes(), made.signing_key.serialize_pem().as_bytes())?;
+            tls.made_here = Mutex::new(Some(file));
         }
-        let mut names = ["localhost", "127.0.0.1", "::1"].map(String::from).to_vec();
-        names.extend(
-            options
-                .listen
-                .map(|address| address.ip())
-                .filter(|ip| !ip.is_unspecified())
-                .map(|ip| ip.to_string()),
-        );
-        let made = rcgen::generate_simple_self_signed(names)?;
-        let mut file = tempfile::Builder::new()
-            .prefix("foghorn-")
-            .suffix(".crt")
-            .tempfile()
-            .context("cannot store the certificate; give --tls-cert and --tls-key")?;
-        file.write_all(made.cert.pem().as_bytes())?;
-        let current =
-            certified(made.cert.pem().as_bytes(), made.signing_key.serialize_pem().as_bytes())?;
-        Ok(Self { current: Arc::new(current), made_here: Some(file) })
+        tls.read_files()?;
+        Ok(tls)
     }
 
-    pub fn made_here(&self) -> Option<&Path> {
-        self.made_here.as_ref().map(NamedTempFile::path)
+    /// Takes up whatever has changed in the files. On failure what is served stays as it is.
+    pub fn read_files(&self) -> Result<()> {
+        match (&self.options.tls_cert, &self.options.tls_key, self.current.load_full()) {
+            (Some(chain), Some(key), _) => {
+                self.serve(&read(chain, "--tls-cert")?, &read(key, "--tls-key")?)
+            }
+            // A managed certificate's keeper calls `serve` itself, and must not be overtaken.
+            (.., Some(served)) if self.options.manage_certificate.is_none() => {
+                self.serve(&served.material[0], &served.material[1])
+            }
+            _ => Ok(()),
+        }
     }
 
-    pub fn acceptor(self: &Arc<Self>) -> Result<TlsAcceptor> {
-        let mut config = ServerConfig::builder_with_provider(crypto())
-            .with_safe_default_protocol_versions()?
-            .with_no_client_auth()
-            .with_cert_resolver(self.clone());
+    /// Presents this chain to new connections.
+    pub fn serve(&self, chain: &[u8], key: &[u8]) -> Result<()> {
+        let clients =
+            self.options.client_ca.as_deref().map(|file| read(file, "--client-ca")).transpose()?;
+        let material = [chain.to_vec(), key.to_vec(), clients.clone().unwrap_or_default()];
+        if self.current.load().as_ref().is_some_and(|served| served.material == material) {
+            return Ok(());
+        }
+        let verifier = match clients {
+            None => WebPkiClientVerifier::no_client_auth(),
+            Some(pem) => {
+                let mut roots = RootCertStore::empty();
+                roots.add_parsable_certificates(certificates(&pem).context("--client-ca")?);
+                WebPkiClientVerifier::builder_with_provider(roots.into(), crypto())
+                    .build()
+                    .context("--client-ca")?
+            }
+        };
+        let certificate =
+            SingleCertAndKey::from(certified(chain, key).context("--tls-cert and --tls-key")?);
+        let builder =
+            ServerConfig::builder_with_provider(crypto()).with_safe_default_protocol_versions()?;
+        let mut config =
+            builder.with_client_cert_verifier(verifier).with_cert_resolver(Arc::new(certificate));
         config.alpn_protocols = vec![b"h2".to_vec(), b"http/1.1".to_vec()];
-        Ok(Arc::new(config).into())
+        if self
+            .current
+            .swap(Some(Arc::new(Served { material, acceptor: Arc::new(config).into() })))
+            .is_some()
+        {
+            tracing::info!("serving a new certificate");
+        }
+        Ok(())
     }
-}
 
-impl ResolvesServerCert for Certificates {
-    fn resolve(&self, _: ClientHello<'_>) -> Option<Arc<CertifiedKey>> {
-        Some(self.current.clone())
+    pub fn acceptor(&self) -> Option<TlsAcceptor> {
+        self.current.load().as_ref().map(|served| served.acceptor.clone())
+    }
+
+    /// When the certificate expires, in seconds since 1970.
+    pub fn expiry(&self) -> Option<i64> {
+        super::authority::expiry(&String::from_utf8_lossy(&self.current.load_full()?.material[0]))
+            .map(time::OffsetDateTime::unix_timestamp)
+    }
+
+    pub fn made_here(&self) -> Option<PathBuf> {
+        self.made_here
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .as_ref()
+            .map(|file| file.path().into())
+    }
+
+    pub fn remove_made_here(&self) {
+        self.made_here.lock().unwrap_or_else(PoisonError::into_inner).take();
     }
 }

@@ -6,23 +6,19 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use axum::Router;
-use axum::body::{Body, Bytes, HttpBody};
 use axum::extract::{Path, Request, State};
 use axum::http::{HeaderValue, StatusCode, Version, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::post;
-use http_body_util::{BodyExt, LengthLimitError, Limited};
 
+use super::body::{self, MAX_BODY, Received, SMALL};
+use super::metrics::Outcome;
 use super::state::Snapshot;
 use super::{Server, off_thread_if};
 use crate::admission::{self, Answer, Context};
 use crate::judge::Judge;
 use crate::text::{printable, shell_quoted, shortened};
 
-/// Two objects of 3 MiB, and the envelope.
-const MAX_BODY: usize = 8 << 20;
-/// A body larger than this takes long enough to parse that other requests should not wait for it.
-const HEAVY: usize = 64 << 10;
 /// The API server's default `timeout`, and its greatest.
 const TIMEOUTS: [Duration; 2] = [Duration::from_secs(10), Duration::from_secs(30)];
 
@@ -47,10 +43,17 @@ pub fn routes(server: Arc<Server>) -> Router {
 }
 
 async fn respond(server: &Server, release: Option<&str>, request: Request) -> Response {
-    let is_http1 = request.version() < Version::HTTP_2;
-    let mut response = match review(server, release, request).await {
-        Ok(json) => ([(header::CONTENT_TYPE, HeaderValue::from_static("application/json"))], json)
-            .into_response(),
+    let (is_http1, arrived) = (request.version() < Version::HTTP_2, Instant::now());
+    let reviewed = review(server, release, request, arrived).await;
+    server.metrics.answered(
+        reviewed.as_ref().map_or(Outcome::Invalid, |(outcome, _)| *outcome),
+        arrived.elapsed(),
+    );
+    let mut response = match reviewed {
+        Ok((_, json)) => {
+            ([(header::CONTENT_TYPE, HeaderValue::from_static("application/json"))], json)
+                .into_response()
+        }
         Err((status, cause)) => {
             (status, format!("{}\n", printable(&shortened(&cause, 500)))).into_response()
         }
@@ -72,31 +75,10 @@ fn time_allowed(query: Option<&str>) -> Duration {
     timeout.saturating_sub(Duration::from_millis(1100)).max(Duration::from_millis(500))
 }
 
-async fn read_body(body: Body, deadline: Instant) -> Result<Bytes, Refusal> {
-    let too_large = || {
-        (
-            StatusCode::PAYLOAD_TOO_LARGE,
-            format!("the body is larger than the review limit of {} MiB", MAX_BODY >> 20),
-        )
-    };
-    if body.size_hint().lower() > MAX_BODY as u64 {
-        return Err(too_large());
-    }
-    match tokio::time::timeout_at(deadline.into(), Limited::new(body, MAX_BODY).collect()).await {
-        Ok(Ok(body)) => Ok(body.to_bytes()),
-        Ok(Err(error)) if error.is::<LengthLimitError>() => Err(too_large()),
-        Ok(Err(error)) => {
-            Err((StatusCode::BAD_REQUEST, format!("the body cannot be read: {error}")))
-        }
-        Err(_) => Err((StatusCode::REQUEST_TIMEOUT, "the body did not arrive in time".into())),
-    }
-}
-
-fn judge_for(server: &Server, snapshot: &Snapshot, release: &str) -> Result<Judge, String> {
-    let spec = release.parse()?;
+fn judge_for(snapshot: &Snapshot, release: &str) -> Result<Judge, String> {
     let target = snapshot
         .setup
-        .target(&spec, None, server.situation())
+        .target(&release.parse()?, None, snapshot.situation())
         .map_err(|error| error.to_string())?;
     Ok(snapshot.setup.judge_of(vec![target]))
 }
@@ -105,27 +87,64 @@ async fn review(
     server: &Server,
     release: Option<&str>,
     request: Request,
-) -> Result<Vec<u8>, Refusal> {
-    let deadline = Instant::now() + time_allowed(request.uri().query());
-    let body = read_body(request.into_body(), deadline).await?;
+    arrived: Instant,
+) -> Result<(Outcome, Vec<u8>), Refusal> {
+    let deadline = arrived + time_allowed(request.uri().query());
+    let received =
+        tokio::time::timeout_at(deadline.into(), body::receive(request.into_body())).await;
     let snapshot = server.snapshot();
     let named = release
-        .map(|release| judge_for(server, &snapshot, release))
+        .map(|release| judge_for(&snapshot, release))
         .transpose()
         .map_err(|cause| (StatusCode::BAD_REQUEST, cause))?;
-    let heavy = body.len() > HEAVY;
-    let request = off_thread_if(heavy, || admission::Request::parse(&body)).map_err(|cause| {
-        (StatusCode::BAD_REQUEST, format!("the body is not an AdmissionReview: {cause}"))
-    })?;
     let context = Context {
         setup: &snapshot.setup,
         judge: named.as_ref().unwrap_or(&snapshot.judge),
         lanes: &snapshot.lanes,
         deadline,
     };
-    let answer = admission::decide(&request, context, heavy).await;
+    let (body, _share) = match received {
+        Ok(Received::Whole(body, share)) => (body, share),
+        Ok(Received::Shed(Some(uid))) => {
+            return Ok((Outcome::Shed, context.overloaded().to_json(&uid)));
+        }
+        Ok(Received::Shed(None)) => {
+            return Err((StatusCode::SERVICE_UNAVAILABLE, "Foghorn is overloaded".into()));
+        }
+        Ok(Received::TooLarge) => {
+            return Err((
+                StatusCode::PAYLOAD_TOO_LARGE,
+                format!("the body is larger than the review limit of {} MiB", MAX_BODY >> 20),
+            ));
+        }
+        Ok(Received::Broken(error)) => {
+            return Err((StatusCode::BAD_REQUEST, format!("the body cannot be read: {error}")));
+        }
+        Err(_) => {
+            return Err((StatusCode::REQUEST_TIMEOUT, "the body did not arrive in time".into()));
+        }
+    };
+    // A large body takes long enough to parse that other requests should not wait for it.
+    let heavy = body.len() > SMALL;
+    let request = off_thread_if(heavy, || admission::Request::parse(&body)).map_err(|cause| {
+        (StatusCode::BAD_REQUEST, format!("the body is not an AdmissionReview: {cause}"))
+    })?;
+    let labelled =
+        named.is_none().then(|| server.labels.judge(request.namespace(), &snapshot)).flatten();
+    let answer = admission::decide(
+        &request,
+        Context { judge: labelled.as_ref().unwrap_or(context.judge), ..context },
+        heavy,
+    )
+    .await;
     log(&request, &answer);
-    Ok(answer.to_json(request.uid()))
+    server.metrics.found(&answer);
+    let outcome = match (answer.is_allowed(), answer.warns()) {
+        (false, _) => Outcome::Denied,
+        (true, true) => Outcome::Warned,
+        (true, false) => Outcome::Allowed,
+    };
+    Ok((outcome, answer.to_json(request.uid())))
 }
 
 /// Names the request and the rules. Messages can quote an object, so they stay out of the log.

@@ -1,0 +1,26 @@
+{{- $name := include "foghorn.name" . }}
+{{- if eq .Values.certificate.source "managed" -}}
+# The replicas fill it in. It is made here so that they need no right to create Secrets.
+apiVersion: v1
+kind: Secret
+metadata:
+  {{- include "foghorn.metadata" (list . "-tls") | nindent 2 }}
+{{- else if eq .Values.certificate.source "cert-manager" -}}
+apiVersion: cert-manager.io/v1
+kind: Certificate
+metadata:
+  {{- include "foghorn.metadata" (list . "") | nindent 2 }}
+spec:
+  secretName: {{ $name }}-issued
+  dnsNames: [{{ $name }}.{{ .Release.Namespace }}.svc]
+  issuerRef: {{ .Values.certificate.issuerRef | default (dict "name" $name) | toJson }}
+{{- if not .Values.certificate.issuerRef }}
+---
+apiVersion: cert-manager.io/v1
+kind: Issuer
+metadata:
+  {{- include "foghorn.metadata" (list . "") | nindent 2 }}
+spec:
+  selfSigned: {}
+{{- end }}
+{{- end }}

@@ -1,0 +1,16 @@
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  {{- include "foghorn.metadata" (list . "") | nindent 2 }}
+data:
+  foghorn.yaml: |
+    {{- toYaml .Values.config | nindent 4 }}
+  {{- range $index, $key := .Values.policies.publicKeys }}
+  key-{{ $index }}.pub: {{ quote $key }}
+  {{- end }}
+  {{- with .Values.policies.registryCAs }}
+  registry-ca.crt: {{ join "\n" . | quote }}
+  {{- end }}
+  {{- with .Values.certificate.clientCA }}
+  client-ca.crt: {{ quote . }}
+  {{- end }}

@@ -1,0 +1,57 @@
+{{- $name := include "foghorn.name" . }}
+{{- $skipped := prepend .Values.webhook.excludeNamespaces .Release.Namespace }}
+{{- /* Without match conditions a wildcard would bring Secrets too, so older servers get a list, and no custom resources. */}}
+{{- $conditions := semverCompare ">=1.28.0-0" .Capabilities.KubeVersion.Version }}
+{{- $hooks := list
+  (dict "name" "namespaces" "scope" "Namespaced" "failure" .Values.webhook.failurePolicy "operator" "NotIn" "values" (append $skipped "kube-system" | uniq))
+  (dict "name" "cluster" "scope" "Cluster" "failure" "Ignore" "operator" "NotIn" "values" $skipped) }}
+{{- if not (has "kube-system" $skipped) }}
+{{- $hooks = append $hooks (dict "name" "kube-system" "scope" "Namespaced" "failure" "Ignore" "operator" "In" "values" (list "kube-system")) }}
+{{- end -}}
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata:
+  name: {{ $name }}
+  labels:
+    {{- include "foghorn.selector" . | nindent 4 }}
+  {{- if eq .Values.certificate.source "cert-manager" }}
+  annotations:
+    cert-manager.io/inject-ca-from: {{ .Release.Namespace }}/{{ $name }}
+  {{- end }}
+webhooks:
+  {{- range $hooks }}
+  - name: {{ .name }}.foghorn.dev
+    failurePolicy: {{ .failure }}
+    timeoutSeconds: {{ $.Values.webhook.timeoutSeconds }}
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    clientConfig:
+      service: {namespace: {{ quote $.Release.Namespace }}, name: {{ $name }}, path: /validate}
+      {{- if eq $.Values.certificate.source "secret" }}
+      caBundle: {{ required "certificate.caBundle is needed" $.Values.certificate.caBundle | b64enc }}
+      {{- end }}
+    namespaceSelector:
+      matchExpressions:
+        - {key: kubernetes.io/metadata.name, operator: {{ .operator }}, values: {{ toJson .values }}}
+    rules:
+      - apiVersions: ["*"]
+        operations: [CREATE, UPDATE]
+        scope: {{ .scope }}
+    {{- if $conditions }}
+        apiGroups: ["*"]
+        resources: ["*", pods/ephemeralcontainers]
+    matchConditions:
+      - name: not-secret-or-busy
+        expression: >-
+          !(request.resource.group in ['authentication.k8s.io', 'authorization.k8s.io', 'coordination.k8s.io', 'events.k8s.io', 'openreports.io'])
+          && !(request.resource.group == '' && request.resource.resource in ['secrets', 'events', 'bindings'])
+    {{- else }}
+        apiGroups: [""]
+        resources: [configmaps, endpoints, namespaces, nodes, persistentvolumeclaims, persistentvolumes, pods, pods/ephemeralcontainers, podtemplates, replicationcontrollers, services]
+      - apiVersions: ["*"]
+        operations: [CREATE, UPDATE]
+        scope: {{ .scope }}
+        apiGroups: [apiextensions.k8s.io, apps, autoscaling, batch, discovery.k8s.io, flowcontrol.apiserver.k8s.io, networking.k8s.io, node.k8s.io, policy, rbac.authorization.k8s.io, storage.k8s.io]
+        resources: ["*"]
+    {{- end }}
+  {{- end }}

@@ -1,0 +1,75 @@
+# No image is published. Build the Dockerfile, and name your copy here or load it onto the nodes.
+image:
+  repository: localhost/foghorn
+  # By default, the chart's appVersion.
+  tag: ""
+  pullPolicy: IfNotPresent
+  pullSecrets: []
+
+# The content of foghorn.yaml. An edit takes effect without a restart. With no targets, the
+# cluster's current and next releases are judged, and only warned about.
+config: {}
+# The mode of targets that name none, and the strictest that any may have: enforce, warn or audit.
+mode: ""
+extraArgs: []
+
+policies:
+  # ConfigMaps in this namespace whose binaryData holds *.wasm components.
+  configMaps: []
+  # References such as registry.example.com/policies/platform:stable.
+  oci: []
+  # A Secret of type kubernetes.io/dockerconfigjson for them.
+  pullSecret: ""
+  # PEM texts: cosign public keys that must have signed them, and authorities of private registries.
+  publicKeys: []
+  registryCAs: []
+
+webhook:
+  # Fail applies only to namespaced objects outside kube-system. All else always fails open.
+  failurePolicy: Ignore
+  timeoutSeconds: 5
+  excludeNamespaces: []
+
+certificate:
+  # managed: the replicas make and rotate their own. cert-manager: a Certificate is made for the
+  # issuer below, or for a self-signed one. secret: yours, with the caBundle that it chains to.
+  source: managed
+  issuerRef: {}
+  secretName: ""
+  caBundle: ""
+  # PEM. If set, only clients with a certificate from these authorities are answered.
+  clientCA: ""
+
+replicas: 2
+autoscaling:
+  enabled: false
+  maxReplicas: 6
+  targetCPUUtilizationPercentage: 70
+resources:
+  requests: {cpu: 100m, memory: 64Mi}
+  limits: {memory: 512Mi}
+priorityClassName: ""
+nodeSelector: {kubernetes.io/os: linux}
+tolerations: []
+
+networkPolicy:
+  enabled: false
+  # Peers that may reach each port. Empty means any.
+  reviewsFrom: []
+  adminFrom: []
+
+monitoring:
+  serviceMonitor: false
+  prometheusRule: false
+  # A ConfigMap with the label that Grafana's sidecar looks for.
+  dashboard: false
+  labels: {}
+
+# A scheduled audit. Its account may list everything, Secrets included, for Helm's releases.
+audit:
+  enabled: false
+  schedule: "17 3 * * *"
+  # Needs the OpenReports definitions. Without it, the plan is in the Job's log.
+  publish: true
+  probeNodes: false
+  extraArgs: []

@@ -1,0 +1,269 @@
+//! The chart, installed by Helm on a real API server.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use reqwest::Method;
+use rustix::process::Signal;
+use serde_json::json;
+
+use crate::replicas::{self, WEBHOOKS, secret};
+use crate::support::chart::{EVERYTHING, helm};
+use crate::support::{ControlPlane, Server, assert_has, eventually, probe_variant, run, tool};
+use crate::webhook::{dry_run, manifest};
+
+fn install(flags: &[&str], values: &[&str]) -> Option<ControlPlane> {
+    tool("helm")?;
+    let plane = ControlPlane::start(flags)?;
+    plane.apply("{apiVersion: v1, kind: Namespace, metadata: {name: foghorn, labels: {pod-security.kubernetes.io/warn: restricted}}}").exits(0);
+    assert_eq!(
+        helm("install", &[&["--kubeconfig", &plane.kubeconfig], values].concat()).exits(0).stderr,
+        ""
+    );
+    Some(plane)
+}
+
+fn in_namespace(name: &str, namespace: &str) -> String {
+    manifest(name).replace("namespace: default", &format!("namespace: {namespace}"))
+}
+
+fn wait_until_called(plane: &ControlPlane) {
+    eventually("the webhook to answer", || {
+        dry_run(plane, &manifest("ipvs.yaml"))
+            .stderr
+            .contains("Warning: kube-proxy/ipvs-mode")
+            .then_some(())
+    });
+}
+
+fn requests(replicas: &[Server]) -> u64 {
+    let count = |replica: &Server| {
+        let metrics = replica.get("/metrics").text().unwrap();
+        metrics
+            .lines()
+            .find_map(|line| {
+                line.strip_prefix("foghorn_request_duration_seconds_count ")?.parse::<u64>().ok()
+            })
+            .unwrap()
+    };
+    replicas.iter().map(count).sum()
+}
+
+#[test]
+fn the_first_install_warns_and_an_upgrade_and_uninstall_leave_nothing_that_blocks() {
+    let Some(plane) = install(&["--runtime-config=storage.k8s.io/v1beta1=true"], &[]) else {
+        return;
+    };
+    plane.apply(manifest("meter.yaml").replace("meter", "unseen")).exits(0);
+    let replicas = replicas::start(&plane, &[]);
+    let made = secret(&plane, "tls.crt");
+    let endpoints = replicas::route(&plane, &replicas);
+    wait_until_called(&plane);
+
+    for namespace in ["default", "kube-system"] {
+        assert_has(
+            dry_run(&plane, &in_namespace("meter.yaml", namespace)).exits(0).stderr,
+            "Warning: cgroups/v1-host-path [1.35]",
+        );
+    }
+    let before = requests(&replicas);
+    plane.apply(in_namespace("ipvs.yaml", "foghorn")).exits(0);
+    plane.apply("{apiVersion: v1, kind: Secret, metadata: {name: s}}\n---\n{apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {name: l}}").exits(0);
+    plane.kubectl(&["auth", "can-i", "get", "pods"], "").exits(0);
+    assert_eq!(requests(&replicas), before);
+
+    let label = |label: &str| {
+        plane.kubectl(&["label", "--overwrite", "namespace/default", label], "").exits(0)
+    };
+    let becomes = |expected: fn(i32, &str) -> bool| {
+        // Each replica has a watch of its own.
+        eventually("the label to count", || {
+            (0..4)
+                .map(|_| dry_run(&plane, &manifest("meter.yaml")))
+                .all(|run| expected(run.code, &run.stderr))
+                .then_some(())
+        });
+    };
+    label("foghorn.dev/enforce=next");
+    becomes(|code, said| code == 1 && said.contains("denied the request"));
+    // It is off by default, but this cluster has it on.
+    dry_run(&plane, "{apiVersion: storage.k8s.io/v1beta1, kind: VolumeAttributesClass, metadata: {name: a}, driverName: example.com, parameters: {a: b}}").exits(0);
+    label("foghorn.dev/enforce=off");
+    label("foghorn.dev/warn=off");
+    becomes(|code, said| code == 0 && said.is_empty());
+
+    plane.kubectl(&["delete", "service/foghorn", "--namespace=foghorn"], "").exits(0);
+    endpoints.lock().unwrap().clear();
+    drop(replicas);
+    assert_eq!(
+        helm("upgrade", &[&["--kubeconfig", &plane.kubeconfig], &EVERYTHING[..]].concat())
+            .exits(0)
+            .stderr,
+        ""
+    );
+    assert_eq!(secret(&plane, "tls.crt"), made);
+    assert!(plane.get(WEBHOOKS)["webhooks"][0]["clientConfig"]["caBundle"].is_string());
+    eventually("failurePolicy Fail", || {
+        dry_run(&plane, &manifest("ipvs.yaml"))
+            .stderr
+            .contains("failed calling webhook")
+            .then_some(())
+    });
+    dry_run(&plane, &in_namespace("ipvs.yaml", "kube-system")).exits(0);
+    dry_run(&plane, "{apiVersion: v1, kind: Node, metadata: {name: worker}}").exits(0);
+
+    let job = &plane.get("/apis/batch/v1/namespaces/foghorn/cronjobs/foghorn-audit")["spec"]["jobTemplate"]
+        ["spec"]["template"]["spec"];
+    let audited = run(replicas::command(&plane, job).arg("--format=json"), "").json();
+    assert_has(&audited["findings"], "unseen");
+    assert_eq!(
+        audited["problems"].as_array().unwrap().len(),
+        1,
+        "only the OpenReports definitions are missing: {}",
+        audited["problems"]
+    );
+
+    helm("uninstall", &["--kubeconfig", &plane.kubeconfig]).exits(0);
+    eventually("writes to pass", || {
+        (dry_run(&plane, &manifest("ipvs.yaml")).code == 0).then_some(())
+    });
+    let left = plane.kubectl(
+        &[
+            "get",
+            "validatingwebhookconfigurations,clusterroles,roles,secrets",
+            "-A",
+            "-l",
+            "app.kubernetes.io/name=foghorn",
+            "-o",
+            "name",
+        ],
+        "",
+    );
+    assert_eq!(left.exits(0).stdout, "");
+}
+
+/// Runs `events` while clients make dry runs, each of which must come back with Foghorn's warning.
+fn under_load(plane: &ControlPlane, events: impl FnOnce() + Send) {
+    let config =
+        "apiVersion: kubeproxy.config.k8s.io/v1alpha1\nkind: KubeProxyConfiguration\nmode: ipvs\n";
+    let (object, done) =
+        (json!({"metadata": {"name": "load"}, "data": {"config": config}}), AtomicBool::new(false));
+    let client = || {
+        while !done.load(Ordering::Relaxed) {
+            let response = plane
+                .request(Method::POST, "/api/v1/namespaces/default/configmaps?dryRun=All")
+                .json(&object)
+                .send()
+                .unwrap();
+            assert!(
+                response.status() == 201 && response.headers().contains_key("warning"),
+                "{}",
+                response.text().unwrap()
+            );
+            std::thread::sleep(std::time::Duration::from_millis(10));
+        }
+    };
+    std::thread::scope(|scope| {
+        let _clients = [(); 3].map(|()| scope.spawn(client));
+        let outcome = scope.spawn(events).join();
+        done.store(true, Ordering::Relaxed);
+        outcome.unwrap();
+    });
+}
+
+/// Whether a new connection to each replica is good under the webhook's `caBundle` as it stands.
+fn all_are_trusted(plane: &ControlPlane, replicas: &[Server]) -> bool {
+    use base64::prelude::{BASE64_STANDARD, Engine};
+    let bundle = BASE64_STANDARD
+        .decode(plane.get(WEBHOOKS)["webhooks"][0]["clientConfig"]["caBundle"].as_str().unwrap())
+        .unwrap();
+    replicas.iter().all(|replica| {
+        let address: std::net::SocketAddr = replica.address.parse().unwrap();
+        let client = crate::support::client(str::from_utf8(&bundle).unwrap())
+            .resolve("foghorn.foghorn.svc", address)
+            .build()
+            .unwrap();
+        client
+            .post(format!("https://foghorn.foghorn.svc:{}/validate", address.port()))
+            .send()
+            .is_ok()
+    })
+}
+
+#[test]
+fn no_request_fails_through_rotations_swaps_restarts_and_a_replicas_end() {
+    let Some(mut plane) = install(
+        &[],
+        &["--set=webhook.failurePolicy=Fail,webhook.timeoutSeconds=30,policies.configMaps={mine}"],
+    ) else {
+        return;
+    };
+    let mut replicas = replicas::start(
+        &plane,
+        &[("FOGHORN_CERTIFICATE_SECONDS", "18"), ("FOGHORN_DRAIN_SECONDS", "3")],
+    );
+    let endpoints = replicas::route(&plane, &replicas);
+    wait_until_called(&plane);
+
+    under_load(&plane, || {
+        let (certificate, authority) = (secret(&plane, "tls.crt"), secret(&plane, "ca.crt"));
+        replicas[0].reloads_after(|| {
+            plane.folder.write("policies/0/p.wasm", probe_variant("probe", "mark"))
+        });
+        plane.folder.write("policies/0/p.wasm", "broken");
+        replicas.iter().for_each(|replica| replica.refuses_reload("not WebAssembly"));
+        // Kept-alive connections would hide a bad rotation, so new ones are tried all the while.
+        let trusted_until = |what: &str, is_done: &dyn Fn() -> bool| {
+            eventually(what, || {
+                assert!(all_are_trusted(&plane, &replicas), "while waiting for {what}");
+                std::thread::sleep(std::time::Duration::from_millis(200));
+                is_done().then_some(())
+            });
+        };
+        trusted_until("a new certificate", &|| secret(&plane, "tls.crt") != certificate);
+        trusted_until("a new authority", &|| secret(&plane, "ca.crt") != authority);
+        trusted_until("the old authority to go", &|| secret(&plane, "previous-ca.crt").is_empty());
+    });
+
+    // The replicas go on answering while there is no API server, and it finds them again.
+    let offender = crate::support::review(
+        json!({"apiVersion": "kubeproxy.config.k8s.io/v1alpha1", "kind": "KubeProxyConfiguration", "mode": "ipvs"}),
+    );
+    let direct = crate::support::client("").tls_danger_accept_invalid_certs(true).build().unwrap();
+    let restarted = AtomicBool::new(false);
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            for replica in
+                replicas.iter().cycle().take_while(|_| !restarted.load(Ordering::Relaxed))
+            {
+                assert_has(
+                    direct
+                        .post(replica.url("/validate"))
+                        .json(&offender)
+                        .send()
+                        .unwrap()
+                        .text()
+                        .unwrap(),
+                    "[1.35]",
+                );
+                std::thread::sleep(std::time::Duration::from_millis(10));
+            }
+        });
+        plane.stop_api_server();
+        plane.start_api_server();
+        restarted.store(true, Ordering::Relaxed);
+    });
+    // Certificates this short may have run out meanwhile.
+    eventually("fresh certificates", || all_are_trusted(&plane, &replicas).then_some(()));
+    wait_until_called(&plane);
+
+    under_load(&plane, || {
+        let [leaving, _] = &mut replicas;
+        eventually("both replicas to be in use", || {
+            (requests(std::slice::from_ref(leaving)) > 0).then_some(())
+        });
+        leaving.process.signal(Signal::TERM);
+        eventually("unreadiness", || (leaving.get("/readyz").status() == 503).then_some(()));
+        endpoints.lock().unwrap().remove(0);
+        assert_eq!(eventually("the exit", || leaving.process.exit_code()), 0);
+    });
+}

@@ -1,0 +1,24 @@
+//! The Helm chart.
+
+use std::process::Command;
+
+use super::{Run, root, run};
+
+/// Values that turn on every option made of built-in kinds.
+pub const EVERYTHING: [&str; 2] = [
+    "--set=autoscaling.enabled=true,networkPolicy.enabled=true,audit.enabled=true,audit.probeNodes=true,monitoring.dashboard=true",
+    "--set=policies.configMaps={mine},policies.pullSecret=login,webhook.failurePolicy=Fail,config.targets[0].release=next",
+];
+
+/// `helm VERB foghorn CHART`, in the namespace `foghorn`.
+pub fn helm(verb: &str, args: &[&str]) -> Run {
+    let chart = (verb != "uninstall").then(|| root().join("manifests/chart"));
+    run(
+        Command::new("helm")
+            .args([verb, "foghorn"])
+            .args(chart)
+            .arg("--namespace=foghorn")
+            .args(args),
+        "",
+    )
+}

@@ -1,0 +1,136 @@
+//! A private certificate authority and its one certificate, and when each is replaced.
+//!
+//! A new authority is trusted for a while before it signs, and an old one until it expires, so that
+//! whatever any replica serves is always in the bundle.
+
+use anyhow::Result;
+use rcgen::{
+    BasicConstraints, CertificateParams, DnType, ExtendedKeyUsagePurpose, IsCa, Issuer, KeyPair,
+    KeyUsagePurpose,
+};
+use time::{Duration, OffsetDateTime};
+use x509_parser::pem::Pem;
+
+/// How many certificates' lives an authority lasts.
+const AUTHORITY_LIVES: i32 = 4;
+/// Certificates start this long ago, for clocks that are behind.
+const SKEW: Duration = Duration::minutes(10);
+
+/// A certificate and its key, in PEM. Either may be empty or corrupt.
+#[derive(Clone, Default, PartialEq)]
+pub struct Pair {
+    pub certificate: String,
+    pub key: String,
+}
+
+/// What the Secret holds.
+#[derive(Clone, Default, PartialEq)]
+pub struct Material {
+    pub serving: Pair,
+    pub signer: Pair,
+    /// The authority that will sign next.
+    pub successor: Pair,
+    /// The certificate of the one that signed before.
+    pub retired: String,
+}
+
+fn inspect<T>(
+    pem: &str,
+    look: impl FnOnce(&x509_parser::certificate::X509Certificate) -> T,
+) -> Option<T> {
+    Some(look(&Pem::iter_from_buffer(pem.as_bytes()).next()?.ok()?.parse_x509().ok()?))
+}
+
+/// When the first certificate in some PEM expires.
+pub fn expiry(pem: &str) -> Option<OffsetDateTime> {
+    inspect(pem, |certificate| certificate.validity().not_after.to_datetime())
+}
+
+impl Pair {
+    /// How long it has left; nothing if it cannot be used.
+    fn remaining(&self, now: OffsetDateTime) -> Duration {
+        let is_whole =
+            super::tls::certified(self.certificate.as_bytes(), self.key.as_bytes()).is_ok();
+        expiry(&self.certificate).filter(|_| is_whole).map_or(Duration::ZERO, |end| end - now)
+    }
+
+    fn authority(now: OffsetDateTime, life: Duration) -> Result<Self> {
+        let (key, mut params) = (KeyPair::generate()?, CertificateParams::default());
+        params
+            .distinguished_name
+            .push(DnType::CommonName, format!("foghorn-{}", now.unix_timestamp_nanos()));
+        params.is_ca = IsCa::Ca(BasicConstraints::Constrained(0));
+        params.key_usages = vec![KeyUsagePurpose::KeyCertSign];
+        (params.not_before, params.not_after) = (now - SKEW, now + life);
+        Ok(Self { certificate: params.self_signed(&key)?.pem(), key: key.serialize_pem() })
+    }
+
+    fn issue(&self, host: &str, now: OffsetDateTime, life: Duration) -> Result<Self> {
+        let (key, mut params) = (KeyPair::generate()?, CertificateParams::new([host.into()])?);
+        params.distinguished_name.push(DnType::CommonName, "foghorn");
+        params.extended_key_usages = vec![ExtendedKeyUsagePurpose::ServerAuth];
+        (params.not_before, params.not_after) = (now - SKEW, now + life.min(self.remaining(now)));
+        let issuer = Issuer::from_ca_cert_pem(&self.certificate, KeyPair::from_pem(&self.key)?)?;
+        Ok(Self { certificate: params.signed_by(&key, &issuer)?.pem(), key: key.serialize_pem() })
+    }
+
+    fn has_issued(&self, certificate: &str, host: &str) -> bool {
+        let fits = |issuer: &x509_parser::certificate::X509Certificate| {
+            inspect(certificate, |issued| {
+                let names = issued.subject_alternative_name().ok().flatten();
+                issued.verify_signature(Some(issuer.public_key())).is_ok()
+                    && names.is_some_and(|names| {
+                        names
+                            .value
+                            .general_names
+                            .contains(&x509_parser::extensions::GeneralName::DNSName(host))
+                    })
+            })
+        };
+        inspect(&self.certificate, fits).flatten() == Some(true)
+    }
+}
+
+impl Material {
+    /// The authorities that clients must trust.
+    pub fn bundle(&self) -> String {
+        [&self.signer.certificate, &self.successor.certificate, &self.retired]
+            .map(String::as_str)
+            .concat()
+    }
+
+    /// Takes whatever steps are due. `is_trusted` says whether clients have an authority's certificate.
+    pub fn advance(
+        &mut self,
+        host: &str,
+        life: Duration,
+        is_trusted: impl Fn(&str) -> bool,
+    ) -> Result<()> {
+        let (now, long_life) = (OffsetDateTime::now_utc(), life * AUTHORITY_LIVES);
+        let has_lapsed = !self.signer.remaining(now).is_positive();
+        if self.signer.remaining(now) < long_life / 3
+            && !self.successor.remaining(now).is_positive()
+        {
+            self.successor = Pair::authority(now, long_life)?;
+        }
+        let overlap = (life / 3_i32).min(Duration::HOUR);
+        let waited = long_life - self.successor.remaining(now);
+        if has_lapsed
+            || (!self.successor.key.is_empty()
+                && waited > overlap
+                && is_trusted(&self.successor.certificate))
+        {
+            self.retired = std::mem::replace(&mut self.signer, std::mem::take(&mut self.successor))
+                .certificate;
+        }
+        if expiry(&self.retired).is_none_or(|end| end < now) {
+            self.retired.clear();
+        }
+        if self.serving.remaining(now) < life.min(self.signer.remaining(now)) / 2
+            || !self.signer.has_issued(&self.serving.certificate, host)
+        {
+            self.serving = self.signer.issue(host, now, life)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,166 @@
+//! Prometheus metrics. No label takes its value from a request: rules and policies are those loaded.
+
+use std::time::Duration;
+
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
+use prometheus_client::registry::Registry;
+
+use super::Server;
+use crate::admission::Answer;
+
+/// How a request to a `/validate` route ended.
+#[derive(Clone, Copy)]
+pub enum Outcome {
+    Allowed,
+    Warned,
+    Denied,
+    /// Answered unread, for want of memory.
+    Shed,
+    /// Refused as not a review, too large or too slow.
+    Invalid,
+}
+
+const OUTCOMES: [&str; 5] = ["allowed", "warned", "denied", "shed", "invalid"];
+
+type Labelled<const N: usize> = Family<[(&'static str, String); N], Counter>;
+
+pub struct Metrics {
+    registry: Registry,
+    requests: [Counter; 5],
+    duration: Histogram,
+    findings: Labelled<2>,
+    policy_failures: Labelled<1>,
+    reloads: [Counter; 2],
+    pub failed_handshakes: Counter,
+    pub cluster_reachable: Gauge,
+    /// Read from the server at each scrape.
+    readings: [Gauge; 4],
+}
+
+/// A counter for each value of a label, so that each is there from the start.
+fn counters<const N: usize>(
+    registry: &mut Registry,
+    name: &str,
+    help: &str,
+    label: &'static str,
+    values: [&str; N],
+) -> [Counter; N] {
+    let family = Labelled::<1>::default();
+    registry.register(name, help, family.clone());
+    values.map(|value| family.get_or_create_owned(&[(label, value.into())]))
+}
+
+fn registered<M: prometheus_client::registry::Metric + Clone>(
+    registry: &mut Registry,
+    name: &str,
+    help: &str,
+    metric: M,
+) -> M {
+    registry.register(name, help, metric.clone());
+    metric
+}
+
+impl Metrics {
+    pub fn new() -> Self {
+        let mut registry = Registry::with_prefix("foghorn");
+        let all = &mut registry;
+        let readings = [
+            ("certificate_expiry_timestamp_seconds", "When the serving certificate expires"),
+            ("policies", "Policies in force"),
+            ("broken_sources", "Policy sources that do not load or cannot be pulled"),
+            ("last_reload_successful", "Whether the files on disk are what is being served"),
+        ];
+        Self {
+            requests: counters(
+                all,
+                "requests",
+                "Admission requests by outcome",
+                "outcome",
+                OUTCOMES,
+            ),
+            duration: registered(
+                all,
+                "request_duration_seconds",
+                "From a request's head to its answer",
+                Histogram::new(exponential_buckets(0.000_062_5, 2.0, 18)),
+            ),
+            findings: registered(
+                all,
+                "findings",
+                "Findings by rule and level",
+                Labelled::default(),
+            ),
+            policy_failures: registered(
+                all,
+                "policy_failures",
+                "Objects on which a policy gave no answer",
+                Labelled::default(),
+            ),
+            reloads: counters(
+                all,
+                "reloads",
+                "Reloads by result",
+                "result",
+                ["failure", "success"],
+            ),
+            failed_handshakes: registered(
+                all,
+                "failed_handshakes",
+                "TLS handshakes that failed or timed out",
+                Counter::default(),
+            ),
+            cluster_reachable: registered(
+                all,
+                "cluster_reachable",
+                "Whether the API server answered the last poll",
+                Gauge::default(),
+            ),
+            readings: readings.map(|(name, help)| registered(all, name, help, Gauge::default())),
+            registry,
+        }
+    }
+
+    pub fn answered(&self, outcome: Outcome, took: Duration) {
+        self.requests[outcome as usize].inc();
+        self.duration.observe(took.as_secs_f64());
+    }
+
+    pub fn found(&self, answer: &Answer) {
+        for item in &answer.items {
+            self.findings
+                .get_or_create(&[
+                    ("rule", item.fact.rule_id().into()),
+                    ("level", item.level.name().into()),
+                ])
+                .inc();
+        }
+        for policy in &answer.failed_policies {
+            self.policy_failures.get_or_create(&[("policy", policy.clone())]).inc();
+        }
+    }
+
+    pub fn reloaded(&self, succeeded: bool) {
+        self.reloads[usize::from(succeeded)].inc();
+    }
+}
+
+/// The OpenMetrics text.
+pub fn scrape(server: &Server) -> Result<String, std::fmt::Error> {
+    let set = &server.snapshot().setup.set;
+    let mut broken = server.shelf.errors();
+    broken.extend(set.broken.iter().map(|source| (source.source.clone(), String::new())));
+    let values = [
+        server.tls.expiry().unwrap_or_default(),
+        set.policies.len() as i64,
+        broken.len() as i64,
+        server.reload_error().is_none().into(),
+    ];
+    for (gauge, value) in server.metrics.readings.iter().zip(values) {
+        gauge.set(value);
+    }
+    let mut text = String::new();
+    prometheus_client::encoding::text::encode(&mut text, &server.metrics.registry).map(|()| text)
+}

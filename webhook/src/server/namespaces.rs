@@ -1,0 +1,142 @@
+//! The labels by which a namespace chooses its own targets, from a watch.
+
+use std::collections::HashMap;
+use std::sync::{Arc, PoisonError, RwLock};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use http::{Method, StatusCode};
+use http_body_util::BodyExt;
+use serde_json::Value;
+
+use super::Server;
+use super::aware::RETRY;
+use super::state::Snapshot;
+use crate::cluster::{Api, ApiError, Pages, encoded};
+use crate::judge::{Judge, Mode, ReleaseSpec};
+
+const PATH: &str = "/api/v1/namespaces";
+const LABELS: [(&str, Mode); 3] = [
+    ("foghorn.dev/enforce", Mode::Enforce),
+    ("foghorn.dev/warn", Mode::Warn),
+    ("foghorn.dev/audit", Mode::Audit),
+];
+/// How long one watch lasts. One that outlives this has lost its server without being told.
+const WATCH_SECONDS: u64 = 240;
+
+/// For each mode that a namespace has a label for, the release; none for `off`.
+type Choices = Vec<(Mode, Option<ReleaseSpec>)>;
+
+/// Holds only the namespaces that have such a label.
+#[derive(Default)]
+pub struct Labels(RwLock<HashMap<String, Choices>>);
+
+impl Labels {
+    /// The judge for a namespace, if it is not the usual one.
+    pub fn judge(&self, namespace: &str, snapshot: &Snapshot) -> Option<Judge> {
+        let all = self.0.read().unwrap_or_else(PoisonError::into_inner);
+        let choices = all.get(namespace)?;
+        let kept = snapshot
+            .judge
+            .targets
+            .iter()
+            .filter(|target| choices.iter().all(|(mode, _)| *mode != target.mode))
+            .cloned();
+        let chosen = choices.iter().filter_map(|(mode, spec)| {
+            snapshot.setup.target(spec.as_ref()?, Some(*mode), snapshot.situation()).ok()
+        });
+        Some(snapshot.setup.judge_of(kept.chain(chosen).collect()))
+    }
+
+    fn change(&self, change: impl FnOnce(&mut HashMap<String, Choices>)) {
+        change(&mut self.0.write().unwrap_or_else(PoisonError::into_inner));
+    }
+}
+
+fn choices(namespace: &Value) -> Option<(String, Choices)> {
+    let name = namespace["metadata"]["name"].as_str()?;
+    let choice =
+        |&(label, mode): &(&str, Mode)| match namespace["metadata"]["labels"][label].as_str()? {
+            "off" => Some((mode, None)),
+            text => {
+                let spec = text.parse().inspect_err(|error: &String| {
+                    tracing::warn!(namespace = name, label, error, "the label is ignored")
+                });
+                Some((mode, Some(spec.ok()?)))
+            }
+        };
+    Some((name.into(), LABELS.iter().filter_map(choice).collect()))
+        .filter(|(_, choices): &(_, Choices)| !choices.is_empty())
+}
+
+/// Reads them all, and returns the version from which to watch.
+async fn list(labels: &Labels, api: &Api) -> Result<String, ApiError> {
+    // Taken first, so that the watch replays whatever the list may have missed.
+    let before = api.get_json(&format!("{PATH}?limit=1")).await?;
+    let all = Pages::new(api, PATH).collect(choices).await?;
+    labels.change(|known| *known = all.into_iter().collect());
+    Ok(before["metadata"]["resourceVersion"].as_str().unwrap_or_default().into())
+}
+
+/// Applies events until the server ends the watch, and returns the version reached.
+async fn watch(labels: &Labels, api: &Api, mut version: String) -> Result<String> {
+    let path = format!(
+        "{PATH}?watch=true&allowWatchBookmarks=true&timeoutSeconds={WATCH_SECONDS}&resourceVersion={}",
+        encoded(&version)
+    );
+    let (mut body, mut pending) =
+        (api.open(Method::GET, &path, None).await?.into_body(), Vec::new());
+    while let Some(frame) = body.frame().await {
+        pending.extend(frame?.into_data().unwrap_or_default());
+        while let Some(end) = memchr::memchr(b'\n', &pending) {
+            let event: Value = serde_json::from_slice(pending.drain(..=end).as_slice())?;
+            let metadata = &event["object"]["metadata"];
+            match event["type"].as_str() {
+                Some("BOOKMARK") => {}
+                Some(kind @ ("ADDED" | "MODIFIED" | "DELETED")) => labels.change(|known| {
+                    known.remove(metadata["name"].as_str().unwrap_or_default());
+                    known.extend(choices(&event["object"]).filter(|_| kind != "DELETED"));
+                }),
+                _ => bail!("the watch was refused or has expired"),
+            }
+            version =
+                metadata["resourceVersion"].as_str().context("an event has no version")?.into();
+        }
+    }
+    Ok(version)
+}
+
+/// Returns once the labels are known, or cannot be for want of rights, and follows them from then on.
+pub async fn start(server: &Arc<Server>, api: &Api) {
+    let mut version = loop {
+        match list(&server.labels, api).await {
+            Ok(version) => break Some(version),
+            Err(error) => {
+                tracing::warn!(%error, "cannot list namespaces, so their labels are not known");
+                if error.is(StatusCode::FORBIDDEN) {
+                    break None;
+                }
+            }
+        }
+        tokio::time::sleep(RETRY).await;
+    };
+    let (server, api) = (server.clone(), api.clone());
+    tokio::spawn(async move {
+        loop {
+            if let Some(from) = version.take() {
+                let watched = tokio::time::timeout(
+                    Duration::from_secs(WATCH_SECONDS + 30),
+                    watch(&server.labels, &api, from),
+                )
+                .await;
+                version = watched.ok().and_then(Result::ok);
+                tokio::time::sleep(RETRY).await;
+            } else {
+                tokio::time::sleep(server.options.poll()).await;
+            }
+            if version.is_none() {
+                version = list(&server.labels, &api).await.ok();
+            }
+        }
+    });
+}

@@ -1,0 +1,89 @@
+//! The flags of `foghorn serve`.
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::value_parser;
+
+use crate::cluster::Connection;
+use crate::config::Flags;
+use crate::judge::Mode;
+
+#[derive(Clone, clap::Args)]
+pub struct Options {
+    /// Where to take reviews [default: 127.0.0.1:8443; in a Pod, 0.0.0.0:8443]
+    #[arg(long, env = "FOGHORN_LISTEN", value_name = "ADDR", value_parser = address)]
+    pub(super) listen: Option<SocketAddr>,
+    /// Where to serve probes, metrics and /policies [default: 127.0.0.1:8080; in a Pod, 0.0.0.0:8080]
+    #[arg(long, env = "FOGHORN_ADMIN_LISTEN", value_name = "ADDR", value_parser = address)]
+    pub(super) admin_listen: Option<SocketAddr>,
+    /// The mode of targets that name none, and the strictest that any may have [default: enforce]
+    #[arg(long, env = "FOGHORN_MODE")]
+    pub(super) mode: Option<Mode>,
+    /// How long to go on answering after SIGTERM [default: 0; in a Pod, 5]
+    #[arg(long, env = "FOGHORN_DRAIN_SECONDS", value_name = "SECONDS")]
+    pub(super) drain_seconds: Option<u16>,
+    /// How long a connection may bring no request. Keep it above the API server's own 90
+    #[arg(long, env = "FOGHORN_IDLE_SECONDS", value_name = "SECONDS", default_value_t = 100, value_parser = value_parser!(u16).range(1..))]
+    pub(super) idle_seconds: u16,
+    /// How often to ask registries and the cluster what has changed
+    #[arg(long, env = "FOGHORN_POLL_SECONDS", value_name = "SECONDS", default_value_t = 15, value_parser = value_parser!(u16).range(1..))]
+    poll_seconds: u16,
+    /// Start even if a policy source does not load, and serve the rest
+    #[arg(long, env = "FOGHORN_SKIP_BROKEN_POLICIES")]
+    pub(super) skip_broken_policies: bool,
+    #[command(flatten)]
+    pub(super) tls: Tls,
+    #[command(flatten)]
+    pub(super) connection: Connection,
+    #[command(flatten)]
+    pub(super) flags: Flags,
+}
+
+#[derive(Clone, clap::Args)]
+#[command(next_help_heading = "Certificates")]
+pub struct Tls {
+    /// The certificate chain, in PEM; reloaded when it changes [default: one made at start-up, for loopback]
+    #[arg(long, env = "FOGHORN_TLS_CERT", value_name = "FILE", requires = "tls_key")]
+    pub tls_cert: Option<PathBuf>,
+    /// Its private key, in PEM
+    #[arg(long, env = "FOGHORN_TLS_KEY", value_name = "FILE", requires = "tls_cert")]
+    pub tls_key: Option<PathBuf>,
+    /// Make and rotate a certificate for this Service, kept in the Secret NAME-tls, and set the
+    /// caBundle of the ValidatingWebhookConfiguration NAME
+    #[arg(long, env = "FOGHORN_MANAGE_CERTIFICATE", value_name = "NAMESPACE/NAME", conflicts_with = "tls_cert", value_parser = service)]
+    pub manage_certificate: Option<(String, String)>,
+    /// How long such a certificate lasts; its authority lasts four times as long
+    #[arg(long, env = "FOGHORN_CERTIFICATE_SECONDS", value_name = "SECONDS", default_value_t = 90 * 86_400, value_parser = value_parser!(u32).range(12..))]
+    pub certificate_seconds: u32,
+    /// Answer only clients whose certificate one of the authorities in this PEM file has issued
+    #[arg(long, env = "FOGHORN_CLIENT_CA", value_name = "FILE")]
+    pub client_ca: Option<PathBuf>,
+}
+
+impl Options {
+    pub(super) fn poll(&self) -> Duration {
+        Duration::from_secs(self.poll_seconds.into())
+    }
+}
+
+/// `HOST:PORT`, or `:PORT` for every interface.
+fn address(text: &str) -> Result<SocketAddr, String> {
+    let text = if text.starts_with(':') {
+        format!("0.0.0.0{text}")
+    } else {
+        text.replace("localhost:", "127.0.0.1:")
+    };
+    text.parse().map_err(|_| "expected an address such as 127.0.0.1:8443".into())
+}
+
+fn service(text: &str) -> Result<(String, String), String> {
+    let (namespace, name) = text.split_once('/').ok_or("expected NAMESPACE/NAME")?;
+    [namespace, name].iter().try_for_each(|part| crate::engine::check_name("name", part))?;
+    Ok((namespace.into(), name.into()))
+}
+
+pub fn in_pod() -> bool {
+    std::env::var_os("KUBERNETES_SERVICE_HOST").is_some()
+}
