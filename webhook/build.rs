@@ -7,7 +7,11 @@ use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
+use wasmtime::component::{Component, Linker};
+use wasmtime::{Engine, Store};
 
+#[path = "src/engine/sandbox/bindings.rs"]
+mod bindings;
 #[path = "src/engine/sandbox/codegen.rs"]
 mod codegen;
 
@@ -21,18 +25,37 @@ fn main() -> Result<()> {
     let modules = build_modules(root, &out, &names)?;
 
     // Naming the target keeps the code to its baseline instructions, so it runs on any such machine.
-    let engine = wasmtime::Engine::new(codegen::config().target(&env::var("TARGET")?)?)?;
+    let (target, host) = (env::var("TARGET")?, env::var("HOST")?);
+    let (engine, local) =
+        (Engine::new(codegen::config().target(&target)?)?, Engine::new(&codegen::config())?);
     let mut table = String::from("&[\n");
     for name in &names {
         let module = modules.join(format!("foghorn_policy_{}.wasm", name.replace('-', "_")));
         let component =
             wit_component::ComponentEncoder::default().module(&fs::read(module)?)?.encode()?;
-        let (source, code) = (out.join(format!("{name}.wasm")), out.join(format!("{name}.cwasm")));
-        if !code.exists() || fs::read(&source).ok().as_ref() != Some(&component) {
-            fs::write(&code, engine.precompile_component(&component)?)?;
+        let [source, code, manifest] =
+            ["wasm", "cwasm", "manifest"].map(|extension| out.join(format!("{name}.{extension}")));
+        if !manifest.exists() || fs::read(&source).ok().as_ref() != Some(&component) {
+            let compiled = engine.precompile_component(&component)?;
+            #[allow(unsafe_code)]
+            // SAFETY: the bytes come straight from `precompile_component`.
+            let runnable = if target == host {
+                unsafe { Component::deserialize(&local, &compiled) }
+            } else {
+                Component::new(&local, &component)
+            };
+            fs::write(
+                &manifest,
+                describe(&local, &runnable?)
+                    .with_context(|| format!("{name} cannot describe itself"))?,
+            )?;
+            fs::write(&code, compiled)?;
             fs::write(&source, &component)?;
         }
-        writeln!(table, "Builtin {{ name: {name:?}, code: include_bytes!({code:?}) }},")?;
+        writeln!(
+            table,
+            "Builtin {{ name: {name:?}, code: include_bytes!({code:?}), manifest: include_bytes!({manifest:?}) }},"
+        )?;
     }
     fs::write(out.join("builtins.rs"), table + "]")?;
 
@@ -45,6 +68,19 @@ fn main() -> Result<()> {
         println!("cargo::rerun-if-changed={}", root.join(folder).display());
     }
     Ok(())
+}
+
+/// A policy's manifest under no settings. Embedded, it lets the binary start without entering a sandbox.
+fn describe(engine: &Engine, component: &Component) -> Result<Vec<u8>> {
+    let (mut linker, mut store) = (Linker::new(engine), Store::new(engine, ()));
+    linker.define_unknown_imports_as_traps(component)?;
+    store.set_epoch_deadline(1);
+    let policy = bindings::Policy::instantiate(&mut store, component, &linker)?;
+    let manifest = policy
+        .foghorn_policy_guest()
+        .call_describe(&mut store, "{}")?
+        .map_err(anyhow::Error::msg)?;
+    Ok(postcard::to_stdvec(&manifest)?)
 }
 
 /// Adds a row for each file that `foghorn policy new` copies: its path from the root, and its text.

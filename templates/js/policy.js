@@ -24,7 +24,14 @@ const OLD_ANNOTATION = {
   },
   // Foghorn calls `evaluate` only for subjects that meet an interest.
   interests: [
-    { subject: "object", kinds: [], writtenAs: [], path: POINTER, test: { tag: "present" } },
+    {
+      subject: "object",
+      kinds: [],
+      writtenAs: [],
+      path: POINTER,
+      test: { tag: "present" },
+      outsideParts: false,
+    },
   ],
 };
 

@@ -49,6 +49,8 @@ OLD_ANNOTATION = Rule(
             written_as=[],
             path=POINTER,
             test=Test_Present(),
+            beside=None,
+            outside_parts=False,
             timeline=None,
         )
     ],

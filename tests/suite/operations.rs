@@ -255,3 +255,26 @@ fn current_and_next_follow_an_upgrade_and_outlast_an_outage() {
     assert_eq!(answer["allowed"], true);
     assert_has(&answer["warnings"], "cgroups/v1-host-path");
 }
+
+#[test]
+fn everyday_objects_enter_no_sandbox() {
+    let server = Server::start(&["--target=1.33,1.34,1.35,1.36,1.37"]);
+    let runs = |count: u32| {
+        assert_has(
+            server.get("/metrics").text().unwrap(),
+            &format!("foghorn_policy_runs_total {count}\n"),
+        )
+    };
+    for name in ["pod-create.json", "hpa-create-v1-sent-as-v2.json"] {
+        server
+            .post(
+                "/validate",
+                std::fs::read(crate::support::fixture("reviews").join(name)).unwrap(),
+            )
+            .error_for_status()
+            .unwrap();
+    }
+    runs(0);
+    server.ask(&review(json!({"apiVersion": "batch/v1beta1", "kind": "CronJob"})));
+    runs(1);
+}

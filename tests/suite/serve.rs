@@ -27,7 +27,7 @@ fn a_body_that_is_not_a_review_is_refused_with_the_cause() {
     let table: [(Vec<u8>, &str); 7] = [
         (b"".into(), "EOF"),
         (b"\xff".into(), "not UTF-8"),
-        (b"42".into(), "expected an AdmissionReview"),
+        (b"42".into(), "expected kind AdmissionReview"),
         (br#"{"apiVersion": "v1", "kind": "Pod"}"#.into(), r#"found "Pod""#),
         (format!("{bare}}}").into(), "no `request`"),
         (format!(r#"{bare}, "request": {{}}}}"#).into(), "no `request.uid`"),

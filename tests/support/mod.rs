@@ -46,7 +46,7 @@ pub fn rows(file: &Path) -> Vec<Vec<String>> {
 /// Says that the running test is skipped, past the harness's capture.
 pub fn skip(why: &str) {
     let test = std::thread::current().name().unwrap_or_default().to_owned();
-    writeln!(std::io::stderr(), "SKIPPED {test}: {why}").unwrap();
+    std::io::stderr().write_all(format!("SKIPPED {test}: {why}\n").as_bytes()).unwrap();
 }
 
 /// A program from `KUBEBUILDER_ASSETS` or `PATH`. Without it the test is skipped, or fails if

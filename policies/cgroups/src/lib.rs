@@ -27,7 +27,8 @@ const POLICY: Policy = Policy::new(
         cpu_weight::RULE,
     ],
 )
-.knows(foghorn_sdk::NEWEST);
+.knows(foghorn_sdk::NEWEST)
+.reads(v1_host_path::READS);
 
 foghorn_sdk::export!(POLICY);
 

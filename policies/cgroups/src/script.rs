@@ -47,7 +47,8 @@ pub fn is_prose(text: Node) -> bool {
 
 /// Interests in any subject with one of these words in a string.
 pub fn interests(words: &[&str]) -> impl Iterator<Item = Interest> {
-    let anywhere = |interest: Interest| interest.at("/**").contains(words.iter().copied());
+    let anywhere =
+        |interest: Interest| interest.at("/**").outside_parts().contains(words.iter().copied());
     [Interest::pod(), Interest::object(), Interest::document()].map(anywhere).into_iter()
 }
 

@@ -49,8 +49,19 @@ fn timeline() -> Timeline {
 
 fn interests() -> Vec<Interest> {
     let files = V1_FILES.iter().map(|(name, _)| *name);
-    let words: Vec<_> = files.chain(["/sys/fs/cgroup/", MOUNT]).collect();
-    script::interests(&words).map(|interest| interest.during(timeline())).collect()
+    let words: Vec<_> = files.chain([MOUNT]).collect();
+    let anywhere = script::interests(&words);
+    // In a pod, only a container's own text can be a script. A volume names such paths too.
+    let containers = ["initContainers", "containers", "ephemeralContainers"]
+        .map(|list| Interest::pod().at(format!("/spec/{list}/*/**")));
+    let places = Interest::object()
+        .at("/**")
+        .outside_parts()
+        .bare_or_embedded()
+        .into_iter()
+        .chain(containers);
+    let directories = places.map(|place| place.contains(["/sys/fs/cgroup/"]));
+    anywhere.chain(directories).map(|interest| interest.during(timeline())).collect()
 }
 
 fn check(subject: &Subject, report: &mut Report) {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use foghorn_sdk::{Interest, Node, Report, Rule, Subject, Timeline};
+use foghorn_sdk::{Interest, Node, Report, Rule, Subject, SubjectKind, Timeline};
 
 use crate::hierarchy::{is_root, is_v1_path, toward_root};
 
@@ -37,6 +37,14 @@ volumes:
     check,
 };
 
+pub const READS: &[(&str, SubjectKind, &str)] = &[
+    (RULE.id, SubjectKind::Pod, "/spec/volumes/*/name"),
+    (RULE.id, SubjectKind::Pod, "/spec/volumes/*/hostPath"),
+    (RULE.id, SubjectKind::Pod, "/spec/initContainers/*/volumeMounts"),
+    (RULE.id, SubjectKind::Pod, "/spec/containers/*/volumeMounts"),
+    (RULE.id, SubjectKind::Pod, "/spec/ephemeralContainers/*/volumeMounts"),
+];
+
 fn timeline() -> Timeline {
     crate::cgroup_v1("nodes run cgroup v2, which has no such path")
 }
@@ -45,7 +53,8 @@ fn interests() -> Vec<Interest> {
     // A subPath supplies the word where the volume is `/sys` or `/`.
     let paths = ["/spec/volumes/*/hostPath/path", "/spec/*/*/volumeMounts/*/subPath"];
     let in_pods = paths.map(|path| Interest::pod().at(path).contains(["cgroup"]));
-    let elsewhere = Interest::object().at("/**").contains(["/cgroup/"]).bare_or_embedded();
+    let elsewhere =
+        Interest::object().at("/**").outside_parts().contains(["/cgroup/"]).bare_or_embedded();
     in_pods.into_iter().chain(elsewhere).map(|interest| interest.during(timeline())).collect()
 }
 

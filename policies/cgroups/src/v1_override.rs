@@ -43,7 +43,11 @@ fn timeline() -> Timeline {
 }
 
 fn interests() -> Vec<Interest> {
-    let field = Interest::object().at(format!("/**/{FIELD}")).one_of(["false"]).bare_or_embedded();
+    let field = Interest::object()
+        .at(format!("/**/{FIELD}"))
+        .outside_parts()
+        .one_of(["false"])
+        .bare_or_embedded();
     let flag = interests_about(&[Component::Kubelet], &[FLAG]);
     field.into_iter().chain(flag).map(|interest| interest.during(timeline())).collect()
 }

@@ -89,7 +89,7 @@ impl Rule {
     /// The part of a subject that it needs. A rule without a place needs none, so names a small one.
     pub fn read(&self) -> Read {
         let path = self.place.as_ref().map_or("/kind", |place| &place.path);
-        Read { subject: self.written.subject, path: path.into() }
+        Read { rule: None, subject: self.written.subject, path: path.into() }
     }
 
     /// Adds at most `limit` findings.

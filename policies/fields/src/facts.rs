@@ -36,6 +36,18 @@ impl Fact {
         with_effect(self.0.timeline(4), self.0.cell(6))
     }
 
+    fn narrow(self, interest: Interest) -> Interest {
+        let interest = self.when().narrow(interest).during(self.timeline());
+        match (self.path().rsplit_once('/'), self.unless().rsplit_once('/')) {
+            (Some((map, _)), Some((same, key)))
+                if map == same && !map.contains('*') && !key.contains(['=', '~']) =>
+            {
+                interest.without(key)
+            }
+            _ => interest,
+        }
+    }
+
     fn is_likely(self) -> bool {
         self.0.cell(5) == "likely"
     }
@@ -113,7 +125,7 @@ pub fn with_effect(mut timeline: Timeline, effect: &str) -> Timeline {
 pub fn interests(table: Table) -> Vec<Interest> {
     let of_fact = |fact: Fact| {
         let places = origin::interests(fact.scope(), fact.path()).into_iter();
-        places.map(move |interest| fact.when().narrow(interest).during(fact.timeline()))
+        places.map(move |interest| fact.narrow(interest))
     };
     table.rows().map(Fact).flat_map(of_fact).collect()
 }

@@ -25,14 +25,18 @@ pub fn interests_about(components: &[Component], words: &[&str]) -> Vec<Interest
 fn mentions(words: &[String]) -> impl Iterator<Item = Interest> {
     [Interest::pod(), Interest::object(), Interest::document()]
         .into_iter()
-        .map(move |interest| interest.at("/**").contains(words))
+        .map(move |interest| interest.at("/**").outside_parts().contains(words))
 }
 
 fn fields(components: &[Component]) -> impl Iterator<Item = Interest> {
     FIELDS.iter().flat_map(move |family| {
         let paths = family.paths.iter().filter(|(component, _)| components.contains(component));
         paths.flat_map(|(_, path)| {
-            Interest::object().kinds(family.holder.kinds()).at(*path).bare_or_embedded()
+            Interest::object()
+                .kinds(family.holder.kinds())
+                .at(*path)
+                .outside_parts()
+                .bare_or_embedded()
         })
     })
 }

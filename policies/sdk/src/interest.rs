@@ -1,6 +1,6 @@
 //! Saying when a rule is worth running.
 
-use crate::{Interest, SubjectKind, Test, Timeline};
+use crate::{Interest, Neighbour, SubjectKind, Test, Timeline};
 
 fn strings(items: impl IntoIterator<Item = impl Into<String>>) -> Vec<String> {
     items.into_iter().map(Into::into).collect()
@@ -18,7 +18,16 @@ impl Interest {
     /// Every subject of one kind.
     pub fn new(subject: SubjectKind) -> Self {
         let (kinds, written_as, path) = Default::default();
-        Self { subject, kinds, written_as, path, test: Test::Present, timeline: None }
+        Self {
+            subject,
+            kinds,
+            written_as,
+            path,
+            test: Test::Present,
+            beside: None,
+            outside_parts: false,
+            timeline: None,
+        }
     }
 
     /// Every object.
@@ -79,6 +88,26 @@ impl Interest {
     /// Only if that value is a mapping in which this key is missing or null.
     pub fn lacks_key(self, key: impl Into<String>) -> Self {
         Self { test: Test::LacksKey(key.into()), ..self }
+    }
+
+    /// Only if another key of the mapping that holds the value is one of these.
+    pub fn beside(
+        self,
+        key: impl Into<String>,
+        values: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Self {
+        Self { beside: Some(Neighbour { key: key.into(), one_of: strings(values) }), ..self }
+    }
+
+    /// Only if the mapping that holds the value does not set this other key.
+    pub fn without(self, key: impl Into<String>) -> Self {
+        self.beside(key, Vec::<String>::new())
+    }
+
+    /// Only outside the pods and documents in the subject, as for a rule that uses
+    /// [`own_nodes`](crate::Subject::own_nodes).
+    pub fn outside_parts(self) -> Self {
+        Self { outside_parts: true, ..self }
     }
 
     /// Only if this timeline, that of the finding it would lead to, troubles some target.

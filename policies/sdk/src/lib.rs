@@ -28,6 +28,8 @@
 //! assert_eq!(found[0].pointer, "/spec/hostNetwork");
 //! ```
 
+#[doc(hidden)]
+pub mod arena;
 mod interest;
 mod node;
 mod policy;
@@ -51,9 +53,9 @@ pub mod bindings {
 }
 
 pub use bindings::foghorn::policy::types::{
-    Confidence, Edit, Evidence, Finding, Fix, Gate, Identity, Interest, Manifest, Milestone, Read,
-    Release, Rule as RuleInfo, Stage, Subject as RawSubject, SubjectKind, Test, Timeline,
-    WrittenAs,
+    Confidence, Edit, Evidence, Finding, Fix, Gate, Identity, Interest, Manifest, Milestone,
+    Neighbour, Read, Release, Rule as RuleInfo, Stage, Subject as RawSubject, SubjectKind, Test,
+    Timeline, WrittenAs,
 };
 pub use node::{Node, Tree, escape};
 pub use policy::{Component, NoSettings, Policy, Rule, parse_settings};
@@ -109,6 +111,8 @@ macro_rules! export {
         #[cfg(target_arch = "wasm32")]
         #[allow(unsafe_code)]
         const _: () = {
+            #[global_allocator]
+            static ALLOCATOR: $crate::arena::Arena = $crate::arena::Arena::new();
             struct Exported;
             impl $crate::bindings::exports::foghorn::policy::guest::Guest for Exported {
                 fn describe(settings: String) -> Result<$crate::Manifest, String> {

@@ -283,7 +283,7 @@ impl fmt::Debug for Node<'_> {
 /// assert_eq!(foghorn_sdk::escape("kubernetes.io/os"), "kubernetes.io~1os");
 /// ```
 pub fn escape(key: &str) -> String {
-    key.replace('~', "~0").replace('/', "~1")
+    if key.contains(['~', '/']) { key.replace('~', "~0").replace('/', "~1") } else { key.into() }
 }
 
 fn segments(path: &str) -> impl Iterator<Item = &str> {

@@ -57,7 +57,7 @@ pub struct Policy<S: 'static = NoSettings> {
     knows: Option<Release>,
     gates: fn() -> Vec<String>,
     products: &'static [&'static str],
-    reads: &'static [(SubjectKind, &'static str)],
+    reads: &'static [(&'static str, SubjectKind, &'static str)],
 }
 
 impl<S> Policy<S> {
@@ -81,8 +81,8 @@ impl<S> Policy<S> {
         Self { products, ..self }
     }
 
-    /// Lists the parts of subjects that its rules read, so that the host can leave out the rest.
-    pub const fn reads(self, reads: &'static [(SubjectKind, &'static str)]) -> Self {
+    /// Lists the parts of subjects that each rule, by its id, reads, so that the host can leave out the rest.
+    pub const fn reads(self, reads: &'static [(&'static str, SubjectKind, &'static str)]) -> Self {
         Self { reads, ..self }
     }
 }
@@ -109,7 +109,11 @@ impl<S: DeserializeOwned> Component for Policy<S> {
             reads: self
                 .reads
                 .iter()
-                .map(|&(subject, path)| Read { subject, path: path.into() })
+                .map(|&(rule, subject, path)| Read {
+                    rule: Some(rule.into()),
+                    subject,
+                    path: path.into(),
+                })
                 .collect(),
         })
     }

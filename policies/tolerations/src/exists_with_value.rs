@@ -22,7 +22,8 @@ An empty value is valid. A `tolerations` list outside a pod template is left alo
     timeline: Some(|| Timeline::new().effect("the API server rejects it")),
     interests: || {
         let with_value = toleration::interests("/value", &Test::NoneOf(vec![String::new()]));
-        [with_value, toleration::annotation_interests()].concat()
+        let with_exists = with_value.into_iter().map(|value| value.beside("operator", ["Exists"]));
+        with_exists.chain(toleration::annotation_interests()).collect()
     },
     check,
 };

@@ -123,7 +123,8 @@ pub fn annotation_interests() -> Vec<Interest> {
 /// Interests in the operator of a toleration at any site.
 pub fn operator_interests(test: Test) -> Vec<Interest> {
     let in_pod = Interest::pod().at("/spec/tolerations/*/operator");
-    let elsewhere = Interest::object().at("/**/tolerations/*/operator").bare_or_embedded();
+    let elsewhere =
+        Interest::object().at("/**/tolerations/*/operator").outside_parts().bare_or_embedded();
     let tested = |interest| Interest { test: test.clone(), ..interest };
     elsewhere.into_iter().chain([in_pod]).map(tested).chain(annotation_interests()).collect()
 }

@@ -37,6 +37,8 @@ pub struct Answer {
     pub failures: Vec<String>,
     pub failed_policies: Vec<String>,
     pub failures_deny: bool,
+    /// How many policies had to be run.
+    pub runs: usize,
 }
 
 #[derive(Serialize)]

@@ -38,8 +38,10 @@ pub async fn decide(request: &Request<'_>, context: Context<'_>, heavy: bool) ->
     if jobs.is_empty() {
         return Answer::default();
     }
+    let runs = jobs.len();
     let (facts, failures) = context.lanes.run(jobs, context.deadline).await;
     let mut answer = context.unanswered(request, failures.iter().map(Failure::to_string).collect());
+    answer.runs = runs;
     answer.failed_policies = failures.into_iter().map(|failure| failure.policy).collect();
 
     let may_deny = !request.is_spared();

@@ -1,12 +1,12 @@
 //! Running jobs off the async threads, each policy in a lane of its own, so that one that is stuck
 //! holds up no other.
 
-use std::collections::HashMap;
-use std::sync::Arc;
+use std::collections::{HashMap, VecDeque};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
-use futures::future::join_all;
-use tokio::sync::Semaphore;
+use tokio::sync::{Semaphore, oneshot};
 
 use crate::engine::{CALL_TIME, Fact, Failure, INSTANCES, Job, PolicySet};
 
@@ -16,11 +16,75 @@ static SLOTS: Semaphore = Semaphore::const_new(INSTANCES);
 /// How many jobs may wait for one policy. Any more fail at once.
 const QUEUE: usize = 512;
 
+type Outcome = Result<Vec<Fact>, Failure>;
+
 pub struct Lanes(HashMap<String, Arc<Lane>>);
 
+/// A queue, and the threads that work through it. Under load a thread takes job after job without
+/// sleeping, which costs far less than handing each to a thread of its own.
 struct Lane {
-    waiting: Semaphore,
-    running: Arc<Semaphore>,
+    width: usize,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    waiting: VecDeque<Waiting>,
+    threads: usize,
+}
+
+struct Waiting {
+    job: Job,
+    /// When it has waited too long to be worth starting.
+    stale: Instant,
+    deadline: Instant,
+    reply: oneshot::Sender<Outcome>,
+}
+
+impl Lane {
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Dropping the job, as happens if the queue is full, tells its request.
+    fn submit(self: &Arc<Self>, waiting: Waiting) {
+        let mut state = self.state();
+        if state.waiting.len() >= QUEUE {
+            return;
+        }
+        state.waiting.push_back(waiting);
+        if state.threads < self.width {
+            state.threads += 1;
+            drop(state);
+            let lane = self.clone();
+            tokio::task::spawn_blocking(move || lane.work());
+        }
+    }
+
+    fn next(&self) -> Option<Waiting> {
+        let mut state = self.state();
+        let next = state.waiting.pop_front();
+        state.threads -= usize::from(next.is_none());
+        next
+    }
+
+    fn work(&self) {
+        while let Some(Waiting { job, stale, deadline, reply }) = self.next() {
+            let _slot = SLOTS
+                .try_acquire()
+                .ok()
+                .or_else(|| tokio::runtime::Handle::current().block_on(SLOTS.acquire()).ok());
+            if Instant::now() < stale && !reply.is_closed() {
+                // A panic must not take the lane's thread with it.
+                let outcome = catch_unwind(AssertUnwindSafe(|| job.run(Some(deadline))));
+                let _ =
+                    reply
+                        .send(outcome.unwrap_or_else(|_| {
+                            Err(Failure::new(&job.policy, "could not be run"))
+                        }));
+            }
+        }
+    }
 }
 
 impl Lanes {
@@ -29,12 +93,9 @@ impl Lanes {
         let width =
             std::thread::available_parallelism().map_or(1, usize::from).clamp(2, INSTANCES / 4);
         let lane = |name: &str| {
-            previous.and_then(|lanes| lanes.0.get(name).cloned()).unwrap_or_else(|| {
-                Arc::new(Lane {
-                    waiting: Semaphore::new(QUEUE),
-                    running: Arc::new(Semaphore::new(width)),
-                })
-            })
+            previous
+                .and_then(|lanes| lanes.0.get(name).cloned())
+                .unwrap_or_else(|| Arc::new(Lane { width, state: Mutex::default() }))
         };
         Self(
             set.policies
@@ -44,35 +105,23 @@ impl Lanes {
         )
     }
 
-    /// Runs the jobs side by side. None waits for its turn longer than a call may take.
+    /// Runs the jobs side by side. One that has waited longer than a call may take is not started.
     pub async fn run(&self, jobs: Vec<Job>, deadline: Instant) -> (Vec<Fact>, Vec<Failure>) {
+        let stale = deadline.min(Instant::now() + CALL_TIME);
+        let submit = |job: Job| {
+            let (policy, (reply, outcome)) = (job.policy.clone(), oneshot::channel());
+            self.0[policy.name()].submit(Waiting { job, stale, deadline, reply });
+            (policy, outcome)
+        };
         let (mut facts, mut failures) = (Vec::new(), Vec::new());
-        for outcome in join_all(jobs.into_iter().map(|job| self.run_one(job, deadline))).await {
-            match outcome {
-                Ok(found) => facts.extend(found),
-                Err(failure) => failures.push(failure),
+        for (policy, outcome) in jobs.into_iter().map(submit).collect::<Vec<_>>() {
+            // A running job stops by itself at the deadline. This is for one behind jobs with later ones.
+            match tokio::time::timeout_at((deadline + CALL_TIME / 10).into(), outcome).await {
+                Ok(Ok(Ok(found))) => facts.extend(found),
+                Ok(Ok(Err(failure))) => failures.push(failure),
+                _ => failures.push(Failure::new(&policy, "is overloaded")),
             }
         }
         (facts, failures)
-    }
-
-    async fn run_one(&self, job: Job, deadline: Instant) -> Result<Vec<Fact>, Failure> {
-        let policy = job.policy.clone();
-        let turn = async {
-            let lane = self.0.get(policy.name())?;
-            let _place = lane.waiting.try_acquire().ok()?;
-            Some((lane.running.clone().acquire_owned().await.ok()?, SLOTS.acquire().await.ok()?))
-        };
-        let Ok(Some(permits)) =
-            tokio::time::timeout_at(deadline.min(Instant::now() + CALL_TIME).into(), turn).await
-        else {
-            return Err(Failure::new(&policy, "is overloaded"));
-        };
-        let running = tokio::task::spawn_blocking(move || {
-            // Held here, since the request may be dropped while the policy still runs.
-            let _permits = permits;
-            job.run(Some(deadline))
-        });
-        running.await.unwrap_or_else(|_| Err(Failure::new(&policy, "could not be run")))
     }
 }

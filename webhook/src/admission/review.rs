@@ -1,146 +1,100 @@
 //! Reading an AdmissionReview, borrowing from the body.
 
-use std::borrow::Cow;
-
-use serde::Deserialize;
 use serde::de::IgnoredAny;
-use serde_json::value::RawValue;
 
 use crate::subject::Object;
-use crate::syntax::Json;
+use crate::syntax::{Json, scan};
 
 const API_VERSION: &str = "admission.k8s.io/v1";
+/// The review and its request enclose the objects.
+const ENVELOPE: usize = 2;
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase", expecting = "an AdmissionReview")]
-struct Review<'a, O> {
-    #[serde(borrow, default)]
-    api_version: Cow<'a, str>,
-    #[serde(borrow, default)]
-    kind: Cow<'a, str>,
-    #[serde(borrow, bound(deserialize = "O: Deserialize<'de> + Default"))]
-    request: Option<Fields<'a, O>>,
-}
-
-/// All but the uid are loose, so that an odd request still gets its answer.
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase", expecting = "an admission request")]
-struct Fields<'a, O> {
-    #[serde(borrow)]
-    uid: Cow<'a, str>,
-    kind: Json<'a>,
-    request_kind: Json<'a>,
-    sub_resource: Json<'a>,
-    namespace: Json<'a>,
-    operation: Json<'a>,
-    user_info: Json<'a>,
-    object: O,
-    /// Left as text until something would be denied.
-    old_object: Option<&'a RawValue>,
-}
-
-/// What the API server asks.
+/// What the API server asks. All but the uid may be odd, and it still gets its answer.
 pub struct Request<'a> {
-    fields: Fields<'a, ()>,
+    /// The request without its object. The old one is left as text until something would be denied.
+    fields: Json<'a>,
     /// The object, or why it cannot be read.
     pub object: Result<Object<'a>, String>,
 }
 
-fn read<'a, O: Deserialize<'a> + Default>(body: &'a str) -> Result<(Fields<'a, ()>, O), String> {
-    let mut reader = serde_json::Deserializer::from_str(body);
-    reader.disable_recursion_limit();
-    let review =
-        Review::<O>::deserialize(&mut reader).and_then(|review| reader.end().map(|()| review));
-    let review = review.map_err(|error| error.to_string())?;
-    if review.kind != "AdmissionReview" || review.api_version != API_VERSION {
-        return Err(format!(
-            "expected kind AdmissionReview and apiVersion {API_VERSION}, found {:.60?} and {:.60?}",
-            review.kind, review.api_version
-        ));
+/// The review, and why its object cannot be read if that is all that is wrong with it.
+fn read(body: &str) -> Result<(Json<'_>, Option<String>), String> {
+    if let Some(review) = scan(body, ENVELOPE, &["oldObject"]) {
+        return Ok((review, None));
     }
-    let request = review.request.ok_or("it has no `request`")?;
-    if request.uid.is_empty() {
-        return Err("it has no `request.uid`".into());
-    }
-    let Fields {
-        uid,
-        kind,
-        request_kind,
-        sub_resource,
-        namespace,
-        operation,
-        user_info,
-        object,
-        old_object,
-    } = request;
-    Ok((
-        Fields {
-            uid,
-            kind,
-            request_kind,
-            sub_resource,
-            namespace,
-            operation,
-            user_info,
-            object: (),
-            old_object,
-        },
-        object,
-    ))
+    serde_json::from_str::<IgnoredAny>(body).map_err(|error| error.to_string())?;
+    let review = scan(body, ENVELOPE, &["oldObject", "object"]).ok_or_else(|| {
+        Json::parse(body).err().map(|error| error.to_string()).unwrap_or_default()
+    })?;
+    let cause =
+        Json::parse(review.get("request").text("object")).err().map(|error| error.to_string());
+    Ok((review, cause))
 }
 
 impl<'a> Request<'a> {
     /// Fails, with the cause, only if the body is not a review.
     pub fn parse(body: &'a [u8]) -> Result<Self, String> {
-        let body = str::from_utf8(body).map_err(|error| format!("it is not UTF-8: {error}"))?;
-        let (fields, json) = match read::<Json>(body) {
-            Ok((fields, json)) => (fields, Ok(json)),
-            Err(cause) => (read::<IgnoredAny>(body)?.0, Err(cause)),
-        };
-        let mut request = Self { fields, object: Err(String::new()) };
-        request.object = json.and_then(|json| request.prepare(json));
-        Ok(request)
-    }
-
-    /// Both the new and the old object count as written in the version that this client uses, so
-    /// that a change of version makes no finding new.
-    fn prepare(&self, json: Json<'a>) -> Result<Object<'a>, String> {
-        if !json.is_map() {
-            return Err("it is not a JSON object".into());
+        let (mut review, unreadable) =
+            read(str::from_utf8(body).map_err(|error| format!("it is not UTF-8: {error}"))?)?;
+        let (kind, api_version) = (review.text("kind"), review.text("apiVersion"));
+        if kind != "AdmissionReview" || api_version != API_VERSION {
+            return Err(format!(
+                "expected kind AdmissionReview and apiVersion {API_VERSION}, found {kind:?} and {api_version:?}"
+            ));
         }
-        Ok(Object::requested(json, &self.fields.kind, &self.fields.request_kind))
+        let mut fields =
+            Some(review.take("request")).filter(Json::is_map).ok_or("it has no `request`")?;
+        if fields.text("uid").is_empty() {
+            return Err("it has no `request.uid`".into());
+        }
+        let json = fields.take("object");
+        Ok(Self { object: unreadable.map_or_else(|| prepare(json, &fields), Err), fields })
     }
 
     /// The object before an update; none if it cannot be read.
-    pub fn old_object(&self) -> Option<Object<'a>> {
-        self.prepare(Json::parse(self.fields.old_object?.get()).ok()?).ok()
+    pub fn old_object(&self) -> Option<Object<'_>> {
+        prepare(Json::parse(self.fields.text("oldObject")).ok()?, &self.fields).ok()
     }
 
     pub fn uid(&self) -> &str {
-        &self.fields.uid
+        self.fields.text("uid")
     }
 
     pub fn operation(&self) -> &str {
-        self.fields.operation.as_str().unwrap_or_default()
+        self.fields.text("operation")
     }
 
     pub fn sub_resource(&self) -> &str {
-        self.fields.sub_resource.as_str().unwrap_or_default()
+        self.fields.text("subResource")
     }
 
     pub fn namespace(&self) -> &str {
-        self.fields.namespace.as_str().unwrap_or_default()
+        self.fields.text("namespace")
     }
 
     pub fn kind(&self) -> &str {
-        self.fields.kind.text("kind")
+        self.fields.get("kind").text("kind")
     }
 
     pub fn user(&self) -> &str {
-        self.fields.user_info.text("username")
+        self.fields.get("userInfo").text("username")
     }
 
     pub fn is_in_group(&self, group: &str) -> bool {
-        self.fields.user_info.get("groups").items().iter().any(|name| name.as_str() == Some(group))
+        self.fields
+            .get("userInfo")
+            .get("groups")
+            .items()
+            .iter()
+            .any(|name| name.as_str() == Some(group))
     }
+}
+
+/// Both the new and the old object count as written in the version that this client uses, so that a
+/// change of version makes no finding new.
+fn prepare<'j>(json: Json<'j>, request: &Json) -> Result<Object<'j>, String> {
+    if !json.is_map() {
+        return Err("it is not a JSON object".into());
+    }
+    Ok(Object::requested(json, request.get("kind"), request.get("requestKind")))
 }

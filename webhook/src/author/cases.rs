@@ -29,6 +29,7 @@ struct Case {
     settings: Value,
     #[serde(default)]
     features: Features,
+    #[serde(default, deserialize_with = "crate::judge::from_text")]
     from: Option<Release>,
     #[expect(dead_code, reason = "required here, but read as kubectl reads it")]
     object: Map<String, Value>,

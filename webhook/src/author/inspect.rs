@@ -17,7 +17,7 @@ pub fn describe(policy: &Policy, size: usize) -> Value {
     json!({
         "name": policy.name(),
         "version": policy.manifest.version,
-        "knows": policy.manifest.knows,
+        "knows": policy.manifest.knows.map(|release| release.to_string()),
         "size": size,
         "digest": policy.digest,
         "exports": exports,

@@ -18,6 +18,7 @@ pub struct File {
     pub targets: Vec<TargetEntry>,
     /// The release being left. Changes in behaviour after it are notes. By default, the one before each target.
     #[schemars(with = "Option<ReleaseText>")]
+    #[serde(deserialize_with = "crate::judge::from_text")]
     pub from: Option<Release>,
     /// Gates and off-by-default API versions that are switched on or off at every target.
     pub features: Features,

@@ -40,7 +40,7 @@ pub(super) fn add(
     owner: &Object,
     subject: &Subject,
     json: String,
-    rules: impl Iterator<Item = usize>,
+    rules: Vec<u32>,
 ) {
     let handed_over = contract::Subject {
         kind: subject.kind,
@@ -51,7 +51,7 @@ pub(super) fn add(
         written_as: subject.holder.written_as.clone(),
         defaulted: subject.holder.defaulted,
         parts: subject.parts.clone(),
-        rules: rules.map(|rule| rule as u32).collect(),
+        rules,
     };
     let call = (handed_over, subject.place.clone());
     match jobs.iter_mut().find(|job| Arc::ptr_eq(&job.policy, policy)) {

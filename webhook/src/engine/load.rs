@@ -8,6 +8,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Map, Value};
 
+use super::contract::Manifest;
 use super::policy::settings_for;
 use super::sandbox::Code;
 use super::{Policy, PolicySet};
@@ -20,6 +21,8 @@ const BUILTIN: &str = "built-in";
 struct Builtin {
     name: &'static str,
     code: &'static [u8],
+    /// What it said of itself during the build, under no settings.
+    manifest: &'static [u8],
 }
 
 static BUILTINS: &[Builtin] = include!(concat!(env!("OUT_DIR"), "/builtins.rs"));
@@ -133,8 +136,14 @@ impl Loading<'_> {
 
     fn builtin(self, builtin: &Builtin, settings: &Map<String, Value>) -> Result<Arc<Policy>> {
         let known = self.find(|policy| policy.digest.is_none() && policy.name() == builtin.name);
-        prepare(known, || Code::embedded(builtin.code), BUILTIN, None, settings)
-            .with_context(|| format!("cannot load the built-in policy {}", builtin.name))
+        prepare(
+            known,
+            || Ok((Code::embedded(builtin.code), Some(postcard::from_bytes(builtin.manifest)?))),
+            BUILTIN,
+            None,
+            settings,
+        )
+        .with_context(|| format!("cannot load the built-in policy {}", builtin.name))
     }
 
     /// The policy in these bytes.
@@ -148,7 +157,7 @@ impl Loading<'_> {
         let digest = Some(format!("sha256:{hash}"));
         prepare(
             self.find(|policy| policy.digest == digest),
-            || Code::compile(wasm, &hash),
+            || Ok((Code::compile(wasm, &hash)?, None)),
             origin,
             digest.clone(),
             settings,
@@ -190,19 +199,19 @@ fn unless_loaded(policy: Arc<Policy>, loaded: &[Arc<Policy>]) -> Result<Option<A
 
 fn prepare(
     known: Option<&Arc<Policy>>,
-    compile: impl FnOnce() -> Result<Code>,
+    compile: impl FnOnce() -> Result<(Code, Option<Manifest>)>,
     origin: &str,
     digest: Option<String>,
     settings: &Map<String, Value>,
 ) -> Result<Arc<Policy>> {
-    let code = match known {
+    let (code, manifest) = match known {
         Some(known)
             if known.origin == origin && known.settings == settings_for(settings, known.name()) =>
         {
             return Ok(known.clone());
         }
-        Some(known) => known.code.clone(),
-        None => Arc::new(compile()?),
+        Some(known) => (known.code.clone(), None),
+        None => compile().map(|(code, manifest)| (Arc::new(code), manifest))?,
     };
-    Ok(Arc::new(Policy::describe(code, origin.into(), digest, settings)?))
+    Ok(Arc::new(Policy::describe(code, manifest, origin.into(), digest, settings)?))
 }

@@ -6,6 +6,7 @@ mod policy;
 mod projection;
 mod router;
 mod sandbox;
+mod step;
 mod validate;
 
 use std::sync::Arc;
@@ -43,14 +44,14 @@ impl PolicySet {
             let hits = self.router.route(&self.policies, subject, relevant);
             for hits in hits.chunk_by(|a, b| a.0 == b.0) {
                 let policy = &self.policies[hits[0].0];
-                let json = policy.reads(subject.kind).write(subject);
+                let rules: Vec<_> = hits.iter().map(|&(_, rule)| rule as u32).collect();
                 job::add(
                     &mut jobs,
                     policy,
                     object,
                     subject,
-                    json,
-                    hits.iter().map(|&(_, rule)| rule),
+                    policy.reads.write(subject, &rules),
+                    rules,
                 );
             }
         });
@@ -62,8 +63,15 @@ impl PolicySet {
         let mut jobs = Vec::new();
         subject::unfold(object, &mut |subject| {
             for policy in &self.policies {
-                let json = projection::Projection::default().write(subject);
-                job::add(&mut jobs, policy, object, subject, json, 0..policy.manifest.rules.len());
+                let rules: Vec<_> = (0..policy.manifest.rules.len() as u32).collect();
+                job::add(
+                    &mut jobs,
+                    policy,
+                    object,
+                    subject,
+                    projection::Projection::default().write(subject, &rules),
+                    rules,
+                );
             }
         });
         jobs

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow};
 use serde_json::{Map, Value};
 
-use super::contract::{Manifest, SubjectKind, Timeline};
+use super::contract::{Manifest, Timeline};
 use super::projection::Projection;
 use super::sandbox::Code;
 use super::validate;
@@ -22,7 +22,7 @@ pub struct Policy {
     pub digest: Option<String>,
     pub(super) code: Arc<Code>,
     pub(super) settings: String,
-    reads: [Projection; 3],
+    pub(super) reads: Projection,
 }
 
 /// A policy refused its settings. The config file turns this into a line number.
@@ -48,9 +48,10 @@ pub fn settings_for(all: &Map<String, Value>, name: &str) -> String {
 }
 
 impl Policy {
-    /// Asks the code for its manifest: first bare, as settings are filed under its name.
+    /// Asks the code for its manifest: first bare, unless that is `known`, as settings are filed under its name.
     pub(super) fn describe(
         code: Arc<Code>,
+        known: Option<Manifest>,
         origin: String,
         digest: Option<String>,
         all: &Map<String, Value>,
@@ -60,9 +61,12 @@ impl Policy {
                 .and_then(|mut instance| instance.describe(settings))
                 .map_err(|cause| anyhow!("`describe` {cause}"))
         };
-        let mut manifest = ask("{}")?.map_err(|reason| {
-            anyhow!("`describe` must accept empty settings, but says: {reason}")
-        })?;
+        let mut manifest = match known {
+            Some(manifest) => manifest,
+            None => ask("{}")?.map_err(|reason| {
+                anyhow!("`describe` must accept empty settings, but says: {reason}")
+            })?,
+        };
         let settings = settings_for(all, &manifest.name);
         if settings != "{}" {
             let policy = manifest.name;
@@ -74,15 +78,7 @@ impl Policy {
         }
         validate::manifest(&mut manifest)
             .map_err(|reason| anyhow!("its manifest is invalid: {reason}"))?;
-        let reads = [SubjectKind::Object, SubjectKind::Pod, SubjectKind::Document].map(|kind| {
-            Projection::of(
-                manifest
-                    .reads
-                    .iter()
-                    .filter(|read| read.subject == kind)
-                    .map(|read| read.path.as_str()),
-            )
-        });
+        let reads = Projection::of(&manifest);
         let rule_ids =
             manifest.rules.iter().map(|rule| format!("{}/{}", manifest.name, rule.id)).collect();
         Ok(Self { manifest, rule_ids, origin, digest, code, settings, reads })
@@ -95,10 +91,6 @@ impl Policy {
     /// The names of what its component imports, and of what it exports.
     pub fn interfaces(&self) -> (Vec<String>, Vec<String>) {
         self.code.interfaces()
-    }
-
-    pub(super) fn reads(&self, kind: SubjectKind) -> &Projection {
-        &self.reads[kind as usize]
     }
 
     fn timelines(&self) -> impl Iterator<Item = &Timeline> {

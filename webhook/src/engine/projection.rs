@@ -2,29 +2,53 @@
 
 use serde::{Serialize, Serializer};
 
+use super::contract::{Manifest, Read, SubjectKind};
 use crate::subject::Subject;
 use crate::syntax::{Json, pointer};
 
-/// Paths to keep, in which `*` is any key or index. With none, everything is kept.
+/// What a policy's rules read.
 #[derive(Default)]
-pub struct Projection(Vec<Vec<String>>);
+pub struct Projection(Vec<Path>);
+
+struct Path {
+    subject: SubjectKind,
+    /// The position of the one rule that reads it, if not all do.
+    rule: Option<usize>,
+    /// `*` is any key or index.
+    steps: Vec<String>,
+}
 
 impl Projection {
-    pub fn of<'a>(paths: impl Iterator<Item = &'a str>) -> Self {
-        let steps = |path| {
-            pointer::segments(path).take_while(|step| step != "**").map(String::from).collect()
+    pub fn of(manifest: &Manifest) -> Self {
+        let path = |read: &Read| Path {
+            subject: read.subject,
+            rule: read.rule.as_ref().map(|id| {
+                manifest.rules.iter().position(|rule| rule.id == *id).unwrap_or(usize::MAX)
+            }),
+            steps: pointer::segments(&read.path)
+                .take_while(|step| step != "**")
+                .map(String::from)
+                .collect(),
         };
-        Self(paths.map(steps).collect())
+        Self(manifest.reads.iter().map(path).collect())
     }
 
-    /// The subject as JSON. Items that are left out become null, so that indexes hold.
-    pub fn write(&self, subject: &Subject) -> String {
-        let everything: &[String] = &[];
-        let paths: Vec<_> = if self.0.is_empty() {
-            vec![everything]
-        } else {
-            self.0.iter().map(Vec::as_slice).collect()
+    /// As much of the subject as these rules read, as JSON. Items that are left out become null, so
+    /// that indexes hold.
+    pub fn write(&self, subject: &Subject, rules: &[u32]) -> String {
+        let is_read_by = |path: &Path, rule: u32| {
+            path.subject == subject.kind && path.rule.is_none_or(|own| own == rule as usize)
         };
+        let paths: Vec<&[String]> =
+            if rules.iter().all(|&rule| self.0.iter().any(|path| is_read_by(path, rule))) {
+                self.0
+                    .iter()
+                    .filter(|path| rules.iter().any(|&rule| is_read_by(path, rule)))
+                    .map(|path| &path.steps[..])
+                    .collect()
+            } else {
+                vec![&[]]
+            };
         let mut json = Vec::with_capacity(4096);
         let fields = subject
             .fields

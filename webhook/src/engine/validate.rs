@@ -10,8 +10,12 @@ const MAX_FINDINGS: usize = 1000;
 const LINE_BYTES: usize = 1000;
 
 fn tidy(text: &mut String) {
-    let clean = printable(&shortened(text.trim(), LINE_BYTES)).into_owned();
-    *text = clean;
+    if text.len() > LINE_BYTES
+        || !text.bytes().all(|byte| (b' '..=b'~').contains(&byte))
+        || text.trim().len() < text.len()
+    {
+        *text = printable(&shortened(text.trim(), LINE_BYTES)).into_owned();
+    }
 }
 
 /// Checks the name of a policy, rule or product.

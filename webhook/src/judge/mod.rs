@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::engine::contract::{Confidence, Fix, Gate, Release, Stage, Timeline};
 use crate::engine::{Fact, Policy};
-pub use release::{OLDEST, ReleaseSpec};
+pub use release::{OLDEST, ReleaseSpec, as_text, from_text};
 use standing::Standing;
 
 /// How much a finding matters at a target.

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::str::FromStr;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde::{Deserialize, Deserializer, Serializer, de};
 
 use crate::engine::contract::Release;
 
@@ -47,10 +47,9 @@ impl PartialOrd for Release {
     }
 }
 
-impl Serialize for Release {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        out.collect_str(self)
-    }
+/// For `serialize_with`: a release as people write it.
+pub fn as_text<S: Serializer>(release: &Release, out: S) -> Result<S::Ok, S::Error> {
+    out.collect_str(release)
 }
 
 /// Reads a string, or a number that YAML made of an unquoted release.
@@ -61,10 +60,9 @@ fn from_scalar<'de, D: Deserializer<'de>, T: FromStr<Err = String>>(
     value.as_str().map_or_else(|| value.to_string().parse(), str::parse).map_err(de::Error::custom)
 }
 
-impl<'de> Deserialize<'de> for Release {
-    fn deserialize<D: Deserializer<'de>>(reader: D) -> Result<Self, D::Error> {
-        from_scalar(reader)
-    }
+/// For `deserialize_with`: an optional release as people write it.
+pub fn from_text<'de, D: Deserializer<'de>>(reader: D) -> Result<Option<Release>, D::Error> {
+    from_scalar(reader).map(Some)
 }
 
 /// What a user may give as a target.

@@ -110,7 +110,7 @@ pub fn stage_name(stage: Stage) -> &'static str {
 pub fn milestones(timeline: &Timeline) -> Value {
     let steps = timeline.milestones.iter().map(|step| {
         let gate = step.gate.as_ref().map(|gate| json!({"name": gate.name, "default": gate.default_on, "locked": gate.locked}));
-        pruned(json!({"release": step.release, "stage": stage_name(step.stage), "planned": step.planned, "gate": gate}))
+        pruned(json!({"release": step.release.to_string(), "stage": stage_name(step.stage), "planned": step.planned, "gate": gate}))
     });
     steps.collect()
 }

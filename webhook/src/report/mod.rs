@@ -87,6 +87,7 @@ impl Tally {
 #[derive(Serialize)]
 pub struct Cluster {
     pub server: String,
+    #[serde(serialize_with = "crate::judge::as_text")]
     pub release: crate::engine::contract::Release,
 }
 

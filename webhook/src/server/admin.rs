@@ -45,7 +45,7 @@ async fn policies(State(server): State<Arc<Server>>) -> Json<Value> {
             "version": policy.manifest.version,
             "source": policy.origin,
             "digest": policy.digest,
-            "knows": policy.manifest.knows,
+            "knows": policy.manifest.knows.map(|release| release.to_string()),
             "rules": policy.rule_ids,
         })
     });
@@ -55,7 +55,7 @@ async fn policies(State(server): State<Arc<Server>>) -> Json<Value> {
         "reloadError": server.reload_error(),
         "brokenSources": snapshot.setup.set.broken,
         "registryErrors": server.shelf.errors(),
-        "cluster": snapshot.cluster.as_ref().map(|cluster| cluster.release),
+        "cluster": snapshot.cluster.as_ref().map(|cluster| cluster.release.to_string()),
         "targets": targets.collect::<Value>(),
         "policies": policies.collect::<Value>(),
     }))

@@ -33,6 +33,7 @@ pub struct Metrics {
     duration: Histogram,
     findings: Labelled<2>,
     policy_failures: Labelled<1>,
+    policy_runs: Counter,
     reloads: [Counter; 2],
     pub failed_handshakes: Counter,
     pub cluster_reachable: Gauge,
@@ -99,6 +100,12 @@ impl Metrics {
                 "Objects on which a policy gave no answer",
                 Labelled::default(),
             ),
+            policy_runs: registered(
+                all,
+                "policy_runs",
+                "Sandboxes entered for new objects",
+                Counter::default(),
+            ),
             reloads: counters(
                 all,
                 "reloads",
@@ -129,6 +136,9 @@ impl Metrics {
     }
 
     pub fn found(&self, answer: &Answer) {
+        if answer.runs > 0 {
+            self.policy_runs.inc_by(answer.runs as u64);
+        }
         for item in &answer.items {
             self.findings
                 .get_or_create(&[

@@ -1,6 +1,8 @@
 //! Finding the pods and embedded documents in an object, once for all policies.
 
-use memchr::memmem;
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
 
 use super::place::Hop;
 use super::{Object, Place, list_items};
@@ -9,6 +11,9 @@ use crate::syntax::{self, Dialect, Json, Splitter, pointer};
 
 /// Text inside text is followed this far: a kubeadm file in a script's manifest in a ConfigMap.
 const MAX_HOPS: usize = 3;
+
+/// No text this short has a kind and a version.
+const SHORTEST_DOCUMENT: usize = 20;
 
 /// Something for policies to look at.
 pub struct Subject<'s> {
@@ -20,6 +25,19 @@ pub struct Subject<'s> {
     pub place: Place,
     /// Pointers to the subjects inside it.
     pub parts: Vec<String>,
+    /// The addresses of those values, in order, and perhaps of others outside it.
+    part_addresses: &'s [usize],
+}
+
+fn address(value: &Json) -> usize {
+    std::ptr::from_ref(value).addr()
+}
+
+impl Subject<'_> {
+    /// Whether one of its values is a subject of its own.
+    pub fn is_part(&self, value: &Json) -> bool {
+        self.part_addresses.binary_search(&address(value)).is_ok()
+    }
 }
 
 /// Calls `visit` with the object itself and with each subject in it.
@@ -32,14 +50,17 @@ fn unfold_at(holder: &Object, place: Place, visit: &mut dyn FnMut(&Subject)) {
     if holder.identity.kind != "CustomResourceDefinition" {
         search.walk(&holder.json, &Json::Null);
     }
-    let mut parts = Vec::new();
-    for (at, text) in search.texts {
+    let (mut parts, mut addresses) = (Vec::new(), Vec::new());
+    for (at, value) in search.texts {
+        let text = value.as_str().unwrap_or_default();
         let absolute = format!("{}{at}", place.base);
         if place.hops.len() < MAX_HOPS && unfold_text(text, &absolute, &place, visit) {
             parts.push(at);
+            addresses.push(address(value));
         }
     }
-    let mut pod_parts = Vec::new();
+    addresses.sort_unstable();
+    let (mut pod_parts, mut pod_addresses) = (Vec::new(), Vec::new());
     for pod in search.pods {
         let base = pod.at.rsplit_once('/').map_or("", |(parent, _)| parent);
         let inside = parts
@@ -59,16 +80,21 @@ fn unfold_at(holder: &Object, place: Place, visit: &mut dyn FnMut(&Subject)) {
                 spec: Some(format!("{}{}", place.base, pod.at)),
             },
             parts: inside.map(|rest| format!("/spec{rest}")).collect(),
+            part_addresses: &addresses,
         });
         if pod.metadata.is_map() {
             pod_parts.push(format!("{base}/metadata"));
+            pod_addresses.push(address(pod.metadata));
         }
         pod_parts.push(pod.at);
+        pod_addresses.push(address(pod.spec));
     }
     parts.append(&mut pod_parts);
+    addresses.append(&mut pod_addresses);
+    addresses.sort_unstable();
     let kind = if place.hops.is_empty() { SubjectKind::Object } else { SubjectKind::Document };
     let fields = holder.json.fields().iter().map(|(key, value)| (key.as_ref(), value)).collect();
-    visit(&Subject { kind, fields, holder, place, parts });
+    visit(&Subject { kind, fields, holder, place, parts, part_addresses: &addresses });
 }
 
 /// Unfolds the documents in a string, and says whether they were all there was to it. Text that
@@ -108,8 +134,10 @@ fn is_document(json: &Json) -> bool {
 }
 
 fn may_hold_documents(text: &str) -> bool {
-    let has = |word: &str| memmem::find(text.as_bytes(), word.as_bytes()).is_some();
-    text.len() > 24 && has("kind") && (has("apiVersion") || has("Configuration"))
+    static WORDS: LazyLock<[Finder; 3]> =
+        LazyLock::new(|| ["kind", "apiVersion", "Configuration"].map(Finder::new));
+    let has = |word: usize| WORDS[word].find(text.as_bytes()).is_some();
+    has(0) && (has(1) || has(2))
 }
 
 struct Pod<'s> {
@@ -130,7 +158,7 @@ struct Search<'s> {
     is_pod: bool,
     trail: Vec<Step<'s>>,
     pods: Vec<Pod<'s>>,
-    texts: Vec<(String, &'s str)>,
+    texts: Vec<(String, &'s Json<'s>)>,
 }
 
 impl<'s> Search<'s> {
@@ -146,6 +174,11 @@ impl<'s> Search<'s> {
     }
 
     fn enter(&mut self, step: Step<'s>, value: &'s Json<'s>, parent: &'s Json<'s>) {
+        if value.as_str().map_or(value.items().is_empty() && !value.is_map(), |text| {
+            text.len() <= SHORTEST_DOCUMENT
+        }) {
+            return;
+        }
         self.trail.push(step);
         self.walk(value, parent);
         self.trail.pop();
@@ -154,7 +187,7 @@ impl<'s> Search<'s> {
     fn walk(&mut self, value: &'s Json<'s>, parent: &'s Json<'s>) {
         match value {
             Json::String(text) if may_hold_documents(text) => {
-                self.texts.push((self.pointer(), text))
+                self.texts.push((self.pointer(), value))
             }
             Json::List(items) => {
                 for (index, item) in items.iter().enumerate() {

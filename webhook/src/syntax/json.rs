@@ -8,6 +8,7 @@ use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Number;
 
+use super::scan::{FIELD_SET, scan};
 use super::{MAX_DEPTH, SyntaxError, pointer, too_deep};
 
 /// A value from JSON or YAML.
@@ -26,6 +27,9 @@ pub enum Json<'a> {
 impl<'a> Json<'a> {
     /// Reads one JSON value.
     pub fn parse(text: &'a str) -> serde_json::Result<Self> {
+        if let Some(value) = scan(text, 0, &[]) {
+            return Ok(value);
+        }
         let mut reader = serde_json::Deserializer::from_str(text);
         reader.disable_recursion_limit();
         let value = Self::deserialize(&mut reader)?;
@@ -34,7 +38,14 @@ impl<'a> Json<'a> {
 
     /// A mapping in which the last of a repeated key wins, as it does for kubectl.
     pub fn map(mut fields: Vec<(Cow<'a, str>, Self)>) -> Self {
-        let repeats = |index: usize| fields[..index].iter().any(|(key, _)| *key == fields[index].0);
+        let repeats = |index: usize| {
+            let own = fields[index].0.as_bytes();
+            fields[..index].iter().any(|(key, _)| {
+                key.len() == own.len()
+                    && key.as_bytes().last() == own.last()
+                    && key.as_bytes() == own
+            })
+        };
         if fields.len() > 32 || (1..fields.len()).any(repeats) {
             let mut seen = HashSet::with_capacity(fields.len());
             let mut keep: Vec<_> =
@@ -236,8 +247,7 @@ impl<'de> Visitor<'de> for Nested {
         let inner = self.deeper()?;
         let mut fields = Vec::new();
         while let Some(Key(key)) = source.next_key()? {
-            // A managedFields entry's field set is often most of an object, and nothing reads it.
-            if key == "fieldsV1" {
+            if key == FIELD_SET {
                 source.next_value::<IgnoredAny>()?;
             } else {
                 fields.push((key, source.next_value_seed(inner)?));

@@ -200,7 +200,7 @@ pub fn of_json(text: &str) -> Vec<Span> {
                 Span { start, end: at, key: key.take(), ..Span::default() }
             }
         };
-        let field_set = finished.key.as_ref().is_some_and(|key| key.name == "fieldsV1");
+        let field_set = finished.key.as_ref().is_some_and(|key| key.name == super::scan::FIELD_SET);
         if let Some(parent) = open.last_mut() {
             parent.children.push(finished);
             // A field set is not read, so no limit bounds its depth: take it apart without recursion.

@@ -50,7 +50,7 @@ fn timeline(label: Row) -> Timeline {
 fn interests() -> Vec<Interest> {
     let labels = || LABELS.rows().map(|label| label.cell(0));
     let in_subject = |kind| {
-        let anywhere = |key: &str| Interest::new(kind).at(format!("/**/{key}"));
+        let anywhere = |key: &str| Interest::new(kind).at(format!("/**/{key}")).outside_parts();
         [
             anywhere("key").one_of(labels()),
             anywhere("topologyKey").one_of(labels()),

@@ -1,5 +1,6 @@
 //! Wasmtime, narrowed to what Foghorn needs. Nothing outside this folder imports it.
 
+mod bindings;
 mod cache;
 mod codegen;
 mod state;
@@ -16,15 +17,6 @@ use wasmtime::{Engine, PoolingAllocationConfig, Store, UpdateDeadline};
 pub use bindings::foghorn::policy::types as contract;
 use contract::{Finding, Manifest, Subject};
 use state::State;
-
-#[allow(missing_docs, unsafe_code)]
-mod bindings {
-    wasmtime::component::bindgen!({
-        path: "../wit",
-        world: "policy",
-        additional_derives: [PartialEq, Eq, Hash],
-    });
-}
 
 /// How long one call may run.
 pub const CALL_TIME: Duration = Duration::from_secs(1);
@@ -92,6 +84,7 @@ fn pool() -> PoolingAllocationConfig {
         .max_tables_per_component(8)
         .max_tables_per_module(4)
         .total_tables(instances * 8)
+        .total_stacks(0)
         .table_elements(100_000)
         .linear_memory_keep_resident(512 << 10)
         .table_keep_resident(64 << 10)
@@ -99,8 +92,14 @@ fn pool() -> PoolingAllocationConfig {
     pool
 }
 
-/// A policy's machine code, linked and ready to instantiate.
-pub struct Code(bindings::PolicyPre<State>);
+/// A policy's machine code.
+pub struct Code {
+    /// What the build compiled, if it is a built-in. It is linked only when first needed.
+    embedded: &'static [u8],
+    linked: OnceLock<Result<Linked, String>>,
+}
+
+type Linked = bindings::PolicyPre<State>;
 
 impl Code {
     /// Compiles a component, refusing one that is not a policy.
@@ -109,29 +108,44 @@ impl Code {
         let engine = &runtime()?.engine;
         let entry = cache::Entry::of(engine, digest);
         if let Some(component) = entry.as_ref().and_then(|entry| entry.read(engine)) {
-            return Self::link(&component);
+            return Self::link(&component).map(Self::ready);
         }
-        let component = Component::new(engine, wasm)
+        let component = politely(|| Component::new(engine, wasm))
             .map_err(anyhow::Error::from)
             .context("it is corrupt or only partly written")?;
         let code = Self::link(&component)?;
         entry.and_then(|entry| entry.write(&component));
-        Ok(code)
+        Ok(Self::ready(code))
+    }
+
+    fn ready(linked: Linked) -> Self {
+        Self { embedded: &[], linked: Ok(linked).into() }
+    }
+
+    /// Code that the build compiled into this binary.
+    pub fn embedded(code: &'static [u8]) -> Self {
+        Self { embedded: code, linked: OnceLock::new() }
+    }
+
+    #[allow(unsafe_code)]
+    fn linked(&self) -> Result<&Linked, String> {
+        // SAFETY: these bytes are the output of `precompile_component` in build.rs.
+        let load =
+            || Self::link(&unsafe { Component::deserialize(&runtime()?.engine, self.embedded) }?);
+        self.linked
+            .get_or_init(|| load().map_err(|error| format!("cannot be loaded: {error:#}")))
+            .as_ref()
+            .map_err(Clone::clone)
     }
 
     /// The names of what it imports, and of what it exports.
     pub fn interfaces(&self) -> (Vec<String>, Vec<String>) {
-        world::interfaces(self.0.instance_pre().component())
+        self.linked()
+            .map(|linked| world::interfaces(linked.instance_pre().component()))
+            .unwrap_or_default()
     }
 
-    /// Loads code that the build compiled into this binary.
-    #[allow(unsafe_code)]
-    pub fn embedded(code: &'static [u8]) -> Result<Self> {
-        // SAFETY: these bytes are the output of `precompile_component` in build.rs.
-        Self::link(&unsafe { Component::deserialize(&runtime()?.engine, code) }?)
-    }
-
-    fn link(component: &Component) -> Result<Self> {
+    fn link(component: &Component) -> Result<Linked> {
         let runtime = runtime()?;
         let (imports, exports) = world::interfaces(component);
         world::require_policy(&exports)?;
@@ -141,16 +155,15 @@ impl Code {
             &runtime.linker
         };
         let linked = linker.instantiate_pre(component).and_then(bindings::PolicyPre::new);
-        Ok(Self(
-            linked
-                .map_err(anyhow::Error::from)
-                .with_context(|| format!("it does not fit {}", world::CONTRACT))?,
-        ))
+        linked
+            .map_err(anyhow::Error::from)
+            .with_context(|| format!("it does not fit {}", world::CONTRACT))
     }
 
     /// A fresh instance. None of its calls runs past `deadline`.
     pub fn instantiate(&self, deadline: Option<Instant>) -> Result<Instance, String> {
-        let mut store = Store::new(self.0.engine(), State::new(deadline));
+        let linked = self.linked()?;
+        let mut store = Store::new(linked.engine(), State::new(deadline));
         store.limiter(|state| state);
         store.set_hostcall_fuel(OUTPUT);
         store.epoch_deadline_callback(|store| {
@@ -160,9 +173,23 @@ impl Code {
                 UpdateDeadline::Continue(1)
             })
         });
-        let policy = guarded(&mut store, |store| self.0.instantiate(store))?;
+        let policy = guarded(&mut store, |store| linked.instantiate(store))?;
         Ok(Instance { store, policy })
     }
+}
+
+/// Runs work at a low priority, so that compiling delays reviews less. The compiler's own threads
+/// inherit it. Lower still, and a busy server would take too long to reload.
+fn politely<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    let lowered = || {
+        // Only on Linux is the priority a thread's own.
+        if cfg!(target_os = "linux") {
+            let _ = rustix::process::nice(10);
+        }
+        work()
+    };
+    std::thread::scope(|scope| scope.spawn(lowered).join())
+        .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
 /// Runs guest code on the clock, and puts any failure into words.

@@ -1,0 +1,43 @@
+//! Benchmarks: `cargo bench --bench peers -- [NAME…]`. Each prints Markdown. Contenders take turns within one run,
+//! and every figure is the median of its rounds. They read `/proc`, so they need Linux.
+#![allow(clippy::unwrap_used, reason = "a failure in a helper is a failed benchmark")]
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod admission;
+mod cluster;
+mod contenders;
+mod driver;
+mod files;
+mod measure;
+mod workloads;
+
+const BENCHMARKS: [(&str, fn()); 9] = [
+    ("headline", admission::headline),
+    ("variants", admission::variants),
+    ("matrix", admission::matrix),
+    ("cold", files::cold),
+    ("files", files::many),
+    ("apiserver", cluster::added_latency),
+    ("audit", cluster::audit),
+    ("components", admission::components),
+    ("soak", admission::soak),
+];
+
+fn main() {
+    let named: Vec<_> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
+    assert!(
+        named.iter().all(|name| BENCHMARKS.iter().any(|(known, _)| known == name)),
+        "choose from {:?}",
+        BENCHMARKS.map(|(name, _)| name)
+    );
+    for (name, run) in BENCHMARKS {
+        if named.iter().any(|wanted| wanted == name)
+            || (named.is_empty() && !["components", "soak"].contains(&name))
+        {
+            println!("\n## {name}\n");
+            run();
+        }
+    }
+}

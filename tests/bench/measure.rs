@@ -1,0 +1,75 @@
+//! What a process costs.
+
+use std::process::{Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
+    let mut values: Vec<_> = values.into_iter().collect();
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+/// Runs each of `N` contenders in turn, some rounds over, and returns the results of each.
+pub fn alternate<const N: usize, T>(rounds: usize, mut run: impl FnMut(usize) -> T) -> [Vec<T>; N] {
+    let mut results = std::array::from_fn(|_| Vec::new());
+    for round in 0..rounds {
+        for contender in (0..N).map(|turn| (turn + round) % N) {
+            Vec::push(&mut results[contender], run(contender));
+        }
+    }
+    results
+}
+
+/// User and system time so far, of all its threads.
+pub fn cpu_seconds(process: u32) -> f64 {
+    let stat = std::fs::read_to_string(format!("/proc/{process}/stat")).unwrap();
+    stat.rsplit_once(')')
+        .unwrap()
+        .1
+        .split(' ')
+        .skip(12)
+        .take(2)
+        .map(|ticks| ticks.parse::<f64>().unwrap() / 100.0)
+        .sum()
+}
+
+/// A line of its status, such as `VmRSS`, in MiB.
+pub fn memory(process: u32, field: &str) -> Option<f64> {
+    let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    Some(
+        status
+            .split_once(&format!("{field}:"))?
+            .1
+            .split_whitespace()
+            .next()?
+            .parse::<f64>()
+            .ok()?
+            / 1024.0,
+    )
+}
+
+/// Runs a command that must exit with `code`, and returns its seconds and its peak MiB.
+pub fn finish(command: &mut Command, code: i32) -> (f64, f64) {
+    let (started, done) = (Instant::now(), AtomicBool::new(false));
+    let mut child = command.stdin(Stdio::null()).stdout(Stdio::null()).spawn().unwrap();
+    let id = child.id();
+    std::thread::scope(|scope| {
+        let peak = scope.spawn(|| {
+            let sample = || (std::thread::sleep(Duration::from_millis(10)), memory(id, "VmHWM")).1;
+            std::iter::repeat_with(sample)
+                .take_while(|_| !done.load(Ordering::Relaxed))
+                .flatten()
+                .fold(0.0, f64::max)
+        });
+        let (status, seconds) = (child.wait().unwrap(), started.elapsed().as_secs_f64());
+        done.store(true, Ordering::Relaxed);
+        assert_eq!(status.code(), Some(code), "{command:?}");
+        (seconds, peak.join().unwrap())
+    })
+}
+
+/// The median seconds and the highest peak of some runs.
+pub fn summarize(runs: &[(f64, f64)]) -> (f64, f64) {
+    (median(runs.iter().map(|run| run.0)), runs.iter().map(|run| run.1).fold(0.0, f64::max))
+}

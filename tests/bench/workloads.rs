@@ -1,0 +1,73 @@
+//! Reviews to send, made from those that a real API server sent.
+
+use serde_json::{Value, json};
+
+use crate::support::fixture;
+
+/// Stands in a body's uid and object name, and is overwritten with a new number for each request.
+pub const SERIAL: &str = "@@@@@@@@@@@@";
+
+pub struct Workload {
+    pub name: String,
+    pub review: Value,
+}
+
+fn load(file: &str, name: &str, change: impl FnOnce(&mut Value)) -> Workload {
+    let mut review: Value =
+        serde_json::from_slice(&std::fs::read(fixture("reviews").join(file)).unwrap()).unwrap();
+    review["request"]["uid"] = json!(format!("00000000-0000-0000-0000-{SERIAL}"));
+    review["request"]["object"]["metadata"]["name"] = json!(format!("bench-{SERIAL}"));
+    change(&mut review["request"]["object"]);
+    Workload { name: format!("{name}, {} KiB", (review.to_string().len() + 512) >> 10), review }
+}
+
+fn cgroup_volume() -> Value {
+    json!({"name": "memory", "hostPath": {"path": "/sys/fs/cgroup/memory", "type": ""}})
+}
+
+pub fn clean_pod() -> Workload {
+    load("pod-create.json", "Clean Pod", |_| {})
+}
+
+pub fn offending_pod() -> Workload {
+    load("pod-create.json", "Offending Pod", |pod| {
+        pod["spec"]["volumes"].as_array_mut().unwrap().push(cgroup_volume())
+    })
+}
+
+fn config_map(offending: bool, kib: usize) -> Workload {
+    load(
+        "configmap-kube-proxy-ipvs-create.json",
+        if offending { "Offending ConfigMap" } else { "Clean ConfigMap" },
+        |map| {
+            if !offending {
+                map["data"] = json!({"settings": "listen = 8080\nworkers = 4\n".repeat(16)});
+            }
+            for file in 0..kib / 16 {
+                let lines = (0..372)
+                    .map(|line| format!("route.{file:02}.{line:03} = \"http://backend:80/a\"\n"));
+                map["data"][format!("routes-{file}")] = json!(lines.collect::<String>());
+            }
+        },
+    )
+}
+
+pub fn all() -> Vec<Workload> {
+    let deployment = |name, volumes: Value| {
+        load("deployment-create.json", name, |object| {
+            object["spec"]["template"]["spec"]["volumes"] = volumes
+        })
+    };
+    let mut all = vec![
+        clean_pod(),
+        offending_pod(),
+        deployment("Clean Deployment", json!([{"name": "memory", "emptyDir": {}}])),
+        deployment("Offending Deployment", json!([cgroup_volume()])),
+    ];
+    all.extend(
+        [0, 1024]
+            .into_iter()
+            .flat_map(|kib| [false, true].map(|offending| config_map(offending, kib))),
+    );
+    all
+}

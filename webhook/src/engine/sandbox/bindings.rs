@@ -1,0 +1,8 @@
+//! The contract as Rust. The build script shares it, to take down the built-in policies' manifests.
+#![allow(missing_docs, unsafe_code)]
+
+wasmtime::component::bindgen!({
+    path: "../wit",
+    world: "policy",
+    additional_derives: [PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize],
+});

@@ -1,0 +1,196 @@
+//! A quick reader for well-formed JSON. It gives up on anything else without saying why, which is
+//! left to serde_json, as are escapes and fractions. Parsing is the largest part of what a review
+//! costs, and this saves most by passing over what nobody reads.
+
+use std::borrow::Cow;
+
+use super::{Json, MAX_DEPTH};
+
+/// The key of a managedFields entry's field set, which is often most of an object and is never read.
+pub const FIELD_SET: &str = "fieldsV1";
+
+struct Scanner<'t, 'k> {
+    text: &'t str,
+    at: usize,
+    /// How many levels enclose the values that the limit on nesting is about.
+    envelope: usize,
+    unread: &'k [&'k str],
+}
+
+/// One JSON value. Those that are `envelope` deep under an `unread` key come as their own text, unchecked.
+pub fn scan<'t>(text: &'t str, envelope: usize, unread: &[&str]) -> Option<Json<'t>> {
+    let mut scanner = Scanner { text, at: 0, envelope, unread };
+    let value = scanner.value(0)?;
+    scanner.peek().is_none().then_some(value)
+}
+
+/// The position, from `at`, of the first quote, backslash or control character, eight bytes at a time.
+#[inline]
+fn special(bytes: &[u8], mut at: usize) -> Option<usize> {
+    const ONES: u64 = u64::MAX / 255;
+    while let Some(word) = bytes.get(at..)?.first_chunk().copied().map(u64::from_le_bytes) {
+        let below = |word: u64, limit: u64| word.wrapping_sub(ONES * limit) & !word;
+        let found =
+            (below(word, 0x20) | below(word ^ (ONES * 0x22), 1) | below(word ^ (ONES * 0x5c), 1))
+                & (ONES << 7);
+        if found != 0 {
+            return Some(at + found.trailing_zeros() as usize / 8);
+        }
+        at += 8;
+    }
+    Some(at + bytes[at..].iter().position(|byte| matches!(byte, b'"' | b'\\' | ..0x20))?)
+}
+
+impl<'t> Scanner<'t, '_> {
+    /// The next byte that is not white space.
+    #[inline]
+    fn peek(&mut self) -> Option<u8> {
+        loop {
+            match *self.text.as_bytes().get(self.at)? {
+                b' ' | b'\n' | b'\r' | b'\t' => self.at += 1,
+                byte => return Some(byte),
+            }
+        }
+    }
+
+    #[inline]
+    fn take(&mut self, wanted: u8) -> bool {
+        let is_next = self.peek() == Some(wanted);
+        self.at += usize::from(is_next);
+        is_next
+    }
+
+    /// Moves past the rest of a string, and says whether it has escapes.
+    #[inline]
+    fn pass_string(&mut self) -> Option<bool> {
+        let (bytes, mut escaped) = (self.text.as_bytes(), false);
+        loop {
+            let at = special(bytes, self.at)?;
+            self.at = at + 1;
+            match bytes[at] {
+                b'"' => return Some(escaped),
+                b'\\' => (escaped, self.at) = (true, at + 2),
+                _ => return None,
+            }
+        }
+    }
+
+    #[inline]
+    fn string(&mut self) -> Option<Cow<'t, str>> {
+        let start = self.take(b'"').then_some(self.at)?;
+        match self.pass_string()? {
+            false => self.text.get(start..self.at - 1).map(Cow::Borrowed),
+            true => serde_json::from_str(self.text.get(start - 1..self.at)?).ok().map(Cow::Owned),
+        }
+    }
+
+    /// The text of a list or mapping of any depth, of which only the brackets and quotes are looked at.
+    fn pass_over(&mut self) -> Option<&'t str> {
+        let (start, mut depth) = (self.at, 0_usize);
+        loop {
+            let byte = *self.text.as_bytes().get(self.at)?;
+            self.at += 1;
+            match byte {
+                b'"' => _ = self.pass_string()?,
+                b'{' | b'[' => depth += 1,
+                b'}' | b']' if depth == 1 => return self.text.get(start..self.at),
+                b'}' | b']' => depth -= 1,
+                _ => {}
+            }
+        }
+    }
+
+    fn value(&mut self, depth: usize) -> Option<Json<'t>> {
+        match self.peek()? {
+            b'"' => self.string().map(Json::String),
+            b'{' | b'[' if depth >= MAX_DEPTH + self.envelope => None,
+            b'{' => self.map(depth + 1),
+            b'[' => self.list(depth + 1),
+            _ => self.word(),
+        }
+    }
+
+    fn word(&mut self) -> Option<Json<'t>> {
+        let length = self.text.as_bytes()[self.at..]
+            .iter()
+            .take_while(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(byte))
+            .count();
+        self.at += length;
+        match self.text.get(self.at - length..self.at)? {
+            "null" => Some(Json::Null),
+            "true" => Some(Json::Bool(true)),
+            "false" => Some(Json::Bool(false)),
+            number => number.parse().ok().map(Json::Number),
+        }
+    }
+
+    fn list(&mut self, depth: usize) -> Option<Json<'t>> {
+        self.at += 1;
+        let mut items = Vec::new();
+        while !self.take(b']') {
+            (items.is_empty() || self.take(b',')).then_some(())?;
+            items.push(self.value(depth)?);
+        }
+        Some(Json::List(items))
+    }
+
+    fn map(&mut self, depth: usize) -> Option<Json<'t>> {
+        self.at += 1;
+        let (mut fields, mut is_first) = (Vec::new(), true);
+        while !self.take(b'}') {
+            (std::mem::take(&mut is_first) || self.take(b',')).then_some(())?;
+            let key = self.string()?;
+            self.take(b':').then_some(())?;
+            let is_container = matches!(self.peek()?, b'{' | b'[');
+            if key == FIELD_SET {
+                if is_container {
+                    self.pass_over().map(drop)
+                } else {
+                    self.value(depth).map(drop)
+                }?;
+            } else if is_container && depth == self.envelope && self.unread.contains(&&*key) {
+                fields.push((key, Json::String(self.pass_over()?.into())));
+            } else {
+                fields.push((key, self.value(depth)?));
+            }
+        }
+        Some(Json::map(fields))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::strategy::ValueTree;
+    use serde::Deserialize;
+
+    use super::*;
+
+    #[test]
+    fn it_reads_exactly_what_serde_json_reads() {
+        let seed = r#"{"a": [1, -0.5e3, true, null, {}, []], "long é key \" with escapes\u00e9": "\ud83d\ude00\n", "a": {"b":18446744073709551616}}"#;
+        let marks = prop::sample::select(vec![
+            "", "\"", "\\", ",", ":", "{", "}", "[", "]", "0", "-", "e", ".", " ", "\n", "\u{1}",
+            "é", "\u{7f}",
+        ]);
+        let (edits, mut runner) = (
+            prop::collection::vec((0..seed.len(), 0..3_usize, marks), 0..3),
+            proptest::test_runner::TestRunner::deterministic(),
+        );
+        let mut read = 0;
+        for _ in 0..20_000 {
+            let mut text = seed.to_owned();
+            for (at, length, mark) in edits.new_tree(&mut runner).unwrap().current() {
+                text.replace_range(
+                    text.floor_char_boundary(at)..text.floor_char_boundary(at + length),
+                    mark,
+                );
+            }
+            let mut reader = serde_json::Deserializer::from_str(&text);
+            let expected = Json::deserialize(&mut reader).ok().filter(|_| reader.end().is_ok());
+            read += usize::from(expected.is_some());
+            assert_eq!(scan(&text, 0, &[]), expected, "{text}");
+        }
+        assert!((5000..15_000).contains(&read));
+    }
+}
