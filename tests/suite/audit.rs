@@ -238,3 +238,16 @@ fn a_gate_stays_on_only_if_somebody_chose_it() {
         ["chosen", "default"]
     );
 }
+
+#[test]
+fn ignoring_a_rule_on_a_controller_covers_what_it_controls() {
+    let server = Scripted::start(|path, _| {
+        let (mut parent, mut child) = (offender("parent"), offender("child"));
+        parent["metadata"]["annotations"] = json!({"foghorn.dev/ignore": "kube-proxy/*"});
+        child["metadata"]["ownerReferences"] =
+            json!([{"kind": "ConfigMap", "name": "parent", "uid": "parent", "controller": true}]);
+        token(path).map(|_| Reply::Json(200, json!({"items": [child, parent, offender("other")]})))
+    });
+    let report = server.audit(&[]).exits(0).json();
+    assert_eq!((names(&report), &report["summary"]["ignored"]), (vec!["other"], &json!(2)));
+}

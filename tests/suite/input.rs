@@ -120,7 +120,8 @@ fn yaml_limits_hold_on_both_sides() {
         .fold(format!("{CRON}pad: {}\na0: &a0 []\n", "x".repeat(9000)), |text, level| {
             format!("{text}a{level}: &a{level} [*a{}]\n", level - 1)
         });
-    for within in [nested(256), aliased(95)] {
+    let padded = |text: &str| format!("{text}\npadding: {}", "x".repeat(1 << 20));
+    for within in [nested(256), aliased(95), padded(&aliased(330))] {
         check(within, &[]).exits(1);
     }
     for (beyond, limit) in [
@@ -128,6 +129,8 @@ fn yaml_limits_hold_on_both_sides() {
         (nested(1_000_000), "256"),
         (chain, "256"),
         (aliased(105), "100-fold"),
+        (padded(&aliased(340)), "32 MiB"),
+        (padded(&bomb), "32 MiB"),
         (bomb, "100-fold"),
     ] {
         assert_has(&check(beyond, &[]).exits(2).json()["problems"], &format!("limit of {limit}"));

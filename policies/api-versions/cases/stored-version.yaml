@@ -14,7 +14,7 @@ object:
   spec: {versions: [{name: v1beta1, storage: true, deprecated: true}, {name: v1, storage: false}]}
   status: {storedVersions: [v1beta1]}
 expect:
-  - {rule: stored-version, message: marks as deprecated, levels: {"1.15": ok, "1.35": warning}}
+  - {rule: stored-version, message: marks as deprecated, levels: {"1.16": warning, "1.35": warning}}
 ---
 name: a deprecated version in which nothing is stored
 object:

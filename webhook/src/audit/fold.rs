@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::inspect::{Link, Seen, Sighting};
+use crate::judge::names_rule;
 use crate::report::{Finding, Tally};
 
 /// Owner references can form a loop.
@@ -17,6 +18,7 @@ fn root(links: &HashMap<String, Link>, uid: &str) -> Option<(usize, String, Link
             identity,
             controller: None,
             owner: link.owner,
+            ignored: link.ignored,
         });
         (uid, depth) = (above, depth + 1);
     }
@@ -28,6 +30,11 @@ pub fn fold(seen: Seen) -> Tally {
     let (mut stored, mut others) = (Vec::new(), Vec::new());
     for Sighting { finding, uid, cause } in sightings {
         match root(&links, &uid) {
+            Some((.., link))
+                if link.ignored.iter().any(|pattern| names_rule(pattern, finding.rule_id())) =>
+            {
+                tally.ignored += 1
+            }
             Some((depth, root, link)) => stored.push((depth, finding, (root, cause), link)),
             None => others.push(finding),
         }

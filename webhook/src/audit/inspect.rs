@@ -21,6 +21,8 @@ pub struct Link {
     /// The uid and name of its controller.
     pub controller: Option<(String, Identity)>,
     pub owner: Option<String>,
+    /// What its `foghorn.dev/ignore` names, which also covers the objects that it controls.
+    pub ignored: Vec<String>,
 }
 
 /// A finding before folding.
@@ -154,6 +156,7 @@ impl Inspector {
             identity: object.identity.clone(),
             controller: owner::controller(object),
             owner: release.or_else(|| owner::of(object)),
+            ignored: object.ignored_rules().map(Into::into).collect(),
         };
         let mut repeats = HashMap::<_, usize>::new();
         for (finding, fact) in found {

@@ -248,9 +248,12 @@ impl Tally {
                 ),
             }
         }
-        for pattern in object.ignored_rules().filter(|pattern| {
-            !found.iter().any(|(finding, _)| judge::names_rule(pattern, finding.rule_id()))
-        }) {
+        // What a controller makes only inherits the annotation.
+        for pattern in
+            object.ignored_rules().filter(|_| object.controller().is_none()).filter(|pattern| {
+                !found.iter().any(|(finding, _)| judge::names_rule(pattern, finding.rule_id()))
+            })
+        {
             let is_known = set.rules().any(|(_, id, _)| judge::names_rule(pattern, id));
             let hint = if is_known {
                 String::new()

@@ -15,6 +15,11 @@ use super::{Dialect, Json, MAX_DEPTH, SyntaxError, scalar, too_deep};
 /// Aliases may not make a document more than this many times its written size.
 const MAX_EXPANSION: usize = 100;
 
+/// Nor may their copies take more memory than this, or a large document could still be a bomb.
+const MAX_COPIES: usize = 32 << 20;
+/// About what one value takes in memory.
+const VALUE_BYTES: usize = 64;
+
 thread_local!(static RUNNING: Cell<bool> = const { Cell::new(false) });
 
 /// Whether this thread is inside the parser, whose panics are caught and reported as syntax errors.
@@ -39,6 +44,8 @@ pub fn parse(
         with_spans,
         anchors: HashMap::new(),
         size: 0,
+        values: 0,
+        copies: 0,
         deepest: 0,
         offset: 0,
     };
@@ -57,6 +64,10 @@ struct Reader<'t> {
     anchors: HashMap<String, Anchor>,
     /// Values and bytes of text made so far, the copies for anchors and aliases included.
     size: usize,
+    /// How many values that is.
+    values: usize,
+    /// The memory that the copies take.
+    copies: usize,
     /// The greatest depth reached inside the value being read.
     deepest: usize,
     offset: usize,
@@ -66,6 +77,7 @@ struct Anchor {
     value: Json<'static>,
     span: Span,
     size: usize,
+    values: usize,
     height: usize,
 }
 
@@ -116,7 +128,9 @@ impl Reader<'_> {
         let mut span = self.span(&event);
         let (size_before, deepest_outside) =
             (self.size, std::mem::replace(&mut self.deepest, depth));
+        let values_before = self.values;
         self.size += 1;
+        self.values += 1;
         let (value, anchor) = match event.data {
             EventData::Scalar { anchor, tag, value, style, .. } => {
                 self.size += value.len();
@@ -154,16 +168,27 @@ impl Reader<'_> {
         if let Some(name) = anchor {
             span.anchored = true;
             let (size, height) = (self.size - size_before, self.deepest - depth);
-            self.grow(size)?;
-            self.anchors
-                .insert(name, Anchor { value: value.clone(), span: span.clone(), size, height });
+            let values = self.values - values_before;
+            self.grow(size, values)?;
+            self.anchors.insert(
+                name,
+                Anchor { value: value.clone(), span: span.clone(), size, values, height },
+            );
         }
         self.deepest = self.deepest.max(deepest_outside);
         Ok((value, span))
     }
 
-    fn grow(&mut self, size: usize) -> Result<(), SyntaxError> {
+    fn grow(&mut self, size: usize, values: usize) -> Result<(), SyntaxError> {
         self.size += size;
+        self.values += values;
+        self.copies += size + values * VALUE_BYTES;
+        if self.copies > MAX_COPIES {
+            return Err(self.error(format!(
+                "aliases expand the document past the limit of {} MiB",
+                MAX_COPIES >> 20
+            )));
+        }
         if self.size > MAX_EXPANSION * self.text.len() {
             return Err(self.error(format!(
                 "aliases expand the document past the limit of {MAX_EXPANSION}-fold"
@@ -178,10 +203,10 @@ impl Reader<'_> {
     }
 
     fn alias(&mut self, name: &str, depth: usize) -> Parsed {
-        let Some(&Anchor { size, height, .. }) = self.anchors.get(name) else {
+        let Some(&Anchor { size, values, height, .. }) = self.anchors.get(name) else {
             return Err(self.error(format!("the alias *{name} has no anchor before it")));
         };
-        self.grow(size)?;
+        self.grow(size, values)?;
         self.reach(depth + height)?;
         Ok((self.anchors[name].value.clone(), self.anchors[name].span.clone()))
     }
