@@ -245,7 +245,7 @@ spec:
             - {name: DOCKER_CONFIG, value: /etc/foghorn/docker}
           resources:
             limits:
-              memory: 512Mi
+              memory: 1Gi
             requests:
               cpu: 100m
               memory: 64Mi

@@ -47,7 +47,7 @@ autoscaling:
   targetCPUUtilizationPercentage: 70
 resources:
   requests: {cpu: 100m, memory: 64Mi}
-  limits: {memory: 512Mi}
+  limits: {memory: 1Gi}
 priorityClassName: ""
 nodeSelector: {kubernetes.io/os: linux}
 tolerations: []

@@ -55,7 +55,12 @@ fn config_map(offending: bool, kib: usize) -> Workload {
 pub fn all() -> Vec<Workload> {
     let deployment = |name, volumes: Value| {
         load("deployment-create.json", name, |object| {
-            object["spec"]["template"]["spec"]["volumes"] = volumes
+            {
+                let pod = &mut object["spec"]["template"]["spec"];
+                pod["volumes"] = volumes;
+                // The original's arguments name a cgroup v1 file.
+                pod["containers"][0]["args"] = json!(["--listen=:8080"]);
+            }
         })
     };
     let mut all = vec![
