@@ -121,7 +121,9 @@ fn yaml_limits_hold_on_both_sides() {
             format!("{text}a{level}: &a{level} [*a{}]\n", level - 1)
         });
     let padded = |text: &str| format!("{text}\npadding: {}", "x".repeat(1 << 20));
-    for within in [nested(256), aliased(95), padded(&aliased(330))] {
+    // As an object that interests no policy, since it would not fit in a sandbox.
+    check(padded(&aliased(330)).replace("batch/v1beta1", "batch/v1"), &[]).exits(0);
+    for within in [nested(256), aliased(95)] {
         check(within, &[]).exits(1);
     }
     for (beyond, limit) in [
