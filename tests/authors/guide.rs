@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::shell;
-use crate::support::{Folder, Registry, Server, assert_has, review, root};
+use crate::support::{Folder, Registry, Server, assert_has, eventually, review, root};
 
 #[test]
 fn the_guide_leads_from_nothing_to_a_live_policy_that_a_second_push_changes() {
@@ -33,15 +33,13 @@ fn the_guide_leads_from_nothing_to_a_live_policy_that_a_second_push_changes() {
     };
     assert!(ask()["warnings"].is_null());
     run(push);
-    server.reloads_after(|| {
-        folder.write(
-            "foghorn.yaml",
-            format!("policies: {{sources: ['oci://{}/policies/platform:stable']}}", registry.host),
-        )
-    });
-    assert_has(&ask()["warnings"], "platform/old-annotation");
-    server.reloads_after(|| run(push_again));
-    assert_eq!(ask()["allowed"], false);
+    let source = format!("oci://{}/policies/platform:stable", registry.host);
+    folder.write("foghorn.yaml", format!("policies: {{sources: ['{source}']}}"));
+    let warning = eventually("a warning", || ask()["warnings"][0].as_str().map(String::from));
+    assert_has(warning, "platform/old-annotation");
+    assert_eq!(ask()["allowed"], true);
+    run(push_again);
+    eventually("a denial", || (ask()["allowed"] == false).then_some(()));
 
     // The cases still expect the old timeline.
     let stale = shell(&folder, "foghorn policy test platform", &[]).exits(1).stdout;

@@ -106,3 +106,26 @@ fn an_outage_leaves_the_last_good_copy_serving_even_through_a_reload() {
         "cannot load the policy source oci://",
     );
 }
+
+#[test]
+fn a_source_that_a_reload_and_a_poll_both_want_is_pulled_once_and_reloads_once() {
+    let Some(registry) = Registry::start(false) else { return };
+    let (folder, source) = (Folder::new(), format!("oci://{}/policies/probe:1", registry.host));
+    folder.foghorn(&["policy", "push", probe_file(), &source]).exits(0);
+    let config = folder.write("foghorn.yaml", "");
+    let server = Server::start(&["--config", &config, "--poll-seconds=1"]);
+    let reads = |of: &str| {
+        registry.process.output().matches(&format!("\"GET /v2/policies/probe/{of}/")).count()
+    };
+
+    // The registry stalls for longer than a poll, so that the two overlap.
+    server.reloads_after(|| {
+        registry.process.signal(Signal::STOP);
+        folder.write("foghorn.yaml", format!("policies: {{sources: ['{source}']}}"));
+        std::thread::sleep(std::time::Duration::from_secs(2));
+        registry.process.signal(Signal::CONT);
+    });
+    let polls = reads("manifests");
+    eventually("two more polls", || (reads("manifests") >= polls + 2).then_some(()));
+    assert_eq!((reads("blobs"), &server.policies()["generation"]), (1, &json!(2)));
+}

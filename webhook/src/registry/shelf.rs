@@ -3,70 +3,108 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use anyhow::{Context, Result};
+use anyhow::{Result, anyhow};
 
 use super::artifact::{Pulled, pull};
 use super::{Access, read_all};
 
 #[derive(Default)]
+pub struct Shelf(Mutex<BTreeMap<String, Arc<Slot>>>);
+
+#[derive(Default)]
 struct Slot {
+    /// Held for the whole of a pull, so that none is made twice and no older one lands last.
+    pulling: Mutex<()>,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
     /// The copy, and the public keys under which it was accepted.
     held: Option<(Arc<Pulled>, Vec<Vec<u8>>)>,
+    /// Whether nobody has been given that copy or told of it.
+    is_news: bool,
     /// Why the last attempt failed.
     error: Option<String>,
 }
 
-#[derive(Default)]
-pub struct Shelf(Mutex<BTreeMap<String, Slot>>);
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
-impl Shelf {
-    fn slots(&self) -> MutexGuard<'_, BTreeMap<String, Slot>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+impl State {
+    /// The copy that is held, unless the keys have changed since.
+    fn held(&self, keys: &[Vec<u8>]) -> Option<Arc<Pulled>> {
+        let (copy, accepted_under) = self.held.as_ref()?;
+        (accepted_under == keys).then(|| copy.clone())
     }
 
-    /// The copy that is held, unless the keys have changed since.
-    fn held(&self, source: &str, keys: &[Vec<u8>]) -> Option<Arc<Pulled>> {
-        self.slots()
-            .get(source)?
-            .held
-            .as_ref()
-            .filter(|(_, accepted_under)| accepted_under == keys)
-            .map(|(copy, _)| copy.clone())
+    fn hand_out(&mut self, keys: &[Vec<u8>]) -> Option<Arc<Pulled>> {
+        self.held(keys).inspect(|_| self.is_news = false)
+    }
+}
+
+impl Slot {
+    fn refresh(&self, source: &str, access: &Access) -> Result<()> {
+        let _pulling = lock(&self.pulling);
+        let outcome = read_all(&access.public_keys).and_then(|keys| {
+            let held = lock(&self.state).held(&keys);
+            if held.is_some() && source.contains('@') {
+                return Ok(None);
+            }
+            let copy = pull(source, access, held.as_ref().map(|copy| &*copy.digest))?;
+            Ok(copy.map(|copy| (Arc::new(copy), keys)))
+        });
+        let mut state = lock(&self.state);
+        state.error = outcome.as_ref().err().map(|error| format!("{error:#}"));
+        if let Some(new) = outcome? {
+            (state.held, state.is_news) = (Some(new), true);
+        }
+        Ok(())
+    }
+}
+
+impl Shelf {
+    fn slot(&self, source: &str) -> Arc<Slot> {
+        lock(&self.0).entry(source.into()).or_default().clone()
     }
 
     /// A source's component. The registry is asked only if no copy is held.
     pub fn get(&self, source: &str, access: &Access) -> Result<Arc<Pulled>> {
-        let keys = read_all(&access.public_keys)?;
-        if self.held(source, &keys).is_none() {
-            self.refresh(source, access)?;
+        let (slot, keys) = (self.slot(source), read_all(&access.public_keys)?);
+        let hand_out = || lock(&slot.state).hand_out(&keys);
+        if let Some(copy) = hand_out() {
+            return Ok(copy);
         }
-        self.held(source, &keys).context("the public keys changed while it was fetched")
+        let refreshed = slot.refresh(source, access);
+        // A poll may have brought a copy while this waited its turn.
+        match hand_out() {
+            Some(copy) => Ok(copy),
+            None => refreshed.and(Err(anyhow!("the public keys changed while it was fetched"))),
+        }
     }
 
-    /// Asks the registry again, and says whether it had something new. A failure keeps the old copy.
-    pub fn refresh(&self, source: &str, access: &Access) -> Result<bool> {
-        let outcome =
-            read_all(&access.public_keys).and_then(|keys| match self.held(source, &keys) {
-                Some(_) if source.contains('@') => Ok(None),
-                held => Ok(pull(source, access, held.as_ref().map(|copy| &*copy.digest))?
-                    .map(|copy| (Arc::new(copy), keys))),
-            });
-        let mut slots = self.slots();
-        let slot = slots.entry(source.into()).or_default();
-        slot.error = outcome.as_ref().err().map(|error| format!("{error:#}"));
-        Ok(outcome?.map(|new| slot.held = Some(new)).is_some())
+    /// Asks the registry again. A failure keeps the old copy.
+    pub fn refresh(&self, source: &str, access: &Access) -> Result<()> {
+        self.slot(source).refresh(source, access)
+    }
+
+    /// Whether a copy has come that nobody has asked for yet. It says so once for each.
+    pub fn take_news(&self) -> bool {
+        let take = |slot: &Arc<Slot>| std::mem::take(&mut lock(&slot.state).is_news);
+        lock(&self.0).values().fold(false, |any, slot| take(slot) || any)
     }
 
     /// Forgets the sources that are no longer wanted.
     pub fn keep_only(&self, sources: &[String]) {
-        self.slots().retain(|source, _| sources.contains(source));
+        lock(&self.0).retain(|source, _| sources.contains(source));
     }
 
     /// Each source whose last attempt failed, and why.
     pub fn errors(&self) -> BTreeMap<String, String> {
-        self.slots()
+        lock(&self.0)
             .iter()
-            .filter_map(|(source, slot)| Some((source.clone(), slot.error.clone()?)))
+            .filter_map(|(source, slot)| Some((source.clone(), lock(&slot.state).error.clone()?)))
             .collect()
     }
 }

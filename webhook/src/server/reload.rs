@@ -82,16 +82,15 @@ impl Watch {
     }
 }
 
-/// Reloads on every change and on SIGHUP, for as long as the server runs.
+/// Reloads on every change to a file or a tag, and on SIGHUP, for as long as the server runs.
 pub async fn run(server: Arc<Server>, mut watch: Watch, mut hangup: Signal) {
     loop {
         let asked = tokio::select! {
             _ = hangup.recv() => true,
-            () = server.reload_wanted.notified() => true,
             () = tokio::time::sleep(POLL) => false,
         };
         super::off_thread_if(true, || {
-            if asked || watch.has_settled_anew() {
+            if server.shelf.take_news() || asked || watch.has_settled_anew() {
                 watch.mark_loaded();
                 server.reload();
             }
@@ -113,14 +112,14 @@ pub async fn poll_registries(server: Arc<Server>) {
                 &[sources.clone(), server.snapshot().setup.config.policy_references()].concat(),
             );
             for source in sources {
-                match server.shelf.refresh(&source, &access).map_err(|error| format!("{error:#}")) {
-                    Ok(true) => server.reload_wanted.notify_one(),
-                    Err(error) if failing.get(&source) != Some(&error) => tracing::error!(
+                let error =
+                    server.shelf.refresh(&source, &access).err().map(|error| format!("{error:#}"));
+                if let Some(error) = error.filter(|error| failing.get(&source) != Some(error)) {
+                    tracing::error!(
                         source,
                         error,
                         "cannot pull; the last good copy, if any, goes on serving"
-                    ),
-                    _ => {}
+                    );
                 }
             }
         });

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::Result;
 use arc_swap::ArcSwap;
-use tokio::sync::{Notify, watch};
+use tokio::sync::watch;
 
 use super::Options;
 use super::metrics::Metrics;
@@ -50,8 +50,6 @@ pub struct Server {
     pub metrics: Metrics,
     pub labels: Labels,
     pub shelf: Shelf,
-    /// Asks the one task that reloads to do so.
-    pub reload_wanted: Notify,
     snapshot: ArcSwap<Snapshot>,
     /// Held while a snapshot is made from the one before, so that no change overwrites another.
     changing: Mutex<()>,
@@ -122,7 +120,6 @@ impl Server {
             metrics: Metrics::new(),
             labels: Labels::default(),
             shelf,
-            reload_wanted: Notify::new(),
             changing: Mutex::default(),
             reload_error: Mutex::default(),
         })
