@@ -139,6 +139,38 @@ fn large_bodies_past_the_budget_are_shed_by_on_policy_error_and_small_ones_are_n
 }
 
 #[test]
+fn more_large_reviews_than_cores_take_turns_and_each_is_judged_whole() {
+    let server = Server::start(&["--target=1.35", "--fail-on=warning"]);
+    let mut create = offender();
+    create["request"]["object"]["padding"] = json!("x\n".repeat(100 << 10));
+    // An update takes a second turn, for the old object.
+    let mut update = create.clone();
+    update["request"]["operation"] = json!("UPDATE");
+    update["request"]["oldObject"] = create["request"]["object"].clone();
+    let cores = std::thread::available_parallelism().unwrap().get();
+    std::thread::scope(|scope| {
+        for _ in 0..2 * cores.min(16) {
+            scope.spawn(|| assert_has(&server.ask(&create)["status"], "ipvs"));
+            scope.spawn(|| assert_has(&server.ask(&update)["warnings"], "ipvs"));
+        }
+    });
+}
+
+#[test]
+fn headers_may_take_32_kib() {
+    let server = Server::start(&[]);
+    for (kib, status) in [(31, "200"), (33, "431")] {
+        let mut stream = TcpStream::connect(&server.admin).unwrap();
+        let head = format!("GET /livez HTTP/1.1\r\nHost: a\r\nPadding: {}", "x".repeat(kib << 10));
+        let ending = if status == "200" { "\r\n\r\n" } else { "" };
+        stream.write_all((head + ending).as_bytes()).unwrap();
+        let mut line = [0; 12];
+        stream.read_exact(&mut line).unwrap();
+        assert_eq!(str::from_utf8(&line).unwrap(), format!("HTTP/1.1 {status}"));
+    }
+}
+
+#[test]
 fn idle_and_slow_clients_are_hung_up_on() {
     let server = Server::start(&["--idle-seconds=1"]);
     for opening in ["", "GET /livez HTTP/1.1\r\nHost: slow"] {
@@ -274,6 +306,11 @@ fn everyday_objects_enter_no_sandbox() {
             .error_for_status()
             .unwrap();
     }
+    let metadata = json!({"name": "kubelet", "labels": {"app": "kube-proxy"}});
+    let data = json!({"path": "/var/lib/kubelet/pods --all"});
+    server.ask(&review(
+        json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata, "data": data}),
+    ));
     runs(0);
     server.ask(&review(json!({"apiVersion": "batch/v1beta1", "kind": "CronJob"})));
     runs(1);

@@ -5,11 +5,45 @@ use foghorn_sdk::Interest;
 use crate::Component;
 use crate::fields::FIELDS;
 
+/// What can follow a component's name in a text that gives it flags. A label such as
+/// `app: kube-proxy` and a path such as `/var/lib/kubelet/pods` have none of these.
+const AFTER_A_NAME: &[&str] = &[
+    " ",
+    "\t",
+    "\r",
+    "\n",
+    ";",
+    "&",
+    "|",
+    "<",
+    ">",
+    "(",
+    ")",
+    "'",
+    "\"",
+    "\\",
+    "$",
+    "}",
+    ".exe",
+    "-arg",
+    "-extra-args",
+];
+
 /// Interests that any subject with an invocation of one of these components meets.
 pub fn interests(components: &[Component]) -> Vec<Interest> {
-    let names = components.iter().flat_map(|one| [one.name().to_owned(), one.variable_prefix()]);
-    let names: Vec<_> = names.chain(["hyperkube".to_owned()]).collect();
-    mentions(&names).chain(fields(components)).collect()
+    let words = |endings: &[&str]| {
+        let named =
+            |one: &Component| endings.iter().map(|end| format!("{one}{end}")).collect::<Vec<_>>();
+        let variables = components.iter().map(|one| one.variable_prefix());
+        components
+            .iter()
+            .flat_map(named)
+            .chain(variables)
+            .chain(["hyperkube".to_owned()])
+            .collect::<Vec<_>>()
+    };
+    // In a container, a name may be a whole argument, or be part of an image.
+    mentions(&words(&[""]), &words(AFTER_A_NAME)).chain(fields(components)).collect()
 }
 
 /// Interests that a subject meets if it gives one of these components a flag whose name starts
@@ -19,13 +53,13 @@ pub fn interests_about(components: &[Component], words: &[&str]) -> Vec<Interest
     let words: Vec<_> = words.iter().flat_map(|word| spellings(word)).collect();
     let keys = words.iter().flat_map(|word| [word.clone(), format!("--{word}")]);
     let keys: Vec<_> = keys.collect();
-    mentions(&words).chain(fields(components).map(|field| field.has_key(&keys))).collect()
+    mentions(&words, &words).chain(fields(components).map(|field| field.has_key(&keys))).collect()
 }
 
-fn mentions(words: &[String]) -> impl Iterator<Item = Interest> {
-    [Interest::pod(), Interest::object(), Interest::document()]
-        .into_iter()
-        .map(move |interest| interest.at("/**").outside_parts().contains(words))
+fn mentions(in_pods: &[String], elsewhere: &[String]) -> impl Iterator<Item = Interest> {
+    let anywhere = |interest: Interest| interest.at("/**").outside_parts();
+    let others = anywhere(Interest::object()).contains(elsewhere).bare_or_embedded();
+    others.into_iter().chain([anywhere(Interest::pod()).contains(in_pods)])
 }
 
 fn fields(components: &[Component]) -> impl Iterator<Item = Interest> {

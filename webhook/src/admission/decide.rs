@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::time::Instant;
 
 use super::answer::{Answer, Item};
-use super::{Lanes, Request, off_thread_if};
+use super::{Lanes, Request, Turn};
 use crate::config::{OnPolicyError, Setup};
 use crate::engine::{Fact, Failure, Job};
 use crate::judge::{self, Judge, Level, Mode};
@@ -19,8 +19,8 @@ pub struct Context<'a> {
     pub deadline: Instant,
 }
 
-/// A `heavy` request is so large that unfolding it must not hold up an async thread.
-pub async fn decide(request: &Request<'_>, context: Context<'_>, heavy: bool) -> Answer {
+/// The `turn` ends once the object is unfolded, so that a slow policy holds up no other review.
+pub async fn decide(request: &Request<'_>, context: Context<'_>, turn: Turn) -> Answer {
     let file = &context.setup.config.file;
     let is_exempt = file.exempt.namespaces.iter().any(|name| name == request.namespace())
         || file.exempt.users.iter().any(|name| name == request.user());
@@ -34,7 +34,8 @@ pub async fn decide(request: &Request<'_>, context: Context<'_>, heavy: bool) ->
                 .unanswered(request, vec![format!("the object cannot be read: {cause}")]);
         }
     };
-    let jobs = off_thread_if(heavy, || context.plan(object));
+    let (jobs, heavy) = (turn.run(|| context.plan(object)), turn.is_heavy());
+    drop(turn);
     if jobs.is_empty() {
         return Answer::default();
     }
@@ -115,7 +116,8 @@ impl Context<'_> {
     /// Lets pass what the old object already had. Each old finding excuses one like it, and if the
     /// old object cannot be judged then nothing can be shown to be new.
     async fn excuse_old(&self, request: &Request<'_>, items: &mut [Item], heavy: bool) {
-        let planned = off_thread_if(heavy, || request.old_object().map(|old| self.plan(&old)));
+        let plan = || request.old_object().map(|old| self.plan(&old));
+        let planned = Turn::wait(heavy, self.deadline).await.and_then(|turn| turn.run(plan));
         let Some(mut jobs) = planned else {
             return items.iter_mut().for_each(|item| item.denies = false);
         };

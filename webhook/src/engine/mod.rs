@@ -8,6 +8,7 @@ mod router;
 mod sandbox;
 mod step;
 mod validate;
+mod words;
 
 use std::sync::Arc;
 

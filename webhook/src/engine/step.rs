@@ -1,13 +1,11 @@
 //! A tree of the paths that interests name, and the walk that matches a subject against it.
 
 use std::collections::HashMap;
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use rustc_hash::FxBuildHasher;
 
 use super::contract::{Interest, Test};
+use super::words::Words;
 use crate::subject::Subject;
 use crate::syntax::{Json, pointer};
 
@@ -17,18 +15,12 @@ pub type Map<V> = HashMap<String, V, FxBuildHasher>;
 /// The positions of a policy, of its rule, and of that rule's interest.
 pub type Id = (usize, usize, usize);
 
-/// Up to this many bytes of words get the fastest automaton, whose size is a multiple of theirs.
-const DFA_BYTES: usize = 16 << 10;
-
-/// A short run is over before that automaton has paid for itself.
-const SEARCHES_BEFORE_DFA: usize = 1000;
-
 /// What to test at one path, and the paths that go on from it.
 #[derive(Default)]
 pub struct Step {
     keys: Map<Step>,
-    /// A bit for the length of each key, modulo 64, which spares most look-ups.
-    key_lengths: u64,
+    /// A bit for each key, which spares most look-ups.
+    key_bits: [u64; 4],
     /// Whether a key is a number, which also stands for an index.
     has_indexes: bool,
     /// After `*`.
@@ -36,7 +28,7 @@ pub struct Step {
     /// After `**`.
     deep: Option<Box<Step>>,
     tests: Option<Box<Tests>>,
-    words: Option<Box<Words>>,
+    words: Option<Box<Words<Id>>>,
 }
 
 #[derive(Default)]
@@ -48,16 +40,13 @@ struct Tests {
     missing_keys: Vec<(String, Id)>,
 }
 
-#[derive(Default)]
-struct Words {
-    all: Vec<(String, Id)>,
-    searches: AtomicUsize,
-    /// One that is quick to make, then one that is quick to run. None if there are too many words.
-    automata: [OnceLock<Option<AhoCorasick>>; 2],
-}
-
-fn length_bit(key: &str) -> u64 {
-    1 << (key.len() % 64)
+/// One of 256 bits, as its word and its mask.
+#[inline]
+fn key_bit(key: &str) -> (usize, u64) {
+    let ends = key.bytes().next().zip(key.bytes().next_back());
+    let hash =
+        ends.map_or(0, |(first, last)| usize::from(first) * 31 + usize::from(last) * 7) + key.len();
+    (hash >> 6 & 3, 1 << (hash & 63))
 }
 
 impl Step {
@@ -67,7 +56,8 @@ impl Step {
             "**" => step.deep.get_or_insert_default(),
             key => {
                 step.has_indexes |= key.parse::<usize>().is_ok();
-                step.key_lengths |= length_bit(key);
+                let (word, bit) = key_bit(key);
+                step.key_bits[word] |= bit;
                 step.keys.entry(key.into()).or_default()
             }
         });
@@ -88,37 +78,19 @@ impl Step {
             Test::LacksKey(key) => {
                 tests.get_or_insert_default().missing_keys.push((key.clone(), id))
             }
-            Test::Contains(words) => step.words.get_or_insert_default().all.extend(paired(words)),
+            Test::Contains(words) => step.words.get_or_insert_default().add(words, id),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn after(&self, key: &str) -> Option<&Self> {
-        (self.key_lengths & length_bit(key) != 0).then(|| self.keys.get(key))?
+        let (word, bit) = key_bit(key);
+        (self.key_bits[word] & bit != 0).then(|| self.look_up(key))?
     }
-}
 
-impl Words {
-    fn automaton(&self) -> Option<&AhoCorasick> {
-        if let Some(fast) = self.automata[1].get() {
-            return fast.as_ref();
-        }
-        let is_hot = self.searches.fetch_add(1, Ordering::Relaxed) > SEARCHES_BEFORE_DFA;
-        let build = || {
-            let is_small = self.all.iter().map(|(word, _)| word.len()).sum::<usize>() <= DFA_BYTES;
-            let kind = if is_hot && is_small {
-                AhoCorasickKind::DFA
-            } else {
-                AhoCorasickKind::NoncontiguousNFA
-            };
-            AhoCorasick::builder()
-                .ascii_case_insensitive(true)
-                .kind(Some(kind))
-                .prefilter(false)
-                .build(self.all.iter().map(|(word, _)| word))
-                .ok()
-        };
-        self.automata[usize::from(is_hot)].get_or_init(build).as_ref()
+    #[inline(never)]
+    fn look_up(&self, key: &str) -> Option<&Self> {
+        self.keys.get(key)
     }
 }
 
@@ -227,8 +199,10 @@ impl<'w> Walk<'w> {
         if let Some(deep) = &step.deep {
             self.fields(deep, fields.clone(), [holder, own], true);
         }
-        if deeply || step.key_lengths != 0 || step.each.is_some() {
-            fields.for_each(|(key, value)| self.child(step, step.after(key), value, own, deeply));
+        if deeply || !step.keys.is_empty() || step.each.is_some() {
+            for (key, value) in fields {
+                self.child(step, step.after(key), value, own, deeply);
+            }
         }
     }
 
@@ -288,18 +262,8 @@ impl<'w> Walk<'w> {
                 holder,
             );
         }
-        let (Some(words), Some(text)) = (&step.words, value.as_str()) else { return };
-        match words.automaton() {
-            Some(automaton)
-                if text.len() < automaton.min_pattern_len() || !automaton.is_match(text) => {}
-            Some(automaton) => self.note(
-                automaton
-                    .find_overlapping_iter(text)
-                    .map(|found| &words.all[found.pattern().as_usize()].1),
-                holder,
-            ),
-            // An interest may be wider than it says.
-            None => self.note(words.all.iter().map(|(_, id)| id), holder),
+        if let (Some(words), Some(text)) = (&step.words, value.as_str()) {
+            words.find(text, |id| self.note([&id], holder));
         }
     }
 }

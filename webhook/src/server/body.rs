@@ -60,7 +60,7 @@ pub async fn receive(mut body: Body) -> Received {
 }
 
 /// The API server writes the uid first in the request.
-fn uid(opening: &[u8]) -> Option<String> {
+pub fn uid(opening: &[u8]) -> Option<String> {
     const BEFORE: &[u8] = br#""request":{"uid":"#;
     let after = &opening[memmem::find(opening, BEFORE)? + BEFORE.len()..];
     serde_json::Deserializer::from_slice(after).into_iter().next()?.ok()

@@ -24,6 +24,8 @@ const HANDSHAKE: Duration = Duration::from_secs(10);
 const LINGER: Duration = Duration::from_secs(30);
 /// Past this many on one port, new connections wait in the kernel's backlog.
 const CONNECTIONS: usize = 4096;
+/// What a connection keeps for reading, and so the most that a request's headers may take.
+const READ_BUFFER: usize = 32 << 10;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Port {
@@ -109,7 +111,8 @@ async fn converse(
         used.store(true, Ordering::Relaxed);
         routes.call(request)
     });
-    let builder = auto::Builder::new(TokioExecutor::new());
+    let mut builder = auto::Builder::new(TokioExecutor::new());
+    builder.http1().max_buf_size(READ_BUFFER);
     let builder = if http2 { builder.http2_only() } else { builder.http1_only() };
     let mut connection = pin!(builder.serve_connection(TokioIo::new(stream), service));
     tokio::select! {

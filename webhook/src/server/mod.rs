@@ -23,7 +23,6 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::net::TcpListener;
 use tokio::signal::unix::{SignalKind, signal};
 
-use crate::admission::off_thread_if;
 use crate::config::Config;
 pub use options::Options;
 use options::in_pod;
@@ -49,7 +48,7 @@ async fn prepare(options: &Options) -> Result<Arc<Server>> {
         Some(api) => Some(aware::first_facts(api).await),
         None => None,
     };
-    let server = Arc::new(off_thread_if(true, || Server::new(options.clone(), cluster))?);
+    let server = Arc::new(tokio::task::block_in_place(|| Server::new(options.clone(), cluster))?);
     if let Some(api) = api {
         namespaces::start(&server, &api).await;
         managed::start(&server, &api).await;

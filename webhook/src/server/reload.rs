@@ -89,7 +89,7 @@ pub async fn run(server: Arc<Server>, mut watch: Watch, mut hangup: Signal) {
             _ = hangup.recv() => true,
             () = tokio::time::sleep(POLL) => false,
         };
-        super::off_thread_if(true, || {
+        tokio::task::block_in_place(|| {
             if server.shelf.take_news() || asked || watch.has_settled_anew() {
                 watch.mark_loaded();
                 server.reload();
@@ -103,7 +103,7 @@ pub async fn run(server: Arc<Server>, mut watch: Watch, mut hangup: Signal) {
 pub async fn poll_registries(server: Arc<Server>) {
     loop {
         tokio::time::sleep(server.options.poll()).await;
-        super::off_thread_if(true, || {
+        tokio::task::block_in_place(|| {
             let config = Config::read(&server.options.flags)
                 .unwrap_or_else(|_| server.snapshot().setup.config.clone());
             let (sources, access, failing) =
@@ -131,7 +131,7 @@ pub async fn follow_certificate_files(server: Arc<Server>) {
     let mut failing = None;
     loop {
         tokio::time::sleep(5 * POLL).await;
-        let error = super::off_thread_if(true, || server.tls.read_files())
+        let error = tokio::task::block_in_place(|| server.tls.read_files())
             .err()
             .map(|error| format!("{error:#}"));
         if let Some(error) = error.as_ref().filter(|error| failing.as_ref() != Some(*error)) {

@@ -11,11 +11,11 @@ use axum::http::{HeaderValue, StatusCode, Version, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::post;
 
+use super::Server;
 use super::body::{self, MAX_BODY, Received, SMALL};
 use super::metrics::Outcome;
 use super::state::Snapshot;
-use super::{Server, off_thread_if};
-use crate::admission::{self, Answer, Context};
+use crate::admission::{self, Answer, Context, Turn};
 use crate::judge::Judge;
 use crate::text::{printable, shell_quoted, shortened};
 
@@ -105,12 +105,7 @@ async fn review(
     };
     let (body, _share) = match received {
         Ok(Received::Whole(body, share)) => (body, share),
-        Ok(Received::Shed(Some(uid))) => {
-            return Ok((Outcome::Shed, context.overloaded().to_json(&uid)));
-        }
-        Ok(Received::Shed(None)) => {
-            return Err((StatusCode::SERVICE_UNAVAILABLE, "Foghorn is overloaded".into()));
-        }
+        Ok(Received::Shed(uid)) => return shed(context, uid),
         Ok(Received::TooLarge) => {
             return Err((
                 StatusCode::PAYLOAD_TOO_LARGE,
@@ -124,9 +119,10 @@ async fn review(
             return Err((StatusCode::REQUEST_TIMEOUT, "the body did not arrive in time".into()));
         }
     };
-    // A large body takes long enough to parse that other requests should not wait for it.
-    let heavy = body.len() > SMALL;
-    let request = off_thread_if(heavy, || admission::Request::parse(&body)).map_err(|cause| {
+    let Some(turn) = Turn::wait(body.len() > SMALL, deadline).await else {
+        return shed(context, body::uid(&body));
+    };
+    let request = turn.run(|| admission::Request::parse(&body)).map_err(|cause| {
         (StatusCode::BAD_REQUEST, format!("the body is not an AdmissionReview: {cause}"))
     })?;
     let labelled =
@@ -134,7 +130,7 @@ async fn review(
     let answer = admission::decide(
         &request,
         Context { judge: labelled.as_ref().unwrap_or(context.judge), ..context },
-        heavy,
+        turn,
     )
     .await;
     log(&request, &answer);
@@ -145,6 +141,12 @@ async fn review(
         (true, false) => Outcome::Allowed,
     };
     Ok((outcome, answer.to_json(request.uid())))
+}
+
+/// What a review gets when there is no room for it. Without its uid there can be no answer.
+fn shed(context: Context, uid: Option<String>) -> Result<(Outcome, Vec<u8>), Refusal> {
+    let uid = uid.ok_or((StatusCode::SERVICE_UNAVAILABLE, "Foghorn is overloaded".into()))?;
+    Ok((Outcome::Shed, context.overloaded().to_json(&uid)))
 }
 
 /// Names the request and the rules. Messages can quote an object, so they stay out of the log.

@@ -1,5 +1,5 @@
 //! A quick reader for well-formed JSON. It gives up on anything else without saying why, which is
-//! left to serde_json, as are escapes and fractions. Parsing is the largest part of what a review
+//! left to serde_json, as are rare escapes and fractions. Parsing is the largest part of what a review
 //! costs, and this saves most by passing over what nobody reads.
 
 use std::borrow::Cow;
@@ -60,27 +60,59 @@ impl<'t> Scanner<'t, '_> {
         is_next
     }
 
-    /// Moves past the rest of a string, and says whether it has escapes.
+    /// Moves past the rest of a string.
     #[inline]
-    fn pass_string(&mut self) -> Option<bool> {
-        let (bytes, mut escaped) = (self.text.as_bytes(), false);
+    fn pass_string(&mut self) -> Option<()> {
+        let bytes = self.text.as_bytes();
         loop {
             let at = special(bytes, self.at)?;
             self.at = at + 1;
             match bytes[at] {
-                b'"' => return Some(escaped),
-                b'\\' => (escaped, self.at) = (true, at + 2),
+                b'"' => return Some(()),
+                b'\\' => self.at = at + 2,
                 _ => return None,
             }
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn string(&mut self) -> Option<Cow<'t, str>> {
         let start = self.take(b'"').then_some(self.at)?;
-        match self.pass_string()? {
-            false => self.text.get(start..self.at - 1).map(Cow::Borrowed),
-            true => serde_json::from_str(self.text.get(start - 1..self.at)?).ok().map(Cow::Owned),
+        let end = special(self.text.as_bytes(), start)?;
+        if self.text.as_bytes()[end] != b'"' {
+            return self.escaped_string().map(Cow::Owned);
+        }
+        self.at = end + 1;
+        self.text.get(start..end).map(Cow::Borrowed)
+    }
+
+    /// The rest of a string. Files in a ConfigMap are full of escapes, and the usual ones are read here.
+    #[inline(never)]
+    fn escaped_string(&mut self) -> Option<String> {
+        let (bytes, start, mut text) = (self.text.as_bytes(), self.at, String::new());
+        loop {
+            let at = special(bytes, self.at)?;
+            text.push_str(self.text.get(self.at..at)?);
+            let (character, length) = match bytes[at..] {
+                [b'"', ..] => {
+                    self.at = at + 1;
+                    return Some(text);
+                }
+                [b'\\', b'n', ..] => ('\n', 2),
+                [b'\\', b't', ..] => ('\t', 2),
+                [b'\\', b'r', ..] => ('\r', 2),
+                [b'\\', own @ (b'"' | b'\\'), ..] => (own.into(), 2),
+                // How Go writes them.
+                [b'\\', b'u', b'0', b'0', b'2', b'6', ..] => ('&', 6),
+                [b'\\', b'u', b'0', b'0', b'3', b'c', ..] => ('<', 6),
+                [b'\\', b'u', b'0', b'0', b'3', b'e', ..] => ('>', 6),
+                _ => {
+                    self.pass_string()?;
+                    return serde_json::from_str(self.text.get(start - 1..self.at)?).ok();
+                }
+            };
+            text.push(character);
+            self.at = at + length;
         }
     }
 
@@ -91,7 +123,7 @@ impl<'t> Scanner<'t, '_> {
             let byte = *self.text.as_bytes().get(self.at)?;
             self.at += 1;
             match byte {
-                b'"' => _ = self.pass_string()?,
+                b'"' => self.pass_string()?,
                 b'{' | b'[' => depth += 1,
                 b'}' | b']' if depth == 1 => return self.text.get(start..self.at),
                 b'}' | b']' => depth -= 1,
@@ -100,6 +132,7 @@ impl<'t> Scanner<'t, '_> {
         }
     }
 
+    #[inline(always)]
     fn value(&mut self, depth: usize) -> Option<Json<'t>> {
         match self.peek()? {
             b'"' => self.string().map(Json::String),
@@ -168,7 +201,7 @@ mod tests {
 
     #[test]
     fn it_reads_exactly_what_serde_json_reads() {
-        let seed = r#"{"a": [1, -0.5e3, true, null, {}, []], "long é key \" with escapes\u00e9": "\ud83d\ude00\n", "a": {"b":18446744073709551616}}"#;
+        let seed = r#"{"a": [1, -0.5e3, true, null, {}, []], "long é key \" with escapes\u00e9": "\ud83d\ude00\n", "a": {"b":18446744073709551616, "c": "1\t2\\\"é\n\r\u0026\u003c\u003e"}}"#;
         let marks = prop::sample::select(vec![
             "", "\"", "\\", ",", ":", "{", "}", "[", "]", "0", "-", "e", ".", " ", "\n", "\u{1}",
             "é", "\u{7f}",
