@@ -85,3 +85,33 @@ fn names_cannot_drive_the_terminal_and_secrets_are_not_shown() {
     assert!(!stdout.contains(['\u{1b}', '\u{7}']) && !stdout.contains("hunter2"), "{stdout}");
     assert_has(stdout, r"a\u{1b}[2Jb");
 }
+
+#[test]
+fn flags_past_the_limits_are_a_problem_and_never_clean() {
+    let flags = |count| vec!["--node-ip=192.0.2.7"; count];
+    let pod = |command: Vec<&str>| json!({"apiVersion": "v1", "kind": "Pod", "spec": {"containers": [{"command": command}]}});
+    let text =
+        |text: String| json!({"apiVersion": "v1", "kind": "ConfigMap", "data": {"run": text}});
+    let status =
+        |object: serde_json::Value| run(foghorn().args(["check", "-"]), &object.to_string());
+    for (past, exit) in [(0, 0), (1, 2)] {
+        let command = [vec!["kubelet"], flags(4095 + past)].concat();
+        let list = flags(4096 + past);
+        for (object, limit) in [
+            (text(command.join(" ")), "4096 words"),
+            (pod(command), "4096 words"),
+            (text(format!("KUBELET_ARGS='{}'", list.join(" "))), "4096 words"),
+            (text(format!("kubelet-arg: [{}]", list.join(", "))), "4096 words"),
+            (
+                json!({"apiVersion": "node.eks.aws/v1alpha1", "kind": "NodeConfig", "spec": {"kubelet": {"flags": list}}}),
+                "4096 words",
+            ),
+            (json!({"kubelet-arg": flags(20_000 + past)}), "20000 flags"),
+        ] {
+            let ran = status(object).exits(exit);
+            assert_eq!((ran.stdout + &ran.stderr).contains(limit), exit == 2, "{limit}");
+        }
+    }
+    // Another program may have any number.
+    status(pod([vec!["backup", "/var/lib/kubelet"], flags(5000)].concat())).exits(0);
+}

@@ -49,11 +49,6 @@ pub fn strongest<'s>(subject: &'s Subject) -> impl Iterator<Item = &'s WrittenAs
     versions.into_values()
 }
 
-/// Whether the client may have moved on since it left this trace.
-pub fn may_be_stale(written: &WrittenAs) -> bool {
-    matches!(written.evidence, Evidence::ManagedFields | Evidence::LastApplied)
-}
-
 /// Says who uses the version for this kind.
 pub fn describe(written: &WrittenAs, kind: &str) -> String {
     let version = &written.api_version;

@@ -164,3 +164,17 @@ object:
   metadata: {name: example}
   data: {query: docker.cgroup.memory.usage_in_bytes, settings: "cpu.shares=512"}
 clean: [v1-file]
+---
+name: a command that an RKE2 node runs
+object:
+  apiVersion: bootstrap.cluster.x-k8s.io/v1beta1
+  kind: RKE2Config
+  spec: {preRKE2Commands: ["echo 0 > $cgroup/memory.use_hierarchy"]}
+expect: [{rule: v1-file, levels: {"1.34": ok, "1.35": warning}}]
+---
+name: a script that knows a rarer file of v2
+object:
+  apiVersion: v1
+  kind: ConfigMap
+  data: {run: "echo 1 > $cgroup/memory.oom.group || echo 0 > $cgroup/memory.oom_control"}
+clean: [v1-file]

@@ -1,13 +1,13 @@
 //! Texts that a container or a node runs.
 
+use foghorn_flags::installers::PROVISIONED;
 use foghorn_sdk::{Interest, Node, Subject};
 
 const ACTIONS: [&str; 5] =
     ["livenessProbe", "readinessProbe", "startupProbe", "lifecycle/postStart", "lifecycle/preStop"];
 
-/// Fields in which custom resources keep scripts: those of Tekton, Argo, Cluster API and Karpenter.
-const SCRIPT_FIELDS: [&str; 6] =
-    ["script", "source", "content", "preKubeadmCommands", "postKubeadmCommands", "userData"];
+/// The fields in which Tekton and Argo keep scripts.
+const SCRIPT_FIELDS: [&str; 2] = ["script", "source"];
 
 /// Texts that run together, so that a branch in one may guard another.
 pub struct Script<'a> {
@@ -73,7 +73,7 @@ fn of_object<'a>(subject: &'a Subject) -> impl Iterator<Item = Script<'a>> {
         let key = node.key()?;
         let is_script = match data {
             Some(data) => node.parent() == Some(data) && !is_prose(node),
-            None => SCRIPT_FIELDS.contains(&key) && !node.is_map(),
+            None => (SCRIPT_FIELDS.contains(&key) || PROVISIONED.contains(&key)) && !node.is_map(),
         };
         let texts: Vec<_> = is_script.then_some(node)?.children().chain([node]).collect();
         // Applications have settings of their own with names such as `cpu.shares`.

@@ -16,7 +16,7 @@ not exist, and a script that sizes a heap or a thread pool from them fails or fa
 The rule reads a container's command, arguments and `env` values together, and each exec probe and
 hook by itself. It also reads texts that mention cgroups in a ConfigMap, and in the script fields
 of custom resources (`script`, `source`, `content`, `userData`, `preKubeadmCommands` and
-`postKubeadmCommands`). `mount -t cgroup` counts too. A script is reported once, and only as
+their like). `mount -t cgroup` counts too. A script is reported once, and only as
 likely, since the line may never run.
 
 A script that also names a file or file system of cgroup v2 is taken to handle both versions.

@@ -59,7 +59,7 @@ fn check(subject: &Subject, report: &mut Report) {
         let names = flag.value.iter().flat_map(|names| names.split(','));
         names.map(move |name| (name, flag.node, certain))
     });
-    let lists = KOPS_LISTS.iter().filter(|_| configs::is_one_of(subject, configs::KOPS));
+    let lists = KOPS_LISTS.iter().filter(|_| subject.is_one_of(configs::KOPS));
     let in_lists = lists
         .flat_map(|path| subject.root().items(path))
         .filter_map(|node| Some((node.as_str()?, node, configs::is_in_use(subject))));

@@ -1,7 +1,7 @@
 //! Fields of component config files that a release lacks or no longer acts on.
 
 use foghorn_flags::Component;
-use foghorn_sdk::{Report, Rule, Subject, Table};
+use foghorn_sdk::{Node, Report, Rule, Subject, Table};
 
 use crate::{configs, verdicts};
 
@@ -14,7 +14,7 @@ is lost without an error. kube-scheduler refuses such a file. A field that has l
 warning.
 
 The files are KubeletConfiguration, KubeProxyConfiguration and KubeSchedulerConfiguration `v1`, bare or
-embedded. Left alone: empty, zero and false values, with which kubeadm fills the files that it writes;
+embedded, and their content where nodeadm, Talos and k0s's worker profiles nest it. Left alone: empty, zero and false values, with which kubeadm fills the files that it writes;
 fields that no release has; and the arguments of scheduler plugins.
 
 ```yaml
@@ -33,7 +33,7 @@ kind: KubeletConfiguration
     ],
     timeline: None,
     interests: || {
-        configs::FILES.iter().flat_map(|(kinds, _)| configs::interests(kinds, "")).collect()
+        configs::FILES.iter().flat_map(|(kinds, path, _)| configs::interests(kinds, path)).collect()
     },
     check,
 };
@@ -42,11 +42,17 @@ kind: KubeletConfiguration
 pub(crate) const FIELDS: Table = Table::new(include_str!("../data/fields.tsv"));
 
 fn check(subject: &Subject, report: &mut Report) {
-    let file = configs::FILES.iter().find(|(kinds, _)| configs::is_one_of(subject, kinds));
-    let Some(&(_, component)) = file else { return };
+    for (component, file) in configs::files(subject) {
+        check_file(subject, component, file, report);
+    }
+}
+
+fn check_file(subject: &Subject, component: Component, file: Node, report: &mut Report) {
     let effect = match component {
         // The table dates the fields of v1. Older versions gained theirs at other times.
-        Component::Scheduler if subject.identity().version() != "v1" => return,
+        Component::Scheduler if file == subject.root() && subject.identity().version() != "v1" => {
+            return;
+        }
         Component::Scheduler => verdicts::does_not_start(component),
         _ => format!("{component} ignores it"),
     };
@@ -60,12 +66,12 @@ fn check(subject: &Subject, report: &mut Report) {
                 milestone.effect = Some("it has no effect".to_owned());
             }
         }
-        let fields =
-            subject.select(row.cell(1)).into_iter().filter(|field| configs::is_set(*field));
+        let fields = file.select(row.cell(1)).into_iter().filter(|field| configs::is_set(*field));
         for field in fields.take(verdicts::MOST_FINDINGS) {
             report
                 .flag(field, format!("the config of {component} sets {name}"), remedy)
-                .timeline(timeline.clone());
+                .timeline(timeline.clone())
+                .likely_if(!configs::is_in_use(subject));
         }
     }
 }

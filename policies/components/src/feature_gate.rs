@@ -1,5 +1,6 @@
 //! Feature gates that a release lacks, has removed, or has locked.
 
+use foghorn_flags::installers::K0S;
 use foghorn_flags::{Component, interests_about};
 use foghorn_sdk::{Fix, Interest, Report, Rule, Stage, Subject, Timeline};
 
@@ -17,12 +18,13 @@ its value makes no difference. Setting a stable or deprecated gate is a warning,
 comes next. A name that no release has is an error, with the nearest real name.
 
 Gates are read from `--feature-gates` wherever `components/flag` finds flags, and from the
-`featureGates` of a KubeletConfiguration, a KubeProxyConfiguration, a kind Cluster, a kOps Cluster or
-InstanceGroup, and a nodeadm NodeConfig. `--fix` removes an entry of such a mapping if the gate ends
+`featureGates` of the files that `components/config-field` reads, a kind Cluster, a kOps Cluster or
+InstanceGroup, and k0s's config. `--fix` removes an entry of such a mapping if the gate ends
 up locked to that value and every target already defaults to it.
 
 Left alone: the `--feature-gates` of any other program; kubeadm's own top-level `featureGates`, which
-are a different set; and kube-proxy's flag when it also has `--config`, which replaces it. A gate that
+are a different set; and kube-proxy's flag when it also has `--config`, which replaces it and which k0s
+and Talos's KubeProxyConfig always pass. A gate that
 only later patches of a release have counts as known to that release. Gates that depend on other gates
 are not checked against each other. Under `--emulated-version` a finding is only likely.
 
@@ -47,12 +49,23 @@ featureGates: {}
 fn interests() -> Vec<Interest> {
     let maps =
         configs::GATE_MAPS.iter().flat_map(|(kinds, path, _)| configs::interests(kinds, path));
-    maps.chain(interests_about(&Component::ALL, &["feature-gates"])).collect()
+    let files = configs::FILES
+        .iter()
+        .flat_map(|(kinds, path, _)| configs::interests(kinds, &format!("{path}/featureGates")));
+    let lists = configs::interests(K0S, configs::K0S_GATES);
+    maps.chain(files)
+        .chain(lists)
+        .chain(interests_about(&Component::ALL, &["feature-gates"]))
+        .collect()
 }
 
 fn check(subject: &Subject, report: &mut Report) {
     let runs = verdicts::invocations(subject);
-    let all = runs.iter().flat_map(settings::in_flags).chain(settings::in_mappings(subject));
+    let all = runs
+        .iter()
+        .flat_map(settings::in_flags)
+        .chain(settings::in_mappings(subject))
+        .chain(settings::in_k0s_list(subject));
     let mut count = 0;
     for setting in all {
         count += usize::from(judge(&setting, count, report).is_some());

@@ -21,7 +21,8 @@ A finding is only likely where the component may not be the target's: in a workl
 `kube-system`, such as a hosted control plane or a second scheduler, and on OpenShift, whose builds
 differ.
 
-Left alone: kubelet flags whose only deprecation is that a config file can set them, and the typed
+Left alone: a component that its distribution is told not to run, a flag that a patch deletes,
+kubelet flags whose only deprecation is that a config file can set them, and the typed
 fields from which kOps writes flags. Flags of the Windows builds are accepted anywhere. A flag that
 came or went in 1.19 may be given the benefit of the doubt at that release.
 

@@ -29,21 +29,27 @@ featureGates: {KubeletEnsureSecretPulledImages: true}
         "https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/apis/config/validation/validation.go",
     ],
     timeline: None,
-    interests: || configs::interests(configs::KUBELET, "").into(),
+    interests: || {
+        let files =
+            configs::FILES.iter().filter(|(.., component)| *component == Component::Kubelet);
+        files.flat_map(|(kinds, path, _)| configs::interests(kinds, path)).collect()
+    },
     check,
 };
 
 fn check(subject: &Subject, report: &mut Report) {
-    if !configs::is_one_of(subject, configs::KUBELET) {
-        return;
-    }
+    let files = configs::files(subject).filter(|(component, _)| *component == Component::Kubelet);
+    files.for_each(|(_, file)| check_file(file, report));
+}
+
+fn check_file(file: Node, report: &mut Report) {
     for row in FIELDS.find(Component::Kubelet.name()) {
         let (path, gate) = (row.cell(1), row.cell(3));
         let Some(life) = Life::of(gate, Some(Component::Kubelet)) else { continue };
-        let Some(field) = subject.at(path).filter(|field| configs::is_set(*field)) else {
+        let Some(field) = file.at(path).filter(|field| configs::is_set(*field)) else {
             continue;
         };
-        let set = subject.at(&format!("/featureGates/{gate}")).and_then(Node::as_bool);
+        let set = file.at(&format!("/featureGates/{gate}")).and_then(Node::as_bool);
         if set != Some(true) {
             let message = format!("the config of kubelet sets {}", path.trim_start_matches('/'));
             let effect = verdicts::does_not_start(Component::Kubelet);

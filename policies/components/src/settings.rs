@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use foghorn_flags::installers::K0S;
 use foghorn_flags::{Component, Invocation};
 use foghorn_sdk::{Node, Subject};
 
@@ -14,7 +15,7 @@ pub(crate) struct Setting<'a> {
     /// None if every component gets it.
     pub(crate) component: Option<Component>,
     pub(crate) node: Node<'a>,
-    /// The words in a flag's value. None if `node` is the gate's own entry in a mapping.
+    /// The words to point at. None if `node` is the gate's own entry in a mapping.
     pub(crate) excerpt: Option<&'a str>,
     pub(crate) certain: bool,
 }
@@ -42,8 +43,7 @@ impl Value {
 
 /// The gates that an invocation sets, each with the value that takes effect: its last.
 pub(crate) fn in_flags<'a>(run: &'a Invocation<'a>) -> impl Iterator<Item = Setting<'a>> {
-    // kube-proxy replaces its flags with its config file.
-    let overridden = run.component == Component::KubeProxy && run.last("config").is_some();
+    let overridden = run.is_overridden_by_file();
     let flags = run.flags.iter().filter(move |flag| flag.name == "feature-gates" && !overridden);
     let mut seen = BTreeSet::new();
     flags
@@ -71,9 +71,15 @@ pub(crate) fn in_flags<'a>(run: &'a Invocation<'a>) -> impl Iterator<Item = Sett
 
 /// The gates in the `featureGates` mappings of a config file or an installer's object.
 pub(crate) fn in_mappings<'a>(subject: &'a Subject<'_>) -> impl Iterator<Item = Setting<'a>> {
-    let maps = configs::GATE_MAPS.iter().filter(|(kinds, ..)| configs::is_one_of(subject, kinds));
-    maps.flat_map(move |&(_, path, component)| {
-        subject.at(path).into_iter().flat_map(Node::children).filter_map(move |node| {
+    let in_files = configs::files(subject)
+        .filter_map(|(component, file)| Some((Some(component), file.get("featureGates")?)));
+    let others = configs::GATE_MAPS.iter().flat_map(|&(kinds, path, component)| {
+        configs::select(subject, kinds, path, component)
+            .into_iter()
+            .map(move |map| (component, map))
+    });
+    in_files.chain(others).flat_map(move |(component, map)| {
+        map.children().filter_map(move |node| {
             // YAML 1.1, which the components read, has more ways to write a boolean.
             let value = match Value::read(&node.scalar()?) {
                 Value::Invalid => Value::Open,
@@ -82,6 +88,27 @@ pub(crate) fn in_mappings<'a>(subject: &'a Subject<'_>) -> impl Iterator<Item = 
             let gate = node.key().filter(|key| verdicts::is_plain_name(key))?;
             let certain = configs::is_in_use(subject);
             Some(Setting { gate, value, component, node, excerpt: None, certain })
+        })
+    })
+}
+
+/// The gates in k0s's list. One with no `enabled` is off, and one with no `components` goes to all.
+pub(crate) fn in_k0s_list<'a>(subject: &'a Subject<'_>) -> impl Iterator<Item = Setting<'a>> {
+    let names = configs::select(subject, K0S, configs::K0S_GATES, None).into_iter();
+    let entries = names.filter_map(|node| {
+        Some((node, node.as_str().filter(|name| verdicts::is_plain_name(name))?, node.parent()?))
+    });
+    entries.flat_map(move |(node, gate, entry)| {
+        let enabled = entry.get("enabled").map_or(Some(false), Node::as_bool);
+        let named = entry.items("components").filter_map(|name| Component::named(name.as_str()?));
+        let all = entry.items("components").next().is_none().then_some(None);
+        named.map(Some).chain(all).map(move |component| Setting {
+            gate,
+            value: enabled.map_or(Value::Open, Value::Bool),
+            component,
+            node,
+            excerpt: Some(gate),
+            certain: configs::is_in_use(subject),
         })
     })
 }

@@ -1,8 +1,7 @@
 //! One rule: checked, described to the host, and run.
 
 use foghorn_sdk::{
-    Evidence, Finding, Identity, Interest, Read, Report, RuleInfo, Subject, SubjectKind, Timeline,
-    Value, WrittenAs,
+    Finding, Interest, Read, Report, RuleInfo, Subject, SubjectKind, Timeline, Value, WrittenAs,
 };
 
 use crate::place::{Place, either};
@@ -99,9 +98,9 @@ impl Rule {
             .written_as()
             .iter()
             .filter(|written| api_versions.contains(&written.api_version))
-            .min_by_key(|written| may_be_stale(written));
+            .min_by_key(|written| written.may_be_stale());
         if subject.subject_kind() != self.written.subject
-            || !(kinds.is_empty() || kinds.iter().any(|kind| is_of_kind(subject.identity(), kind)))
+            || !(kinds.is_empty() || kinds.iter().any(|kind| subject.identity().is_of_kind(kind)))
             || (evidence.is_none() && !api_versions.is_empty())
         {
             return;
@@ -117,7 +116,7 @@ impl Rule {
         // A manifest that is text inside another object may never be applied.
         let is_text = subject.subject_kind() == SubjectKind::Document
             || subject.identity() != subject.owner();
-        let doubt = likely.unwrap_or(is_text) || evidence.is_some_and(may_be_stale);
+        let doubt = likely.unwrap_or(is_text) || evidence.is_some_and(WrittenAs::may_be_stale);
         let mut report = Report::new(id, &(), findings);
         for pointer in pointers {
             report.flag_pointer(pointer, message, remedy).likely_if(doubt);
@@ -135,10 +134,6 @@ fn refuse_blanks(entry: &Value) -> Result<(), String> {
     };
     let blank = entry.as_object().into_iter().flatten().find(is_blank);
     blank.map_or(Ok(()), |(key, _)| Err(format!("{key}: it is empty")))
-}
-
-fn may_be_stale(written: &WrittenAs) -> bool {
-    matches!(written.evidence, Evidence::ManagedFields | Evidence::LastApplied)
 }
 
 fn is_name(text: &str) -> bool {
@@ -159,11 +154,4 @@ fn is_kind_pattern(text: &str) -> bool {
 
 fn is_api_version(text: &str) -> bool {
     text.split_once('/').map_or(text == "v1", |(group, version)| is_name(group) && is_name(version))
-}
-
-fn is_of_kind(identity: &Identity, pattern: &str) -> bool {
-    match pattern.split_once('/') {
-        Some((group, kind)) => group == identity.group() && (kind == "*" || kind == identity.kind),
-        None => pattern == identity.kind,
-    }
 }

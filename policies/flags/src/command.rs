@@ -2,7 +2,7 @@
 
 use foghorn_sdk::Node;
 
-use crate::shell::{Lexer, Word};
+use crate::shell::{Lexer, MOST_WORDS, Word};
 use crate::variables::{Variables, assignment};
 use crate::{Component, Flag, Invocation, Place, pflag};
 
@@ -45,11 +45,21 @@ const WRAPPERS: &[&str] = &[
 pub(crate) struct Found<'a> {
     pub(crate) invocations: Vec<Invocation<'a>>,
     size: usize,
+    /// The limit that kept some flags from being read.
+    pub(crate) excess: Option<String>,
 }
 
 impl<'a> Found<'a> {
-    /// Flags and invocations past this many are dropped, to stay within a policy's memory.
+    /// No more flags and invocations than this are read, to stay within a policy's memory.
     pub(crate) const MOST: usize = 20_000;
+
+    /// Call it with any words that stand for a component's flags.
+    pub(crate) fn require_whole(&mut self, words: &[Word<'a>]) {
+        if words.last().is_some_and(|word| word.is_cut_after) {
+            self.excess =
+                Some(format!("a component's command is past the limit of {MOST_WORDS} words"));
+        }
+    }
 
     pub(crate) fn add(
         &mut self,
@@ -59,10 +69,12 @@ impl<'a> Found<'a> {
         mut flags: Vec<Flag<'a>>,
         certain: bool,
     ) -> Option<&mut Invocation<'a>> {
+        self.size += flags.len().max(1);
         if self.size > Self::MOST {
+            self.excess =
+                Some(format!("components are given more than the limit of {} flags", Self::MOST));
             return None;
         }
-        self.size += flags.len() + 1;
         flags.iter_mut().for_each(|flag| flag.certain &= certain);
         self.invocations.push(Invocation {
             component,
@@ -153,6 +165,7 @@ impl<'a> Reader<'a, '_> {
             if let ([run], true) = (&mut self.found.invocations[before..], passes) {
                 let passed = pflag::parse(script.get(2..).unwrap_or_default()).flags;
                 run.flags.extend(passed.into_iter().map(|flag| Flag { certain: false, ..flag }));
+                self.found.require_whole(script);
             }
         } else if SHELLS.contains(&name) || name.ends_with(".sh") || is_distribution(name) {
             self.passed_on(rest);
@@ -168,6 +181,7 @@ impl<'a> Reader<'a, '_> {
         if prose || arguments.flags.iter().any(asks) {
             return;
         }
+        self.found.require_whole(words);
         let (node, certain) = (program.node, program.certain);
         if let Some(run) = self.found.add(component, self.place, node, arguments.flags, certain) {
             run.complete = !arguments.open;
@@ -185,7 +199,7 @@ impl<'a> Reader<'a, '_> {
         // An environment file needs no quotes round a value with spaces.
         let unquoted = rest.iter().take_while(|next| assignment(&next.text).is_none());
         let unquoted = unquoted.take_while(|_| rest[0].text.starts_with('-')).cloned();
-        let words: Vec<_> = word.with(value).split().into_iter().chain(unquoted).collect();
+        let words = Word::bounded(word.with(value).split().into_iter().chain(unquoted));
         match component {
             Some(component) => self.extra(component, Place::Environment, word, &words),
             None => self.passed_on(&words),
@@ -193,11 +207,13 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn extra(&mut self, component: Component, place: Place, holder: &Word<'a>, words: &[Word<'a>]) {
+        self.found.require_whole(words);
         self.found.add(component, place, holder.node, pflag::parse(words).flags, holder.certain);
     }
 
     /// Reads the options through which an installer or a distribution passes flags on.
-    fn passed_on(&mut self, words: &[Word<'a>]) {
+    pub(crate) fn passed_on(&mut self, words: &[Word<'a>]) {
+        self.found.require_whole(words);
         let mut passed = Vec::new();
         for (index, word) in words.iter().enumerate() {
             let Some(option) = word.text.strip_prefix("--") else { continue };
@@ -207,7 +223,7 @@ impl<'a> Reader<'a, '_> {
                 (None, None) => continue,
             };
             if let Some(component) = Component::of_k3s_option(name) {
-                passed.extend(pflag::single(&value).map(|flag| (component, flag)));
+                passed.extend(pflag::k3s(&value).map(|flag| (component, flag)));
             } else if let Some(component) =
                 name.strip_suffix("-extra-args").and_then(Component::named)
             {

@@ -3,7 +3,7 @@
 use foghorn_sdk::{Node, Subject};
 
 use crate::command::{Found, Reader, basename, is_distribution};
-use crate::shell::{MOST_WORDS, Word};
+use crate::shell::Word;
 use crate::variables::Variables;
 use crate::{Component, Place};
 
@@ -13,7 +13,7 @@ pub(crate) fn read<'a>(pod: &'a Subject<'_>, found: &mut Found<'a>) {
     for container in pod.containers() {
         let variables = environment(container);
         let items = container.items("command").chain(container.items("args"));
-        let mut words: Vec<_> = items.filter_map(Word::item).take(MOST_WORDS).collect();
+        let mut words = Word::bounded(items.filter_map(Word::item));
         for word in &mut words {
             (word.text, word.certain) = (variables.expand(&word.text), certain);
         }

@@ -3,8 +3,10 @@
 use foghorn_sdk::{Node, Subject};
 
 use crate::Component::{self, ApiServer, ControllerManager, KubeProxy, Kubelet, Scheduler};
-use crate::command::Found;
+use crate::command::{Found, Reader};
+use crate::installers::{K0S, NODEADM, is_deleted, is_switched_off};
 use crate::shell::Word;
+use crate::variables::Variables;
 use crate::{Flag, Place, pflag};
 
 /// What a subject must be for a path to mean flags: a Helm chart has `scheduler.extraArgs` too.
@@ -25,12 +27,8 @@ impl Holder {
     /// How sure it is that the subject is such a holder, or none if it is not.
     fn certainty(&self, subject: &Subject) -> Option<bool> {
         let kind = subject.identity().kind.as_str();
-        let is = |wanted: &&str| match wanted.split_once('/') {
-            Some((group, kind)) => subject.is(group, kind),
-            None => *wanted == kind,
-        };
         match self {
-            Self::Kinds(kinds) => kinds.iter().any(is).then_some(true),
+            Self::Kinds(kinds) => subject.is_one_of(kinds).then_some(true),
             Self::Talos => {
                 kind.is_empty().then(|| subject.root().text("version") == Some("v1alpha1"))
             }
@@ -79,8 +77,8 @@ pub(crate) const FIELDS: &[Family] = &[
     },
     Family {
         place: Place::Eks,
-        holder: Holder::Kinds(&["node.eks.aws/NodeConfig"]),
-        paths: &[(Kubelet, "/spec/kubelet/flags")],
+        holder: Holder::Kinds(NODEADM),
+        paths: &[(Kubelet, "/spec/**/kubelet/flags")],
     },
     Family {
         place: Place::Eks,
@@ -122,20 +120,16 @@ pub(crate) const FIELDS: &[Family] = &[
     },
     Family {
         place: Place::K0s,
-        holder: Holder::Kinds(&[
-            "k0s.k0sproject.io/ClusterConfig",
-            "k0s.k0sproject.io/Cluster",
-            "k0sctl.k0sproject.io/Cluster",
-            "k0smotron.io/Cluster",
-            "K0sControlPlane",
-            "K0sControlPlaneTemplate",
-            "K0smotronControlPlane",
-        ]),
+        holder: Holder::Kinds(K0S),
         paths: &[
             (ApiServer, "/**/spec/api/extraArgs"),
             (ControllerManager, "/**/spec/controllerManager/extraArgs"),
             (Scheduler, "/**/spec/scheduler/extraArgs"),
             (KubeProxy, "/**/spec/network/kubeProxy/extraArgs"),
+            (ApiServer, "/**/spec/api/rawArgs"),
+            (ControllerManager, "/**/spec/controllerManager/rawArgs"),
+            (Scheduler, "/**/spec/scheduler/rawArgs"),
+            (KubeProxy, "/**/spec/network/kubeProxy/rawArgs"),
         ],
     },
     Family {
@@ -149,7 +143,28 @@ pub(crate) const FIELDS: &[Family] = &[
             (KubeProxy, "/cluster/proxy/extraArgs"),
         ],
     },
+    talos_document(&["/KubeAPIServerConfig"], &[(ApiServer, "/extraArgs")]),
+    talos_document(&["/KubeControllerManagerConfig"], &[(ControllerManager, "/extraArgs")]),
+    talos_document(&["/KubeSchedulerConfig"], &[(Scheduler, "/extraArgs")]),
+    talos_document(&["/KubeletConfig"], &[(Kubelet, "/extraArgs")]),
+    talos_document(&["/KubeProxyConfig"], &[(KubeProxy, "/extraArgs")]),
 ];
+
+/// Lists of options for k0s itself, such as `--kubelet-extra-args`. An interest in words finds them.
+const K0S_OPTIONS: [&str; 4] = [
+    "/spec/hosts/*/installFlags",
+    "/spec/args",
+    "/spec/template/spec/args",
+    "/spec/**/k0sConfigSpec/args",
+];
+
+/// From Talos 1.14 each component has a document of its own, with a version and no group.
+const fn talos_document(
+    kinds: &'static [&'static str],
+    paths: &'static [(Component, &'static str)],
+) -> Family {
+    Family { place: Place::TalosDocument, holder: Holder::Kinds(kinds), paths }
+}
 
 pub(crate) fn read<'a>(subject: &'a Subject<'_>, found: &mut Found<'a>) {
     // A manifest kept as text may never be applied. An installer's own config has no other use.
@@ -160,36 +175,54 @@ pub(crate) fn read<'a>(subject: &'a Subject<'_>, found: &mut Found<'a>) {
         let Some(certain) = family.holder.certainty(subject) else { continue };
         for (component, path) in family.paths {
             for node in subject.select(path) {
-                let flags = flags_in(node, family.place);
-                found.add(*component, family.place, node, flags, certain && applied);
+                if !node.parent().is_some_and(|block| is_switched_off(*component, block)) {
+                    let flags = flags_in(node, family.place, found);
+                    found.add(*component, family.place, node, flags, certain && applied);
+                }
             }
         }
     }
+    let options = K0S_OPTIONS.iter().filter(|_| subject.is_one_of(K0S));
+    for list in options.flat_map(|path| subject.select(path)) {
+        let items = list.children().filter_map(Word::item);
+        let words =
+            Word::bounded(items.flat_map(|item| k0s_option(Word { certain: applied, ..item })));
+        Reader { found, variables: Variables::default(), place: Place::K0s }.passed_on(&words);
+    }
+}
+
+/// An item may quote its value as for a shell, or leave all that follows its `=` unquoted.
+fn k0s_option(item: Word<'_>) -> Vec<Word<'_>> {
+    let has_value = item.text.split(' ').next().is_some_and(|name| name.contains('='));
+    if has_value && !item.text.contains(['"', '\'']) { vec![item] } else { item.split() }
 }
 
 /// Reads a mapping, a list of `{name, value}`, a list of strings, or one string.
-fn flags_in(field: Node<'_>, place: Place) -> Vec<Flag<'_>> {
+fn flags_in<'a>(field: Node<'a>, place: Place, found: &mut Found<'a>) -> Vec<Flag<'a>> {
     let entries = field.as_str().map(|_| field).into_iter().chain(field.children());
-    let entries = entries.take(Found::MOST);
-    if field.is_map() {
-        return entries.filter_map(|entry| pair(entry.key()?, Some(entry), entry)).collect();
-    }
-    if place == Place::Eks {
+    let words = match place {
+        _ if field.is_map() => {
+            let flags = entries.filter_map(|entry| pair(entry.key()?, Some(entry), entry));
+            return flags.take(Found::MOST + 1).collect();
+        }
         // nodeadm joins its list with spaces.
-        let words = entries.flat_map(|entry| Word::item(entry).into_iter().flat_map(Word::split));
-        return pflag::parse(&words.take(Found::MOST).collect::<Vec<_>>()).flags;
-    }
-    entries
-        .filter_map(|entry| match entry.text("name") {
-            Some(name) => pair(name, entry.get("value"), entry),
-            None => pflag::single(&Word::item(entry)?),
-        })
-        .collect()
+        Place::Eks => Word::bounded(entries.filter_map(Word::item).flat_map(Word::split)),
+        Place::K0s => Word::bounded(entries.filter_map(Word::item)),
+        _ => {
+            let flags = entries.filter_map(|entry| match entry.text("name") {
+                Some(name) => pair(name, entry.get("value"), entry),
+                None if place == Place::K3s => pflag::k3s(&Word::item(entry)?),
+                None => pflag::single(&Word::item(entry)?),
+            });
+            return flags.take(Found::MOST + 1).collect();
+        }
+    };
+    found.require_whole(&words);
+    pflag::parse(&words).flags
 }
 
 fn pair<'a>(name: &str, value: Option<Node<'a>>, node: Node<'a>) -> Option<Flag<'a>> {
-    // In a patch, null takes the flag away.
-    if node.is_null() {
+    if is_deleted(node) {
         return None;
     }
     let parts = value.into_iter().flat_map(Node::descendants).filter_map(Node::scalar);

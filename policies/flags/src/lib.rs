@@ -36,6 +36,7 @@ mod command;
 mod component;
 mod container;
 mod fields;
+pub mod installers;
 mod interests;
 mod pflag;
 mod shell;
@@ -62,10 +63,12 @@ pub enum Place {
     Eks,
     /// `kubelet-arg` and its like, for k3s and RKE2.
     K3s,
-    /// k0s's `extraArgs`.
+    /// k0s's `extraArgs` and `rawArgs`.
     K0s,
-    /// Talos's `extraArgs`.
+    /// The `extraArgs` of Talos's machine config.
     Talos,
+    /// The `extraArgs` of Talos's document for one component.
+    TalosDocument,
 }
 
 /// One start of a component, or one list of flags that something else adds to its command line.
@@ -89,6 +92,14 @@ impl<'a> Invocation<'a> {
     /// The flag of this name that takes effect: the last.
     pub fn last(&self, name: &str) -> Option<&Flag<'a>> {
         self.flags.iter().rfind(|flag| flag.name == name)
+    }
+
+    /// Whether it is a kube-proxy with a config file, which replaces the settings in its flags.
+    pub fn is_overridden_by_file(&self) -> bool {
+        let is_given = self.last("config").is_some_and(|flag| flag.value.as_deref() != Some(""));
+        // These two always pass `--config` themselves.
+        self.component == Component::KubeProxy
+            && (is_given || matches!(self.place, Place::K0s | Place::TalosDocument))
     }
 }
 
@@ -136,6 +147,7 @@ impl Flag<'_> {
 }
 
 /// Every invocation of a component in a subject, leaving out the pods and documents inside it.
+/// Past the limits on words and flags, it [gives up](Subject::give_up) on the subject.
 pub fn invocations<'a>(subject: &'a Subject<'_>) -> Vec<Invocation<'a>> {
     let mut found = command::Found::default();
     if subject.is_pod() {
@@ -144,5 +156,6 @@ pub fn invocations<'a>(subject: &'a Subject<'_>) -> Vec<Invocation<'a>> {
         fields::read(subject, &mut found);
         text::read(subject, &mut found);
     }
+    found.excess.into_iter().for_each(|reason| subject.give_up(reason));
     found.invocations
 }

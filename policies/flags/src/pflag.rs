@@ -41,6 +41,12 @@ pub(crate) fn single<'a>(word: &Word<'a>) -> Option<Flag<'a>> {
     })
 }
 
+/// The same for k3s and RKE2, where `name-=value` and `name+=value` add to the distribution's own value.
+pub(crate) fn k3s<'a>(word: &Word<'a>) -> Option<Flag<'a>> {
+    let (name, rest) = word.text.split_at(word.text.find('=').unwrap_or(word.text.len()));
+    single(&word.with(&format!("{}{rest}", name.trim_end_matches(['-', '+']))))
+}
+
 pub(crate) fn parse<'a>(words: &[Word<'a>]) -> Arguments<'a> {
     let mut arguments = Arguments::default();
     let mut words = words.iter().peekable();

@@ -4,7 +4,7 @@ use foghorn_sdk::Node;
 
 use crate::variables::{Variables, name_length};
 
-/// Words past this many in one command are dropped.
+/// No more words than this are kept of one command.
 pub(crate) const MOST_WORDS: usize = 4096;
 
 /// An argument as a program would get it.
@@ -15,18 +15,42 @@ pub(crate) struct Word<'a> {
     /// As written, if it is only a part of `node`.
     pub(crate) excerpt: Option<String>,
     pub(crate) certain: bool,
+    /// Whether the words that followed it were dropped.
+    pub(crate) is_cut_after: bool,
 }
 
 impl<'a> Word<'a> {
+    pub(crate) fn new(
+        text: String,
+        node: Node<'a>,
+        excerpt: Option<String>,
+        certain: bool,
+    ) -> Self {
+        Self { text, node, excerpt, certain, is_cut_after: false }
+    }
+
+    /// As many words as a command may have.
+    pub(crate) fn bounded(words: impl Iterator<Item = Self>) -> Vec<Self> {
+        let mut words = words.take(MOST_WORDS + 1).collect();
+        Self::bound(&mut words);
+        words
+    }
+
+    fn bound(words: &mut Vec<Self>) {
+        if words.len() > MOST_WORDS {
+            words.truncate(MOST_WORDS);
+            words[MOST_WORDS - 1].is_cut_after = true;
+        }
+    }
+
     /// A list item that is one word.
     pub(crate) fn item(node: Node<'a>) -> Option<Self> {
-        Some(Self { text: node.scalar()?.into_owned(), node, excerpt: None, certain: true })
+        Some(Self::new(node.scalar()?.into_owned(), node, None, true))
     }
 
     /// Another text from the same place.
     pub(crate) fn with(&self, text: &str) -> Self {
-        let excerpt = self.excerpt.clone();
-        Self { text: text.to_owned(), node: self.node, excerpt, certain: self.certain }
+        Self::new(text.to_owned(), self.node, self.excerpt.clone(), self.certain)
     }
 
     /// The words in its text, however many lines that has.
@@ -34,7 +58,7 @@ impl<'a> Word<'a> {
         let (mut lexer, none) =
             (Lexer::new(&self.text, self.node, self.certain), Variables::default());
         let commands = std::iter::from_fn(|| lexer.command(&none));
-        commands.flat_map(|command| command.words).take(MOST_WORDS).collect()
+        Self::bounded(commands.flat_map(|command| command.words))
     }
 }
 
@@ -107,7 +131,7 @@ impl<'a, 't> Lexer<'a, 't> {
                 None | Some('\n' | ';' | '&' | '|' | '(' | ')') => break,
                 Some(_) => self.word(variables, &mut command.words),
             }
-            command.words.truncate(MOST_WORDS);
+            Word::bound(&mut command.words);
         }
         if self.take() == Some('\n') {
             for delimiter in std::mem::take(&mut self.delimiters) {
@@ -180,8 +204,8 @@ impl<'a, 't> Lexer<'a, 't> {
         let written = &start[..start.len() - self.rest.len()];
         let excerpt = written.lines().next().map(|line| &line[..line.floor_char_boundary(120)]);
         let (node, last) = (self.node, (quoted || !text.is_empty()).then_some(text));
-        let word = |text| Word { text, node, excerpt: excerpt.map(Into::into), certain };
-        words.extend(texts.into_iter().chain(last).take(MOST_WORDS).map(word));
+        let word = |text| Word::new(text, node, excerpt.map(Into::into), certain);
+        words.extend(texts.into_iter().chain(last).take(MOST_WORDS + 1).map(word));
     }
 
     /// Reads what follows a `$`: a known value, or else nothing, with the reference kept in `text`.

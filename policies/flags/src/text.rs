@@ -3,21 +3,10 @@
 use foghorn_sdk::{Node, Subject};
 
 use crate::command::{Found, Reader};
+use crate::installers::PROVISIONED;
 use crate::shell::{MOST_WORDS, Word};
 use crate::variables::Variables;
 use crate::{Component, Place, pflag};
-
-/// Keys whose text a node's provisioner writes to disk or runs.
-const PROVISIONED: &[&str] = &[
-    "content",
-    "contents",
-    "inline",
-    "userData",
-    "overrideBootstrapCommand",
-    "preBootstrapCommands",
-    "preKubeadmCommands",
-    "postKubeadmCommands",
-];
 
 /// Keys under which text describes things and runs nothing.
 const PROSE: &[&str] = &["annotations", "labels", "status", "description", "message", "summary"];
@@ -55,15 +44,24 @@ fn k3s_config<'a>(text: &str, node: Node<'a>, certain: bool, found: &mut Found<'
         let Some((key, value)) = line.split_once(':') else { continue };
         let Some(component) = Component::of_k3s_option(key) else { continue };
         let inline: Vec<_> = match value.trim().strip_prefix('[') {
-            Some(list) => flow_items(list).take(MOST_WORDS).collect(),
+            Some(list) => flow_items(list).take(MOST_WORDS + 1).collect(),
             None => vec![value],
         };
         let block = std::iter::from_fn(|| lines.next_if(|line| line.starts_with("- "))?.get(2..));
-        let flags = inline.into_iter().chain(block).take(MOST_WORDS).filter_map(|item| {
-            let item = item.trim().trim_matches(['"', '\'']);
-            pflag::single(&Word { text: item.into(), node, excerpt: Some(item.into()), certain })
-        });
-        found.add(component, Place::K3s, node, flags.collect(), certain);
+        let items =
+            inline.into_iter().chain(block).map(|item| item.trim().trim_matches(['"', '\'']));
+        let words = items
+            .filter(|item| !item.is_empty())
+            .map(|item| Word::new(item.into(), node, Some(item.into()), certain));
+        let words = Word::bounded(words);
+        found.require_whole(&words);
+        found.add(
+            component,
+            Place::K3s,
+            node,
+            words.iter().filter_map(pflag::k3s).collect(),
+            certain,
+        );
     }
 }
 

@@ -411,3 +411,30 @@ object:
   disable-kube-proxy: true
   kube-proxy-arg: [proxy-mode=ipvs]
 clean: [ipvs-mode]
+---
+name: Talos's own document, whose config file overrides its extraArgs
+object: {apiVersion: v1alpha1, kind: KubeProxyConfig, mode: ipvs, extraArgs: {proxy-mode: nftables}}
+expect: [{rule: ipvs-mode, path: /mode, levels: {"1.34": ok, "1.35": warning}}]
+---
+name: the same the other way round
+object: {apiVersion: v1alpha1, kind: KubeProxyConfig, mode: nftables, extraArgs: {proxy-mode: ipvs}}
+clean: [ipvs-mode]
+---
+name: Talos's own document with kube-proxy off
+object: {apiVersion: v1alpha1, kind: KubeProxyConfig, enabled: false, mode: ipvs}
+clean: [ipvs-mode]
+---
+name: a Talos patch that deletes the overriding flag
+object:
+  version: v1alpha1
+  cluster: {proxy: {mode: ipvs, extraArgs: {proxy-mode: {$patch: delete}}}}
+expect: [{rule: ipvs-mode, path: /cluster/proxy/mode, levels: {"1.35": warning}}]
+---
+name: RKE2 with kube-proxy off
+object:
+  apiVersion: controlplane.cluster.x-k8s.io/v1beta1
+  kind: RKE2ControlPlane
+  spec:
+    serverConfig: {disableComponents: {kubernetesComponents: [kubeProxy]}}
+    agentConfig: {kubeProxy: {extraArgs: [proxy-mode=ipvs]}}
+clean: [ipvs-mode]

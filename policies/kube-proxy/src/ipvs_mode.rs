@@ -1,10 +1,8 @@
 //! kube-proxy runs in ipvs mode.
 
-use foghorn_flags::{Component, Invocation, Place, interests_about};
-use foghorn_sdk::{Interest, Node, Report, Rule, Subject, Timeline};
+use foghorn_sdk::{Report, Rule, Subject, Timeline};
 
-use crate::distributions::{self, DISTRIBUTIONS};
-use crate::{CONFIG_GROUP, CONFIG_KIND, runs_on_flags};
+use crate::mode;
 
 pub(crate) const RULE: Rule = Rule {
     id: "ipvs-mode",
@@ -20,7 +18,7 @@ The rule finds the mode in:
 - `--proxy-mode` given to kube-proxy in a container, a script or a systemd unit;
 - kind's `networking.kubeProxyMode`, kOps's `spec.kubeProxy.proxyMode`, k0s's
   `spec.network.kubeProxy.mode`, Gardener's `spec.kubernetes.kubeProxy.mode`, Talos's
-  `cluster.proxy.mode` and `extraArgs`, and `kube-proxy-arg` of k3s and RKE2.
+  `cluster.proxy.mode`, its `extraArgs` and a KubeProxyConfig's `mode`, and `kube-proxy-arg` of k3s and RKE2.
 
 It leaves alone an `ipvs:` block under another mode, `--proxy-mode` beside `--config` (the file
 decides), `kube-proxy --cleanup`, a distribution whose kube-proxy is switched off, and programs that
@@ -47,12 +45,12 @@ mode: nftables
         "https://github.com/kubernetes/website/blob/main/content/en/docs/reference/command-line-tools-reference/feature-gates/KubeProxyIPVS.md",
     ],
     timeline: Some(timeline),
-    interests,
+    interests: || mode::interests(MODE),
     check,
 };
 
 const GATE: &str = "KubeProxyIPVS";
-const MESSAGE: &str = "kube-proxy runs in ipvs mode";
+const MODE: &str = "ipvs";
 const REMEDY: &str = "Switch to nftables mode (stable since 1.33, needs Linux 5.13), or to iptables on older kernels.";
 
 fn shipped() -> Timeline {
@@ -69,51 +67,10 @@ fn opted_in() -> Timeline {
     shipped().removed("1.43").planned()
 }
 
-fn interests() -> Vec<Interest> {
-    let config = Interest::object().kinds([CONFIG_KIND]).at("/mode").one_of(["ipvs"]);
-    let fields = DISTRIBUTIONS.iter().map(|distribution| distribution.interest()).chain([config]);
-    let flags = interests_about(&[Component::KubeProxy], &["proxy-mode"]);
-    fields.flat_map(Interest::bare_or_embedded).chain(flags).collect()
-}
-
 fn check(subject: &Subject, report: &mut Report) {
-    // kind's patches have no apiVersion.
-    if (subject.is(CONFIG_GROUP, CONFIG_KIND) || subject.is("", CONFIG_KIND))
-        && let Some(mode) = subject.at("/mode").filter(|mode| mode.as_str() == Some("ipvs"))
-    {
-        let finding = report.flag(mode, MESSAGE, REMEDY);
-        if subject.at("/featureGates").and_then(|gates| gates.get(GATE)).is_some_and(Node::is_true)
-        {
+    mode::report(MODE, REMEDY, subject, report, |finding, turns_on| {
+        if turns_on(GATE) {
             finding.timeline(opted_in());
         }
-    }
-    for distribution in DISTRIBUTIONS {
-        for mode in distribution.ipvs_modes(subject) {
-            // A cluster's manifest that is text in another object may never be applied.
-            report.flag(mode, MESSAGE, REMEDY).likely_if(!subject.pointer().is_empty());
-        }
-    }
-    for run in runs_on_flags(subject).filter(takes_effect) {
-        if let Some(flag) = run.last("proxy-mode").filter(|flag| flag.literal() == Some("ipvs")) {
-            let finding = flag.report(report, MESSAGE, REMEDY);
-            if turns_gate_on(&run) {
-                finding.timeline(opted_in());
-            }
-        }
-    }
-}
-
-fn takes_effect(run: &Invocation) -> bool {
-    let is_field =
-        matches!(run.node.key(), Some("extraArgs" | "kube-proxy-arg" | "kube-proxy-arg+"));
-    let off = is_field && run.node.parent().is_some_and(distributions::is_switched_off);
-    // k0s always passes `--config`.
-    run.place != Place::K0s && !off
-}
-
-fn turns_gate_on(run: &Invocation) -> bool {
-    let lists = run.flags.iter().filter(|flag| flag.name == "feature-gates");
-    let pairs = lists.filter_map(|flag| flag.value.as_deref()).flat_map(|list| list.split(','));
-    let mut gates = pairs.filter_map(|pair| pair.split_once('='));
-    gates.rfind(|(name, _)| name.trim() == GATE).is_some_and(|(_, value)| value.trim() == "true")
+    });
 }

@@ -1,15 +1,20 @@
-//! kube-proxy's modes: ipvs is going away, and the default is planned to change.
+//! kube-proxy's modes: userspace is gone, ipvs is going, and the default is planned to change.
 
 mod default_mode;
 mod distributions;
 mod ipvs_mode;
+mod mode;
+mod userspace_mode;
 
 use foghorn_flags::{Component, Invocation};
 use foghorn_sdk::{Policy, Subject};
 
-const POLICY: Policy =
-    Policy::new("kube-proxy", env!("CARGO_PKG_VERSION"), &[ipvs_mode::RULE, default_mode::RULE])
-        .knows(foghorn_sdk::NEWEST);
+const POLICY: Policy = Policy::new(
+    "kube-proxy",
+    env!("CARGO_PKG_VERSION"),
+    &[ipvs_mode::RULE, userspace_mode::RULE, default_mode::RULE],
+)
+.knows(foghorn_sdk::NEWEST);
 foghorn_sdk::export!(POLICY);
 
 const CONFIG_GROUP: &str = "kubeproxy.config.k8s.io";
@@ -18,8 +23,7 @@ const CONFIG_KIND: &str = "KubeProxyConfiguration";
 /// The invocations of kube-proxy whose mode their own flags decide.
 fn runs_on_flags<'a>(subject: &'a Subject<'_>) -> impl Iterator<Item = Invocation<'a>> {
     foghorn_flags::invocations(subject).into_iter().filter(|run| {
-        let config = run.last("config").is_some_and(|flag| flag.value.as_deref() != Some(""));
         let cleans = run.last("cleanup").is_some_and(|flag| flag.as_bool() == Some(true));
-        run.component == Component::KubeProxy && !config && !cleans
+        run.component == Component::KubeProxy && !run.is_overridden_by_file() && !cleans
     })
 }

@@ -1,18 +1,21 @@
 //! The thing that a rule looks at.
 
-use crate::{Identity, Node, RawSubject, SubjectKind, Tree, WrittenAs};
+use std::cell::OnceCell;
+
+use crate::{Evidence, Identity, Node, RawSubject, SubjectKind, Tree, WrittenAs};
 
 /// An object, a pod or an embedded document, parsed.
 #[derive(Debug)]
 pub struct Subject<'t> {
     raw: &'t RawSubject,
     tree: Tree<'t>,
+    pub(crate) given_up: OnceCell<String>,
 }
 
 impl<'t> Subject<'t> {
     /// Parses what the host handed over.
     pub fn new(raw: &'t RawSubject) -> Result<Self, String> {
-        Ok(Self { raw, tree: Tree::parse(&raw.json)? })
+        Ok(Self { raw, tree: Tree::parse(&raw.json)?, given_up: OnceCell::new() })
     }
 
     /// All of it.
@@ -60,6 +63,17 @@ impl<'t> Subject<'t> {
         !self.is_pod() && self.identity().kind == kind && self.identity().group() == group
     }
 
+    /// Whether it is an object or a document of one of these [kinds](Identity::is_of_kind).
+    pub fn is_one_of(&self, kinds: &[&str]) -> bool {
+        !self.is_pod() && kinds.iter().any(|kind| self.identity().is_of_kind(kind))
+    }
+
+    /// Says that it cannot be checked in full. A [`Policy`](crate::Policy) then answers with this
+    /// error in place of its findings, so that the subject does not pass for clean.
+    pub fn give_up(&self, reason: impl Into<String>) {
+        self.given_up.get_or_init(|| reason.into());
+    }
+
     /// The API versions that clients used for it.
     pub fn written_as(&self) -> &[WrittenAs] {
         &self.raw.written_as
@@ -96,8 +110,23 @@ impl Identity {
         self.api_version.rsplit_once('/').map_or("", |(group, _)| group)
     }
 
+    /// Whether it is `Kind` in any group, `group/Kind`, `/Kind` in the core group, or `group/*`.
+    pub fn is_of_kind(&self, pattern: &str) -> bool {
+        match pattern.split_once('/') {
+            Some((group, kind)) => group == self.group() && (kind == "*" || kind == self.kind),
+            None => pattern == self.kind,
+        }
+    }
+
     /// The version without the group.
     pub fn version(&self) -> &str {
         self.api_version.rsplit('/').next().unwrap_or_default()
+    }
+}
+
+impl WrittenAs {
+    /// Whether the client may have moved on since it left this trace.
+    pub fn may_be_stale(&self) -> bool {
+        matches!(self.evidence, Evidence::ManagedFields | Evidence::LastApplied)
     }
 }

@@ -68,13 +68,13 @@ fn check(subject: &Subject, report: &mut Report) {
         if written.evidence == Evidence::HelmRelease {
             remedy.push_str(" Upgrade the release before the cluster.");
             effect = "Helm cannot upgrade the release";
-        } else if evidence::may_be_stale(written) {
+        } else if written.may_be_stale() {
             effect = "the object stays, but such a write is rejected";
         }
         let finding = report
             .flag_pointer(&written.pointer, evidence::describe(written, api.kind), remedy)
             .timeline(api.timeline().effect(effect))
-            .likely_if(embedded || evidence::may_be_stale(written));
+            .likely_if(embedded || written.may_be_stale());
         if written.evidence == Evidence::File && !embedded {
             finding.fixes = migrate::fixes(api, subject.root());
         }

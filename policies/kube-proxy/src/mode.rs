@@ -1,0 +1,49 @@
+//! Every place in which kube-proxy's mode is chosen.
+
+use foghorn_flags::{Component, Invocation, interests_about};
+use foghorn_sdk::{Finding, Interest, Node, Report, Subject};
+
+use crate::distributions::DISTRIBUTIONS;
+use crate::{CONFIG_GROUP, CONFIG_KIND, runs_on_flags};
+
+pub(crate) fn interests(mode: &str) -> Vec<Interest> {
+    let config = Interest::object().kinds([CONFIG_KIND]).at("/mode").one_of([mode]);
+    let fields = DISTRIBUTIONS.iter().map(|one| one.interest(mode)).chain([config]);
+    let flags = interests_about(&[Component::KubeProxy], &["proxy-mode"]);
+    fields.flat_map(Interest::bare_or_embedded).chain(flags).collect()
+}
+
+/// Reports each choice of a mode. `amend` can ask whether the same kube-proxy turns a gate on.
+pub(crate) fn report(
+    mode: &str,
+    remedy: &str,
+    subject: &Subject,
+    report: &mut Report,
+    amend: impl Fn(&mut Finding, &dyn Fn(&str) -> bool),
+) {
+    let message = format!("kube-proxy runs in {mode} mode");
+    // kind's patches have no apiVersion.
+    if (subject.is(CONFIG_GROUP, CONFIG_KIND) || subject.is("", CONFIG_KIND))
+        && let Some(field) = subject.at("/mode").filter(|field| field.as_str() == Some(mode))
+    {
+        let gates = subject.at("/featureGates");
+        let turns_on = |gate: &str| gates.and_then(|all| all.get(gate)).is_some_and(Node::is_true);
+        amend(report.flag(field, &message, remedy), &turns_on);
+    }
+    for field in DISTRIBUTIONS.iter().flat_map(|one| one.choices(mode, subject)) {
+        // A cluster's manifest that is text in another object may never be applied.
+        report.flag(field, &message, remedy).likely_if(!subject.pointer().is_empty());
+    }
+    for run in runs_on_flags(subject) {
+        if let Some(flag) = run.last("proxy-mode").filter(|flag| flag.literal() == Some(mode)) {
+            amend(flag.report(report, &message, remedy), &|gate| turns_on(&run, gate));
+        }
+    }
+}
+
+fn turns_on(run: &Invocation, gate: &str) -> bool {
+    let lists = run.flags.iter().filter(|flag| flag.name == "feature-gates");
+    let pairs = lists.filter_map(|flag| flag.value.as_deref()).flat_map(|list| list.split(','));
+    let mut gates = pairs.filter_map(|pair| pair.split_once('='));
+    gates.rfind(|(name, _)| name.trim() == gate).is_some_and(|(_, value)| value.trim() == "true")
+}
