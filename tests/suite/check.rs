@@ -115,3 +115,31 @@ fn flags_past_the_limits_are_a_problem_and_never_clean() {
     // Another program may have any number.
     status(pod([vec!["backup", "/var/lib/kubelet"], flags(5000)].concat())).exits(0);
 }
+
+#[test]
+fn each_of_many_findings_in_embedded_documents_has_its_own_line() {
+    // The two rules' findings take turns in the text, so that the second starts over from the top.
+    let pair = "- {apiVersion: batch/v1beta1, kind: CronJob}\n- {apiVersion: kubeproxy.config.k8s.io/v1alpha1, kind: KubeProxyConfiguration, mode: ipvs}\n";
+    let list = format!("apiVersion: v1\nkind: List\nitems:\n{}", pair.repeat(100));
+    let wrapped = |text: &str| {
+        let lines: String = text.lines().map(|line| format!("    {line}\n")).collect();
+        format!("apiVersion: v1\nkind: ConfigMap\ndata:\n  text: |\n{lines}")
+    };
+    let file = wrapped(&format!("{list}---\n{}", wrapped(&list)));
+    let report = run(foghorn().args(["check", "-", "--target=1.35", "--format=json"]), &file)
+        .exits(0)
+        .json();
+    let found: Vec<_> = report["findings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|finding| {
+            ["line", "column"].map(|key| finding["source"][key].as_u64().unwrap() as usize)
+        })
+        .collect();
+    let expected: Vec<_> = (1..)
+        .zip(file.lines())
+        .filter_map(|(line, text)| Some([line, text.find("batch/").or(text.find("ipvs"))? + 1]))
+        .collect();
+    assert_eq!((found.len(), found), (400, expected));
+}

@@ -56,10 +56,8 @@ impl Release {
         let mut outcome = Ok(());
         for chunk in Splitter::new(manifest.as_bytes()).map_while(Result::ok) {
             let text = String::from_utf8_lossy(&chunk.bytes);
-            let origin =
-                text.lines().find_map(|line| line.strip_prefix("# Source: ")).map(Into::into);
             let source = Source {
-                origin,
+                origin: syntax::helm_source(&text).map(Into::into),
                 ..Source::file(&format!("<{}, revision {}>", self.owner(), self.revision))
             };
             let documents = syntax::parse(&text, Dialect::Kubectl).unwrap_or_else(|error| {

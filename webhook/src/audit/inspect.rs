@@ -107,7 +107,8 @@ impl Inspector {
         {
             return;
         }
-        if matches!(&*resource.name(), "secrets" | "configmaps") && helm::is_record(&json) {
+        if (resource.is_core("secrets") || resource.is_core("configmaps")) && helm::is_record(&json)
+        {
             return self.release(&json, resource.kind == "Secret", seen);
         }
         json.set("apiVersion", Json::String(resource.api_version.as_str().into()));
@@ -115,7 +116,7 @@ impl Inspector {
         if let Some(version) = self
             .cgroup_versions
             .get(json.get("metadata").text("name"))
-            .filter(|_| resource.name() == "nodes")
+            .filter(|_| resource.is_core("nodes"))
         {
             super::nodes::annotate(&mut json, version);
         }

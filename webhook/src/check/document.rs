@@ -11,7 +11,7 @@ use crate::engine::contract::Evidence;
 use crate::engine::{Fact, PolicySet};
 use crate::judge::Judge;
 use crate::report::{Source, Tally};
-use crate::subject::{Object, list_items};
+use crate::subject::{Embedded, Object, list_items};
 use crate::syntax::{self, Chunk, Dialect, Json};
 
 /// One worker's view of a run.
@@ -132,11 +132,11 @@ impl<'r> Checker<'r> {
     }
 
     fn object(&mut self, object: &Object, at: At, locator: &Locator, is_editable: bool) {
-        let mut fixes = Vec::new();
+        let (mut fixes, mut embedded) = (Vec::new(), Embedded::of(&object.json));
         for (mut finding, fact) in
             self.tally.examine(self.set, self.judge, object, &|| Some(locator.value(at)))
         {
-            locator.place(&mut finding, &fact, object, at);
+            locator.place(&mut finding, &fact, object, &mut embedded, at);
             finding.fixable =
                 is_editable && fact.place.hops.is_empty() && self.judge.fix(&fact).is_some();
             fixes.extend(finding.fixable.then_some(fact));

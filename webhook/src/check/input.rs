@@ -69,10 +69,7 @@ impl Input {
 
     /// The file that a document was rendered from: what its `# Source:` line names, if it has one.
     pub fn origin(&self, document: &str) -> Option<String> {
-        let mut opening =
-            document.lines().take_while(|line| line.is_empty() || line.starts_with(['#', '-']));
-        let named = opening.find_map(|line| line.strip_prefix("# Source: ")).map(str::trim);
-        match (&self.kind, named) {
+        match (&self.kind, crate::syntax::helm_source(document)) {
             // Helm starts the path with the chart's name, which need not be that of its folder.
             (Kind::Rendered(folder, _), Some(named)) => {
                 Some(display(&folder.join(named.split_once('/')?.1)))

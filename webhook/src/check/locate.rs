@@ -7,7 +7,7 @@ use super::document::At;
 use super::input::Input;
 use crate::engine::Fact;
 use crate::report::{Finding, Snippet, Source};
-use crate::subject::{Hop, Object};
+use crate::subject::{Document, Embedded, Object};
 use crate::syntax::{self, Chunk, Dialect, Json, Lines, Span};
 use crate::text::same_width_printable;
 
@@ -59,11 +59,20 @@ impl<'c> Locator<'c> {
     }
 
     /// Gives a finding its place and the line to show.
-    pub fn place(&self, finding: &mut Finding, fact: &Fact, object: &Object, at: At) {
+    pub fn place(
+        &self,
+        finding: &mut Finding,
+        fact: &Fact,
+        object: &Object,
+        embedded: &mut Embedded,
+        at: At,
+    ) {
         let path = fact.path();
         let goal = Goal { pointer: &path.pointer, excerpt: fact.finding.excerpt.as_deref() };
-        let range =
-            self.span(at).map_or(0..0, |span| goal.find(self.text, span, &object.json, &path.hops));
+        let range = self
+            .span(at)
+            .zip(embedded.follow(&path.hops))
+            .map_or(0..0, |(span, documents)| goal.find(self.text, span, &object.json, documents));
         finding.source = Some(self.offset(range.start));
         finding.snippet = self.snippet(range, object.identity.kind == "Secret");
     }
@@ -77,12 +86,9 @@ impl<'c> Locator<'c> {
                 ..self.text.floor_char_boundary((range.end + CONTEXT).min(line.end));
         // A line that holds more than one value could show a Secret's data beside the finding.
         let whole = self.text.get(line.clone())?;
-        let crowded = whole.len() > 4 * CONTEXT || in_secret || whole.contains("Secret");
-        let shown = if crowded && (whole.len() > 4 * CONTEXT || whole.contains('{')) {
-            range.clone()
-        } else {
-            shown
-        };
+        let may_be_secret = || (in_secret || whole.contains("Secret")) && whole.contains('{');
+        let shown =
+            if whole.len() > 4 * CONTEXT || may_be_secret() { range.clone() } else { shown };
         let dots = |cut: bool| if cut { "..." } else { "" };
         let mut text = dots(shown.start > line.start).to_owned()
             + &same_width_printable(self.text.get(shown.start..range.start)?);
@@ -104,12 +110,15 @@ struct Goal<'a> {
 
 impl Goal<'_> {
     /// Its bytes in `source`, where `span` and `json` are the same value. Failing that, the nearest.
-    fn find(self, source: &str, span: &Span, json: &Json, hops: &[Hop]) -> Range<usize> {
-        let pointer = hops.first().map_or(self.pointer, |hop| &hop.pointer);
+    fn find(self, source: &str, span: &Span, json: &Json, documents: &[Document]) -> Range<usize> {
+        let pointer = documents.first().map_or(self.pointer, |document| &document.hop.pointer);
         let span = span.nearest(pointer);
         let inside = json.at(pointer).as_str().and_then(|value| {
-            let range = match hops.split_first() {
-                Some((hop, rest)) => self.find_embedded(value, hop, rest)?,
+            let range = match documents.split_first() {
+                Some((document, rest)) => {
+                    let range = self.find(&document.text, document.span()?, &document.json, rest);
+                    document.hop.chunk.start + range.start..document.hop.chunk.start + range.end
+                }
                 None => self.excerpt.and_then(|words| {
                     Some(value.find(words)?).map(|start| start..start + words.len())
                 })?,
@@ -117,13 +126,5 @@ impl Goal<'_> {
             span.within(source, value, range)
         });
         inside.unwrap_or_else(|| span.highlight())
-    }
-
-    fn find_embedded(self, value: &str, hop: &Hop, rest: &[Hop]) -> Option<Range<usize>> {
-        let text = value.get(hop.chunk.clone())?;
-        let documents = syntax::parse(text, Dialect::Kubectl).ok()?;
-        let spans = syntax::spans(text, Dialect::Kubectl);
-        let range = self.find(text, spans.get(hop.document)?, documents.get(hop.document)?, rest);
-        Some(hop.chunk.start + range.start..hop.chunk.start + range.end)
     }
 }

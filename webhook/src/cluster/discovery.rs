@@ -26,7 +26,12 @@ pub fn prefix(api_version: &str) -> String {
 
 impl Resource {
     pub fn group(&self) -> &str {
-        self.api_version.rsplit_once('/').map_or("", |(group, _)| group)
+        crate::subject::api_group(&self.api_version)
+    }
+
+    /// Whether it is the core group's resource of this name.
+    pub fn is_core(&self, plural: &str) -> bool {
+        self.plural == plural && self.group().is_empty()
     }
 
     /// Such as `deployments.apps`.

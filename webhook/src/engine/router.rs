@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::contract::Interest;
 use super::step::{Id, Map, Step, Walk};
 use super::{Policy, Relevance};
-use crate::subject::Subject;
+use crate::subject::{Subject, api_group};
 
 /// By kind of subject.
 pub struct Router([ByKind; 3]);
@@ -81,7 +81,7 @@ fn split_kind(pattern: &str) -> (Option<&str>, &str) {
 /// The parts of an interest that do not depend on the subject's content.
 fn fits(interest: &Interest, subject: &Subject) -> bool {
     let identity = &subject.holder.identity;
-    let own_group = identity.api_version.rsplit_once('/').map_or("", |(group, _)| group);
+    let own_group = api_group(&identity.api_version);
     let is_kind = |pattern: &String| {
         let (group, kind) = split_kind(pattern);
         group.is_none_or(|group| group == own_group) && (kind == "*" || kind == identity.kind)

@@ -11,7 +11,7 @@ use super::Tally;
 use crate::engine::contract::{Confidence, Identity, Timeline};
 use crate::engine::{Fact, Policy, PolicySet};
 use crate::judge::{self, Judge, Level};
-use crate::subject::Object;
+use crate::subject::{Embedded, Object};
 use crate::syntax::pointer;
 use crate::text::{counted, sha256, suggestion};
 
@@ -93,10 +93,10 @@ pub struct Finding {
 
 impl Finding {
     /// None if the fact is ok at every target.
-    fn judge(judge: &Judge, object: &Object, fact: &Fact) -> Option<Self> {
+    fn judge(judge: &Judge, object: &Object, embedded: &mut Embedded, fact: &Fact) -> Option<Self> {
         let levels = Some(judge.levels(fact))
             .filter(|levels| levels.iter().any(|level| *level != Level::Ok))?;
-        let value = value_of(object, fact);
+        let value = value_of(object, embedded, fact);
         Some(Self {
             policy: fact.policy.clone(),
             rule: fact.rule,
@@ -187,7 +187,7 @@ impl Finding {
     }
 }
 
-fn value_of(object: &Object, fact: &Fact) -> String {
+fn value_of(object: &Object, embedded: &mut Embedded, fact: &Fact) -> String {
     let path = fact.path();
     let recorded = || {
         object
@@ -198,7 +198,7 @@ fn value_of(object: &Object, fact: &Fact) -> String {
     };
     recorded()
         .or_else(|| fact.finding.excerpt.clone())
-        .or_else(|| path.scalar_in(&object.json))
+        .or_else(|| embedded.scalar(&path))
         .unwrap_or_default()
 }
 
@@ -226,7 +226,7 @@ impl Tally {
         source: &dyn Fn() -> Option<Source>,
     ) -> Vec<(Finding, Fact)> {
         self.objects += 1;
-        let mut found = Vec::new();
+        let (mut found, mut embedded) = (Vec::new(), Embedded::of(&object.json));
         for job in set.plan(object, &|policy, rule, timeline| {
             judge.could_reach(Level::Note, policy, rule, timeline)
         }) {
@@ -236,11 +236,9 @@ impl Tally {
                         .iter_mut()
                         .filter(|_| object.hearsay)
                         .for_each(|fact| fact.finding.confidence = Confidence::Likely);
-                    found.extend(
-                        facts
-                            .into_iter()
-                            .filter_map(|fact| Some((Finding::judge(judge, object, &fact)?, fact))),
-                    );
+                    found.extend(facts.into_iter().filter_map(|fact| {
+                        Some((Finding::judge(judge, object, &mut embedded, &fact)?, fact))
+                    }));
                 }
                 Err(failure) => self.problem(
                     source(),

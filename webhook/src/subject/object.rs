@@ -109,6 +109,11 @@ pub fn api_version(group: &str, version: &str) -> String {
     if group.is_empty() { version.into() } else { format!("{group}/{version}") }
 }
 
+/// The group of an API version; empty for the core group.
+pub fn api_group(api_version: &str) -> &str {
+    api_version.rsplit_once('/').map_or("", |(group, _)| group)
+}
+
 /// Removes the records of earlier writes, and returns the API versions in them.
 fn take_history(metadata: &mut Json) -> Vec<WrittenAs> {
     let entries = metadata.take("managedFields");

@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use crate::syntax::{self, Dialect, Json};
-
 /// A step into a document that is text inside a string.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Hop {
@@ -42,20 +40,6 @@ impl Place {
             _ => format!("{}{pointer}", self.base),
         };
         Path { hops: self.hops.clone(), pointer }
-    }
-}
-
-impl Path {
-    /// The text of the scalar that it leads to in an object.
-    pub fn scalar_in(&self, object: &Json) -> Option<String> {
-        fn follow(json: &Json, hops: &[Hop], pointer: &str) -> Option<String> {
-            let Some((hop, rest)) = hops.split_first() else {
-                return json.at(pointer).scalar().map(Into::into);
-            };
-            let text = json.at(&hop.pointer).as_str()?.get(hop.chunk.clone())?;
-            follow(syntax::parse(text, Dialect::Kubectl).ok()?.get(hop.document)?, rest, pointer)
-        }
-        follow(object, &self.hops, &self.pointer)
     }
 }
 

@@ -147,6 +147,19 @@ impl<'a> Json<'a> {
         matches!(self, Self::Map(_))
     }
 
+    /// The same value, borrowing nothing.
+    pub fn into_owned(self) -> Json<'static> {
+        let owned = |(key, value): (Cow<str>, Self)| (key.into_owned().into(), value.into_owned());
+        match self {
+            Self::Null => Json::Null,
+            Self::Bool(value) => Json::Bool(value),
+            Self::Number(number) => Json::Number(number),
+            Self::String(text) => text.into_owned().into(),
+            Self::List(items) => Json::List(items.into_iter().map(Self::into_owned).collect()),
+            Self::Map(fields) => Json::Map(fields.into_iter().map(owned).collect()),
+        }
+    }
+
     /// A copy for serde, whose mappings compare equal in any order.
     pub fn to_value(&self) -> serde_json::Value {
         serde_json::to_value(self).unwrap_or_default()

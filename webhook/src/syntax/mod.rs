@@ -63,6 +63,13 @@ pub fn spans(text: &str, dialect: Dialect) -> Vec<Span> {
     yaml::parse(text, dialect, true).unwrap_or_default().into_iter().map(|(_, span)| span).collect()
 }
 
+/// The template that Helm names in a `# Source:` line at the opening of a document.
+pub fn helm_source(document: &str) -> Option<&str> {
+    let mut opening =
+        document.lines().take_while(|line| line.is_empty() || line.starts_with(['#', '-']));
+    opening.find_map(|line| line.strip_prefix("# Source: ")).map(str::trim)
+}
+
 /// The stream as UTF-8 without a byte order mark. Windows PowerShell writes UTF-16.
 pub fn decoded(input: impl std::io::Read) -> impl std::io::Read {
     encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input)

@@ -1,5 +1,6 @@
 //! Where values are in their text.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use super::pointer;
@@ -53,6 +54,8 @@ pub struct Span {
     /// Whether `<<` brought it into its mapping.
     pub merged: bool,
     pub children: Vec<Span>,
+    /// The last bytes of the value and of the source that [`Self::within`] lined up, to go on from.
+    pub(super) lined_up: Cell<(usize, usize)>,
 }
 
 impl Span {
@@ -101,7 +104,6 @@ impl Span {
     /// their other characters.
     pub fn within(&self, source: &str, value: &str, range: Range<usize>) -> Option<Range<usize>> {
         let visible = |text: &str| text.chars().filter(|c| !c.is_whitespace()).count();
-        let (before, inside) = (visible(value.get(..range.start)?), visible(value.get(range)?));
         let raw = source.get(self.start..self.end)?;
         let opening = match self.style {
             Style::BlockScalar => raw.find(['\r', '\n'])?,
@@ -109,7 +111,10 @@ impl Span {
             Style::DoubleQuoted => raw.find('"')? + 1,
             _ => 0,
         };
-        let mut at = self.start + opening;
+        let last = Some(self.lined_up.get()).filter(|&(from, _)| (1..=range.start).contains(&from));
+        let (from, mut at) = last.unwrap_or((0, self.start + opening));
+        let (before, inside) =
+            (visible(value.get(from..range.start)?), visible(value.get(range.clone())?));
         let mut characters = std::iter::from_fn(|| {
             let (length, is_visible) = self.style.first_character(source.get(at..self.end)?)?;
             at += length;
@@ -118,6 +123,7 @@ impl Span {
         .filter_map(|(range, is_visible)| is_visible.then_some(range))
         .skip(before);
         let first = characters.next()?;
+        self.lined_up.set((range.start, first.start));
         Some(
             first.start
                 ..characters
