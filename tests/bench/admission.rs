@@ -1,14 +1,14 @@
 //! The server beside its peers, and beside itself.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde_json::json;
 
 use crate::contenders::Contender;
 use crate::driver::{Sample, load};
 use crate::measure::{alternate, median};
-use crate::support::{Folder, probe_variant};
+use crate::support::{Folder, eventually, probe_variant};
 use crate::workloads::{self, Workload};
 
 const TARGET: &str = "--target=1.35";
@@ -65,7 +65,7 @@ pub fn headline() {
     let peers = peers(&folder);
     heading(&peers);
     let pods = [workloads::clean_pod(), workloads::offending_pod()];
-    let results = pods.each_ref().map(|workload| race(&peers, workload, 16, 5, 2.0));
+    let results = pods.each_ref().map(|workload| race(&peers, workload, 16, 11, 2.0));
     for (workload, [ours, floor, opa]) in pods.iter().zip(results) {
         let per_cpu = format!(
             "{:.1}× OPA's and {:.2}× the floor's reviews per CPU-second",
@@ -90,14 +90,19 @@ pub fn matrix() {
     }
 }
 
-/// Runs `work` while a component in the folder is replaced each second by one never seen before.
+/// Replaces the folder's component by one never seen before.
+fn replace(folder: &Folder) {
+    let mark = std::time::UNIX_EPOCH.elapsed().unwrap().as_millis().to_string();
+    folder.write("swapped/p.wasm", probe_variant("probe", &mark));
+}
+
+/// Runs `work` while the component is replaced each second.
 fn while_swapping<T>(folder: &Folder, work: impl FnOnce() -> T) -> T {
     let done = AtomicBool::new(false);
     std::thread::scope(|scope| {
         scope.spawn(|| {
             while !done.load(Ordering::Relaxed) {
-                let mark = std::time::UNIX_EPOCH.elapsed().unwrap().as_millis().to_string();
-                folder.write("swapped/p.wasm", probe_variant("probe", &mark));
+                replace(folder);
                 std::thread::sleep(Duration::from_secs(1));
             }
         });
@@ -152,6 +157,30 @@ pub fn variants() {
         swapping / steady,
         reloads(&server)
     );
+}
+
+/// How long a component never seen before takes to be in force, with the cores idle and with them full.
+pub fn swap() {
+    let folder = Folder::new();
+    let (server, workload) = (swappable(&folder), workloads::clean_pod());
+    let swap = || {
+        let (before, started) = (reloads(&server), Instant::now());
+        replace(&folder);
+        eventually("a reload", || (reloads(&server) > before).then_some(()));
+        started.elapsed().as_secs_f64()
+    };
+    let under_load = || {
+        std::thread::scope(|scope| {
+            scope.spawn(|| load(&server, &workload, 16, 4.0));
+            std::thread::sleep(Duration::from_secs(1));
+            swap()
+        })
+    };
+    let rounds = alternate(7, |loaded| if loaded == 1 { under_load() } else { swap() });
+    for (state, seconds) in ["Idle", "Saturated"].iter().zip(rounds) {
+        let longest = seconds.iter().copied().fold(0.0, f64::max);
+        println!("{state}: a swap takes {:.2} s, and at most {longest:.2} s", median(seconds));
+    }
 }
 
 /// What each component in `FOGHORN_BENCH_COMPONENTS` costs on an object that its template flags.

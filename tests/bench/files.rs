@@ -105,7 +105,7 @@ pub fn many() {
         )
     };
     let runs =
-        alternate(7, |index| match [("0,1", "all"), ("0", "all"), ("0,1", "tenth")].get(index) {
+        alternate(15, |index| match [("0,1", "all"), ("0", "all"), ("0,1", "tenth")].get(index) {
             Some((cores, name)) => check(cores, name),
             // What the machine's second core is worth: two runs side by side that share nothing.
             None => {

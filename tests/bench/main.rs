@@ -13,9 +13,10 @@ mod files;
 mod measure;
 mod workloads;
 
-const BENCHMARKS: [(&str, fn()); 9] = [
+const BENCHMARKS: [(&str, fn()); 10] = [
     ("headline", admission::headline),
     ("variants", admission::variants),
+    ("swap", admission::swap),
     ("matrix", admission::matrix),
     ("cold", files::cold),
     ("files", files::many),

@@ -81,6 +81,8 @@ impl Server {
         command: &mut Command,
         trusted: impl FnMut(&Process) -> Option<String>,
     ) -> Self {
+        // A server that is killed leaves the certificate that it made.
+        command.env("TMPDIR", env!("CARGO_TARGET_TMPDIR"));
         let mut process = Process::start(
             command.env("FOGHORN_LISTEN", "127.0.0.1:0").env("FOGHORN_ADMIN_LISTEN", "127.0.0.1:0"),
         );
