@@ -26,3 +26,26 @@ object:
   kind: HorizontalPodAutoscaler
   spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}}
 clean: [scale-target]
+---
+name: the core group
+object:
+  apiVersion: autoscaling/v1
+  kind: HorizontalPodAutoscaler
+  spec: {scaleTargetRef: {apiVersion: v1, kind: Deployment, name: web}}
+expect:
+  - {rule: scale-target, path: /spec/scaleTargetRef/apiVersion, levels: {"1.33": ok, "1.34": error}}
+---
+name: no version at all
+object:
+  apiVersion: autoscaling/v1
+  kind: HorizontalPodAutoscaler
+  spec: {scaleTargetRef: {kind: Deployment, name: web}}
+expect:
+  - {rule: scale-target, path: /spec/scaleTargetRef, levels: {"1.33": ok, "1.34": error}}
+---
+name: a kind that is in the core group
+object:
+  apiVersion: autoscaling/v1
+  kind: HorizontalPodAutoscaler
+  spec: {scaleTargetRef: {apiVersion: v1, kind: ReplicationController, name: web}}
+clean: [scale-target]

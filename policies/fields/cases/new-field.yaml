@@ -152,3 +152,34 @@ clean: [new-field]
 name: a familiar kind in another group
 object: {apiVersion: example.com/v1, kind: Job, spec: {managedBy: example.com/queue}}
 clean: [new-field]
+---
+name: a name that starts with a digit, and a search domain that is a dot
+object:
+  apiVersion: v1
+  kind: Pod
+  spec: {dnsConfig: {searches: [.]}, containers: [{name: app, env: [{name: 2FA}, {name: S3}]}]}
+expect:
+  - {rule: new-field, path: /spec/containers/0/env/0/name, levels: {"1.31": error, "1.32": ok}}
+  - {rule: new-field, path: /spec/dnsConfig/searches/0, levels: {"1.32": error, "1.33": ok}}
+---
+name: a placeholder is only likely
+object: {apiVersion: v1, kind: Pod, spec: {containers: [{name: app, env: [{name: "${PREFIX}_HOST"}]}]}}
+expect: [{rule: new-field, levels: {"1.30": warning}}]
+---
+name: so is a Kyverno rule
+object:
+  apiVersion: kyverno.io/v1
+  kind: ClusterPolicy
+  spec: {pattern: {template: {spec: {containers: [{name: app, env: [{name: "!AWS_*"}]}]}}}}
+expect: [{rule: new-field, levels: {"1.30": warning}}]
+---
+name: so are the resources of a custom resource's template, which may be its container's
+object:
+  apiVersion: example.com/v1
+  kind: Runners
+  spec: {template: {spec: {resources: {limits: {cpu: "2"}}, containers: [{name: runner}]}}}
+expect: [{rule: new-field, levels: {"1.33": warning, "1.34": ok}}]
+---
+name: a pod's resources with nothing in them
+object: {apiVersion: v1, kind: Pod, spec: {resources: {limits: {}, requests: {}}, containers: [{name: app}]}}
+clean: [new-field]

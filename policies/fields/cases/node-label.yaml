@@ -67,3 +67,7 @@ object:
     topologySpreadConstraints:
       - labelSelector: {matchExpressions: [{key: app.kubernetes.io/created-by, operator: Exists}]}
 clean: [node-label]
+---
+name: a patch that takes the label out
+object: {apiVersion: v1, kind: Pod, spec: {nodeSelector: {beta.kubernetes.io/os: null}}}
+clean: [node-label]

@@ -65,3 +65,21 @@ object:
     securityContext: {seccompProfile: {type: RuntimeDefault}}
     containers: [{name: app, image: app}]
 clean: [security-annotation]
+---
+name: a pod's annotation is only likely if every container has the field
+object:
+  apiVersion: v1
+  kind: Pod
+  metadata: {annotations: {seccomp.security.alpha.kubernetes.io/pod: runtime/default}}
+  spec: {containers: [{name: app, securityContext: {seccompProfile: {type: RuntimeDefault}}}]}
+expect: [{rule: security-annotation, levels: {"1.27": warning}}]
+---
+name: but not if an init container lacks it
+object:
+  apiVersion: v1
+  kind: Pod
+  metadata: {annotations: {seccomp.security.alpha.kubernetes.io/pod: runtime/default}}
+  spec:
+    initContainers: [{name: setup}]
+    containers: [{name: app, securityContext: {seccompProfile: {type: RuntimeDefault}}}]
+expect: [{rule: security-annotation, levels: {"1.27": error}}]

@@ -9,6 +9,8 @@ pub enum When {
     Present,
     /// Anything but null and an empty string, list or mapping, which all mean "unset".
     Set,
+    /// A mapping in which something is set.
+    Filled,
     Is(&'static str),
     /// Set, to something other than these defaults.
     Not(&'static str),
@@ -21,6 +23,7 @@ impl When {
         Some(match cell.split_once(' ').unwrap_or((cell, "")) {
             ("present", "") => Self::Present,
             ("set", "") => Self::Set,
+            ("filled", "") => Self::Filled,
             (_, "") => return None,
             ("is", words) => Self::Is(words),
             ("not", words) => Self::Not(words),
@@ -38,6 +41,7 @@ impl When {
         match self {
             Self::Present => true,
             Self::Set => is_set(value),
+            Self::Filled => value.children().any(is_set),
             Self::Is(words) => any(words, |text, word| text == word),
             Self::Not(words) => is_set(value) && !Self::Is(words).holds(value),
             Self::Starts(words) => any(words, |text, word| text.starts_with(word)),
@@ -47,12 +51,12 @@ impl When {
 
     /// Whether the value itself, and not only the field, is what a message should name.
     pub fn is_about_the_value(self) -> bool {
-        !matches!(self, Self::Present | Self::Set)
+        !matches!(self, Self::Present | Self::Set | Self::Filled)
     }
 
     pub fn narrow(self, interest: Interest) -> Interest {
         match self {
-            Self::Present | Self::Set => interest,
+            Self::Present | Self::Set | Self::Filled => interest,
             Self::Is(words) => interest.one_of(words.split('|')),
             Self::Not(words) => interest.none_of(words.split('|')),
             Self::Starts(words) | Self::Has(words) => interest.contains(words.split('|')),

@@ -96,6 +96,11 @@ impl Fact {
     }
 }
 
+/// Whether a template engine has yet to fill a value in.
+fn is_placeholder(value: Node) -> bool {
+    value.as_str().is_some_and(|text| ["${", "$(", "{{"].iter().any(|mark| text.contains(mark)))
+}
+
 fn has_sibling(value: Node, key: &str) -> bool {
     value.parent().is_some_and(|map| map.children().any(|sibling| sibling.key() == Some(key)))
 }
@@ -144,7 +149,13 @@ pub fn check(table: Table, subject: &Subject, report: &mut Report) {
             scopes.flat_map(|scope| scope.select(path).into_iter().map(|value| (*scope, value)));
         for (scope, value) in values.filter(|(_, value)| when.holds(*value)).take(MAX_REPEATS) {
             let finding = report.flag(value, fact.message(value), fact.remedy());
-            finding.timeline(fact.timeline()).likely_if(doubt || fact.is_likely());
+            // Custom resources have fields of these names beside a template's, with other meanings.
+            let may_be_own =
+                fact.scope() == crate::places::TEMPLATE && !origin::is_built_in(subject);
+            let is_open = when.is_about_the_value() && is_placeholder(value);
+            finding
+                .timeline(fact.timeline())
+                .likely_if(doubt || may_be_own || is_open || fact.is_likely());
             finding.fixes.extend(fact.fix(scope, value));
         }
     }

@@ -7,19 +7,24 @@ use crate::places::{self, POD, Place, TEMPLATE};
 /// The built-in groups whose kinds hold pods.
 const WORKLOAD_GROUPS: [&str; 4] = ["", "apps", "batch", "extensions"];
 
+/// Whether a pod is held by a built-in kind, in which every field has Kubernetes' own meaning.
+pub fn is_built_in(pod: &Subject) -> bool {
+    WORKLOAD_GROUPS.contains(&pod.identity().group())
+}
+
 /// Whether a pod is a Pod or a template. Custom resources such as Prometheus have `containers`
 /// beside fields of their own, and what those mean is up to their operator.
 pub fn is_template(pod: &Subject) -> bool {
     let key = pod.pointer().rsplit('/').next().unwrap_or_default().to_ascii_lowercase();
-    WORKLOAD_GROUPS.contains(&pod.identity().group())
-        || key.ends_with("template")
-        || key.ends_with("templatespec")
+    is_built_in(pod) || key.ends_with("template") || key.ends_with("templatespec")
 }
 
-/// Whether a finding in it is only likely: it is text that may never be applied, or resembles a pod.
+/// Whether a finding in it is only likely: it is text that may never be applied, a Kyverno rule
+/// about other objects, or only resembles a pod.
 pub fn is_doubtful(subject: &Subject) -> bool {
     subject.subject_kind() == SubjectKind::Document
         || subject.identity() != subject.owner()
+        || subject.identity().group().ends_with("kyverno.io")
         || (subject.is_pod() && !is_template(subject))
 }
 

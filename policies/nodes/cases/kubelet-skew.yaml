@@ -59,3 +59,11 @@ object:
   metadata: {name: example}
   status: {nodeInfo: {kubeletVersion: v1.20.0}}
 clean: [kubelet-skew]
+---
+name: a virtual kubelet, by its version
+object: {apiVersion: v1, kind: Node, status: {nodeInfo: {kubeletVersion: v1.25.0-vk-azure-aci-1.6.2}}}
+clean: [kubelet-skew, kubelet-security-fix]
+---
+name: a virtual kubelet, by its label
+object: {apiVersion: v1, kind: Node, metadata: {labels: {type: virtual-kubelet}}, status: {nodeInfo: {kubeletVersion: v1.25.0}}}
+clean: [kubelet-skew]

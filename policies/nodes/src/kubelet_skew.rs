@@ -14,7 +14,8 @@ wider gap, and removes what only older kubelets need.
 
 The rule compares a Node's `status.nodeInfo.kubeletVersion` with the target. The control plane
 moves one minor release at a time, so upgrade the node before the step that would leave it behind.
-For a release that has not shipped, the limit is a plan.
+For a release that has not shipped, the limit is a plan. A virtual kubelet's Node is left alone, by every
+rule of this policy.
 
 ```yaml
 # Before, with the control plane going from 1.34 to 1.35

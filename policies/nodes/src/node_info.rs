@@ -22,7 +22,14 @@ pub fn annotation<'a>(subject: &'a Subject, key: &str) -> Option<(Node<'a>, &'a 
 }
 
 fn is_node(subject: &Subject) -> bool {
-    subject.is("", "Node") && subject.subject_kind() == SubjectKind::Object
+    subject.is("", "Node") && subject.subject_kind() == SubjectKind::Object && !is_virtual(subject)
+}
+
+/// A virtual kubelet runs none of a node's software, and reports the version of a library.
+fn is_virtual(node: &Subject) -> bool {
+    let text = |path| node.root().text(path).unwrap_or_default();
+    text("metadata/labels/type") == "virtual-kubelet"
+        || text("status/nodeInfo/kubeletVersion").contains("-vk-")
 }
 
 /// The kubelet's version, as written and as numbers.

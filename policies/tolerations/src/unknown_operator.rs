@@ -46,6 +46,8 @@ fn check(subject: &Subject, report: &mut Report) {
         if toleration.annotation.is_none()
             && toleration.site != Site::Bare
             && let Some(meant) = same_word(&operator)
+            // Otherwise the server would still reject it, and what was meant needs a decision.
+            && if meant == "Exists" { toleration.text("value").is_empty() } else { !toleration.text("key").is_empty() }
         {
             let fix = Fix::new().set(field.pointer(), meant);
             let gated = comparison_operator::OPERATORS.contains(&meant);

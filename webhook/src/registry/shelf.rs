@@ -91,8 +91,8 @@ impl Shelf {
 
     /// Whether a copy has come that nobody has asked for yet. It says so once for each.
     pub fn take_news(&self) -> bool {
-        let take = |slot: &Arc<Slot>| std::mem::take(&mut lock(&slot.state).is_news);
-        lock(&self.0).values().fold(false, |any, slot| take(slot) || any)
+        let take = |slot: &&Arc<Slot>| std::mem::take(&mut lock(&slot.state).is_news);
+        lock(&self.0).values().filter(take).count() > 0
     }
 
     /// Forgets the sources that are no longer wanted.

@@ -25,12 +25,19 @@ fn backend(backend: Node, fix: Fix) -> Option<Fix> {
     }
     let (name, port) = (backend.get("serviceName")?, backend.get("servicePort")?);
     let target = match port.as_str() {
-        // A quoted number is a port's name, and not a valid one.
-        Some(text) if text.bytes().all(|byte| byte.is_ascii_digit()) => return None,
+        // A quoted number or a placeholder would become a port's name, and not a valid one.
+        Some(text) if !is_port_name(text) => return None,
         Some(text) => json!({"name": text}),
         None => json!({"number": port.as_i64()?}),
     };
     let service = json!({"name": name.as_str()?, "port": target});
     let fix = fix.set(format!("{}/service", backend.pointer()), service);
     Some(fix.remove(name.pointer()).remove(port.pointer()))
+}
+
+fn is_port_name(text: &str) -> bool {
+    let is_allowed = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-';
+    text.len() <= 15
+        && text.chars().all(is_allowed)
+        && text.contains(|c: char| c.is_ascii_lowercase())
 }

@@ -14,7 +14,8 @@ pub const RULE: Rule = Rule {
 Matches an IPv4 address with leading zeros, an IPv4-mapped IPv6 address, and a CIDR with bits set after its prefix,
 in a NetworkPolicy's `ipBlock`, a Service's `externalIPs` and `loadBalancerSourceRanges`, and a pod's `hostAliases`
 and `nameservers`. The API server warns of them from 1.33, and of some in a Service from 1.27. From 1.36 it rejects them in new objects, unless its
-`StrictIPCIDRValidation` gate is turned off; a stored object may keep its value. There is no fix, because only
+`StrictIPCIDRValidation` gate is turned off; a stored object may keep its value. `--feature` does
+not move this rule, so it is only likely in an object that a server has accepted. There is no fix, because only
 the author knows which reading was meant.
 
 Left alone: IPv6 addresses that are valid but not in their shortest form, text that is no address at all, and

@@ -20,7 +20,8 @@ default, the newest patch counts.
 
 Left alone: an empty value, and a value equal to the default that a server fills in, such as
 `internalTrafficPolicy: Cluster`. A finding is only likely in a manifest that is text inside another object,
-and in a custom resource whose spec resembles a pod's but is not a template.
+in a Kyverno rule, for a value with a placeholder such as `${NAME}`, and in a custom resource whose spec
+resembles a pod's but is not a template. So are a pod's own `resources` and `os` in any custom resource.
 
 ```yaml
 # before: 1.29 drops the hook's action, and then rejects the pod

@@ -95,7 +95,8 @@ fn use_at(node: Node<'_>) -> Option<Use<'_>> {
         "matchLabels" => matches!(map.parent()?.key()?, "nodeSelector" | "nodeTopology"),
         _ => false,
     };
-    in_key.then_some(Use { node, label: key, is_key: true })
+    // In a patch, null takes the label out of the selector.
+    (in_key && !node.is_null()).then_some(Use { node, label: key, is_key: true })
 }
 
 fn check(subject: &Subject, report: &mut Report) {

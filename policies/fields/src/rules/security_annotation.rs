@@ -17,7 +17,8 @@ context. The seccomp annotations are deprecated since 1.19 and ignored from 1.27
 profile. The AppArmor annotation is deprecated since 1.30 and still works. The fix moves the profile to the field.
 
 Left alone: an annotation beside its field, as older API servers copied one to the other, and one that names no
-container of the pod. A seccomp annotation that says `unconfined` is only a likely finding: that is the default.
+container of the pod. A seccomp annotation is only a likely finding if it says `unconfined`, which is the
+default, or if every container sets a profile of its own.
 
 ```yaml
 # before
@@ -121,12 +122,16 @@ fn check(pod: &Subject, report: &mut Report) {
             );
             let finding =
                 report.flag(annotation, message, format!("Use securityContext.{}.", kind.field));
-            let changes_nothing =
+            let is_default =
                 inherited.is_none() && matches!(annotation.as_str(), Some("unconfined" | ""));
+            let is_overridden =
+                holder == spec && pod.containers().all(|one| one.at(&field).is_some());
+            let changes_nothing = is_default || is_overridden;
             finding
                 .timeline((kind.timeline)())
                 .likely_if(changes_nothing || origin::is_doubtful(pod));
-            if let Some(wanted) = wanted {
+            // The API server forbids these fields in a Windows pod.
+            if let Some(wanted) = wanted.filter(|_| spec.text("os/name") != Some("windows")) {
                 let fix =
                     Fix::new().set(holder.pointer() + &field, wanted).remove(annotation.pointer());
                 finding.fix(fix.needs(Timeline::new().available(kind.since)));
