@@ -138,3 +138,19 @@ fn sarif_fingerprints_hold_when_lines_move_and_tell_twins_apart() {
     assert_ne!(twins[0], twins[1]);
     assert_eq!(prints(format!("\n\n{CRON}\n---\n{CRON}")), twins);
 }
+
+#[test]
+fn a_baseline_covers_neither_another_flag_in_a_list_nor_another_caller() {
+    let flag = |name: &str| json!({"apiVersion": "kubeadm.k8s.io/v1beta4", "kind": "ClusterConfiguration", "apiServer": {"extraArgs": [{"name": name, "value": "0"}]}});
+    let call = |user: &str, program: &str| json!({"apiVersion": "audit.k8s.io/v1", "kind": "Event", "user": {"username": user}, "userAgent": program, "objectRef": {"apiGroup": "batch", "apiVersion": "v1beta1", "resource": "cronjobs"}});
+    for (accepted, same, other) in [
+        (flag("insecure-port"), flag("insecure-port"), flag("logtostderr")),
+        (call("deployer", "tool/1"), call("deployer", "tool/2"), call("backup", "tool/1")),
+    ] {
+        let folder = Folder::new();
+        let baseline = format!("--baseline={}", folder.path("base.json"));
+        check(accepted.to_string(), &[&baseline, "--update-baseline"]).exits(0);
+        check(same.to_string(), &[&baseline]).exits(0);
+        check(other.to_string(), &[&baseline]).exits(1);
+    }
+}

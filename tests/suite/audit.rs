@@ -251,3 +251,70 @@ fn ignoring_a_rule_on_a_controller_covers_what_it_controls() {
     let report = server.audit(&[]).exits(0).json();
     assert_eq!((names(&report), &report["summary"]["ignored"]), (vec!["other"], &json!(2)));
 }
+
+#[test]
+fn the_owner_is_the_manager_that_wrote_the_value() {
+    let server = Scripted::start(|path, _| {
+        let mut object = offender("shared");
+        object["metadata"]["managedFields"] = json!([
+            {"manager": "labeller", "apiVersion": "v1", "fieldsV1": {"f:data": {"f:other": {}}}},
+            {"manager": "terraform", "apiVersion": "v1", "fieldsV1": {"f:data": {"f:config": {}}}},
+        ]);
+        token(path).map(|_| Reply::Json(200, json!({"items": [object]})))
+    });
+    assert_eq!(server.audit(&[]).findings()[0]["owner"], "manager terraform");
+}
+
+#[test]
+fn a_finding_in_a_helm_release_follows_its_live_objects_owner_and_ignore() {
+    use base64::prelude::{BASE64_STANDARD, Engine};
+    let server = Scripted::start(|path, _| {
+        let stored = ["deployed", "ignored"].map(|name| {
+            json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": name}, "data": offender(name)["data"]}).to_string()
+        });
+        let release =
+            BASE64_STANDARD.encode(json!({"manifest": stored.join("\n---\n")}).to_string());
+        let labels = json!({"owner": "helm", "status": "deployed", "name": "r", "version": "1"});
+        let record = json!({"metadata": {"name": "r.v1", "namespace": "shop", "labels": labels}, "data": {"release": release}});
+        let (mut deployed, mut ignored) = (offender("deployed"), offender("ignored"));
+        deployed["data"] = json!({});
+        deployed["metadata"]["labels"] =
+            json!({"helm.toolkit.fluxcd.io/name": "r", "helm.toolkit.fluxcd.io/namespace": "flux"});
+        ignored["metadata"]["annotations"] = json!({"foghorn.dev/ignore": "kube-proxy/*"});
+        token(path).map(|_| Reply::Json(200, json!({"items": [record, deployed, ignored]})))
+    });
+    let report = server.audit(&[]).exits(0).json();
+    assert_eq!(
+        (names(&report), &report["findings"][0]["owner"]),
+        (vec!["deployed"], &json!("Flux HelmRelease flux/r"))
+    );
+}
+
+#[test]
+fn a_failed_job_is_history_and_a_running_one_is_not() {
+    let server = Scripted::start(|path, _| {
+        let job = |name: &str, status: Value| {
+            let owners = json!([{"kind": "CronJob", "name": name, "uid": format!("cron-{name}"), "controller": true}]);
+            let pod = json!({"nodeSelector": {"beta.kubernetes.io/os": "linux"}, "containers": [{"name": "a"}]});
+            json!({"metadata": {"name": "j", "uid": name, "ownerReferences": owners}, "spec": {"template": {"spec": pod}}, "status": status})
+        };
+        let failed = json!({"conditions": [{"type": "Failed", "status": "True"}]});
+        let version = json!({"groupVersion": "batch/v1", "version": "v1"});
+        Some(Reply::Json(
+            200,
+            match path.split('?').next()? {
+                "/apis" => {
+                    json!({"groups": [{"name": "batch", "versions": [version], "preferredVersion": version}]})
+                }
+                "/apis/batch/v1" => {
+                    json!({"resources": [{"name": "jobs", "kind": "Job", "namespaced": true, "verbs": ["list"]}]})
+                }
+                "/apis/batch/v1/jobs" => {
+                    json!({"items": [job("failed", failed), job("running", json!({"active": 1}))]})
+                }
+                _ => return None,
+            },
+        ))
+    });
+    assert_eq!(names(&server.audit(&[]).exits(0).json()), ["running"]);
+}

@@ -82,3 +82,76 @@ fn links_permissions_and_broken_neighbours_survive() {
     assert_eq!(folder.read("real"), sample("after.yaml") + broken);
     assert_eq!(std::fs::metadata(file).unwrap().permissions().mode() & 0o777, 0o640);
 }
+
+#[test]
+fn what_a_fix_would_break_or_decide_is_left() {
+    let ingress = "apiVersion: extensions/v1beta1\nkind: Ingress";
+    let pod = "apiVersion: v1\nkind: Pod";
+    for text in [
+        format!("{ingress}\nspec: {{backend: {{serviceName: a, servicePort: '${{PORT}}'}}}}"),
+        format!(
+            "{ingress}List\nitems: [{{spec: {{backend: {{serviceName: a, servicePort: 80}}}}}}]"
+        ),
+        format!(
+            "{pod}\nmetadata: {{annotations: {{seccomp.security.alpha.kubernetes.io/pod: runtime/default}}}}\nspec: {{os: {{name: windows}}, containers: [{{name: a}}]}}"
+        ),
+        format!("{pod}\nspec: {{tolerations: [{{key: a, operator: exists, value: b}}]}}"),
+        format!("{pod}\nspec: {{tolerations: [{{operator: equal}}]}}"),
+    ] {
+        let folder = Folder::new();
+        folder.write("a.yaml", &text);
+        folder.foghorn(&["check", ".", "--fix", "--target=1.34"]).exits(1);
+        assert_eq!(folder.read("a.yaml"), text);
+    }
+}
+
+#[test]
+fn what_a_kustomize_patch_or_target_names_is_left_and_the_rest_is_fixed() {
+    let cron = |version: &str, label: &str| {
+        format!(
+            "apiVersion: batch/{version}\nkind: CronJob\nspec: {{nodeSelector: {{{label}/os: linux}}}}\n"
+        )
+    };
+    let (old, new) = ("beta.kubernetes.io", "kubernetes.io");
+    let patch = "apiVersion: batch/v1beta1\nkind: CronJob\n";
+    for (overlay, version, label) in [
+        ("patches: [{target: {version: v1beta1}, patch: '[]'}]", "v1beta1", new),
+        ("patchesStrategicMerge: [patch.txt]", "v1beta1", new),
+        (
+            "patches: [{patch: '[{op: remove, path: /spec/nodeSelector/beta.kubernetes.io~1os}]'}]",
+            "v1",
+            old,
+        ),
+        (
+            "apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\npatches: [{target: {kind: CronJob}}]",
+            "v1",
+            new,
+        ),
+    ] {
+        let folder = Folder::new();
+        folder.write("base/a.yaml", cron("v1beta1", old));
+        folder.write("prod/patch.txt", patch);
+        folder.write("prod/kustomization.yaml", overlay);
+        let said = folder.foghorn(&["check", ".", "--no-render", "--fix", "--target=1.34"]).stdout;
+        assert_eq!(folder.read("base/a.yaml"), cron(version, label), "{overlay}");
+        assert_eq!(said.contains("a kustomize patch names it"), (version, label) != ("v1", new));
+    }
+}
+
+#[test]
+fn every_backend_of_a_large_ingress_is_fixed_and_a_block_scalars_comment_is_kept() {
+    let folder = Folder::new();
+    let ingress = |version: &str, path: &str| {
+        let rules = format!("  - http:\n      paths:\n      - backend:\n{path}").repeat(200);
+        format!("apiVersion: {version}\nkind: Ingress\nspec:\n  rules:\n{rules}")
+    };
+    folder.write(
+        "a.yaml",
+        ingress("extensions/v1beta1", "          serviceName: a\n          servicePort: 80\n"),
+    );
+    folder.write("b.yaml", "apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata:\n  annotations:\n    a: b\n    volume.beta.kubernetes.io/storage-class: >- # why\n      fast\nspec: {}\n");
+    folder.foghorn(&["check", ".", "--fix", "--target=1.34"]).exits(0);
+    let fixed = "          service:\n            name: a\n            port:\n              number: 80\n        pathType: ImplementationSpecific\n";
+    assert_eq!(folder.read("a.yaml"), ingress("networking.k8s.io/v1", fixed));
+    assert_has(folder.read("b.yaml"), "    # why\nspec: {storageClassName: fast}");
+}

@@ -336,3 +336,32 @@ fn slips_of_typing_are_named_and_never_pass_for_clean() {
         );
     }
 }
+
+#[test]
+fn a_walk_tells_templates_from_broken_manifests_that_only_quote_one() {
+    let wide: Vec<_> = CRON.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let text = |rest: &str| format!("{CRON}{rest}\n").into_bytes();
+    for (content, status) in [
+        (text("a: {{ .Values.name }}"), 0),
+        (text(r#"a: "{{ include "name" . }}""#), 0),
+        (text("a: don't {{ x: y }}"), 0),
+        (text("a: \"{{ $labels.job }}\"\n  b: c"), 2),
+        (text("a: [\"%{http_code}\""), 2),
+        (br#"{"apiVersion": "batch/v1beta1", "a": "{{ index . \"x\" }}", "ki"#.into(), 2),
+        (
+            b"apiVersion: v1\nkind: List\nitems: {apiVersion: batch/v1beta1, kind: CronJob}".into(),
+            2,
+        ),
+        (b"apiversion: batch/v1beta1\nKind: CronJob".into(), 2),
+        (wide, 2),
+        (text(""), 1),
+    ] {
+        let folder = Folder::new();
+        folder.write("a.yaml", &content);
+        folder.write("b.yaml", "apiVersion: v1\nkind: Pod");
+        // Only .gitignore is honoured.
+        folder.write(".ignore", "a.yaml");
+        let ran = folder.foghorn(&["check", "."]);
+        assert_eq!(ran.code, status, "{}\n{}", String::from_utf8_lossy(&content), ran.stdout);
+    }
+}

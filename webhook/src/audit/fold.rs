@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::inspect::{Link, Seen, Sighting};
+use crate::engine::contract::Identity;
 use crate::judge::names_rule;
 use crate::report::{Finding, Tally};
 
@@ -14,12 +15,7 @@ fn root(links: &HashMap<String, Link>, uid: &str) -> Option<(usize, String, Link
     let (mut uid, mut link, mut depth) = (uid.to_owned(), links.get(uid)?.clone(), 0);
     while let Some((above, identity)) = link.controller.take().filter(|_| depth < LONGEST_CHAIN) {
         // A controller that was not seen is still known by name.
-        link = links.get(&above).cloned().unwrap_or(Link {
-            identity,
-            controller: None,
-            owner: link.owner,
-            ignored: link.ignored,
-        });
+        link = links.get(&above).cloned().unwrap_or(Link { identity, controller: None, ..link });
         (uid, depth) = (above, depth + 1);
     }
     Some((depth, uid, link))
@@ -47,7 +43,8 @@ pub fn fold(seen: Seen) -> Tally {
             (*first.entry(key).or_insert(tally.findings.len()), finding.object.kind.clone());
         if index == tally.findings.len() {
             finding.move_to(root.identity);
-            tally.findings.push(Finding { owner: root.owner, count: 0, ..finding });
+            let owner = if depth == 0 { finding.owner } else { root.owner };
+            tally.findings.push(Finding { owner, count: 0, ..finding });
         }
         let folded = &mut tally.findings[index];
         folded.count += 1;
@@ -55,8 +52,28 @@ pub fn fold(seen: Seen) -> Tally {
             *folded.folded.entry(kind).or_default() += 1;
         }
     }
+    tally.ignored += follow_live_objects(&mut others, &links);
     merge_releases(&mut tally.findings, others);
     tally
+}
+
+/// Gives the findings in Helm releases the owners of their live objects, and takes out and counts
+/// those that the live objects ignore.
+fn follow_live_objects(findings: &mut Vec<Finding>, links: &HashMap<String, Link>) -> usize {
+    fn key(object: &Identity) -> [&str; 3] {
+        [&object.kind, &object.namespace, &object.name]
+    }
+    let live: HashMap<_, _> = links.values().map(|link| (key(&link.identity), link)).collect();
+    let before = findings.len();
+    findings.retain_mut(|finding| {
+        let link = live.get(&key(&finding.object)).filter(|_| finding.source.is_some());
+        let Some(&link) = link else { return true };
+        if link.has_tool {
+            finding.owner.clone_from(&link.owner);
+        }
+        !link.ignored.iter().any(|pattern| names_rule(pattern, finding.rule_id()))
+    });
+    before - findings.len()
 }
 
 /// What a Helm release and its live object both have is one finding, as sure as the surer of them.

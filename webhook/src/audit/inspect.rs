@@ -21,6 +21,8 @@ pub struct Link {
     /// The uid and name of its controller.
     pub controller: Option<(String, Identity)>,
     pub owner: Option<String>,
+    /// Whether that is a tool that deploys it, and not just a field manager.
+    pub has_tool: bool,
     /// What its `foghorn.dev/ignore` names, which also covers the objects that it controls.
     pub ignored: Vec<String>,
 }
@@ -59,6 +61,16 @@ pub struct Inspector {
     uids: Mutex<HashSet<Box<str>>>,
 }
 
+/// Where an object was found.
+pub enum Origin<'t> {
+    /// On the server, which sent this text.
+    Stored(&'t str),
+    /// In the server's metrics, or on a kubelet.
+    Observed,
+    /// At a place in a Helm release, which is its owner.
+    Release(Source, String),
+}
+
 impl Inspector {
     pub fn new(setup: Setup, judge: Judge, resources: &[Resource], probes: &[Probe]) -> Self {
         Self {
@@ -91,7 +103,7 @@ impl Inspector {
             .unwrap_or_default()
         {
             match Json::parse(item.get()) {
-                Ok(json) => self.item(resource, json, &mut seen),
+                Ok(json) => self.item(resource, json, item.get(), &mut seen),
                 Err(error) => seen
                     .tally
                     .problem(None, format!("not seen: one of the {}: {error}", resource.name())),
@@ -100,7 +112,7 @@ impl Inspector {
         Ok(seen)
     }
 
-    fn item<'j>(&'j self, resource: &'j Resource, mut json: Json<'j>, seen: &mut Seen) {
+    fn item<'j>(&'j self, resource: &'j Resource, mut json: Json<'j>, text: &str, seen: &mut Seen) {
         let uid = json.get("metadata").text("uid");
         if !uid.is_empty()
             && !self.uids.lock().unwrap_or_else(PoisonError::into_inner).insert(uid.into())
@@ -125,7 +137,7 @@ impl Inspector {
             return seen.tally.objects += 1;
         }
         owner::forget_control_plane(&mut object);
-        self.object(&object, None, seen);
+        self.object(&object, Origin::Stored(text), seen);
     }
 
     fn release(&self, record: &Json, in_secret: bool, seen: &mut Seen) {
@@ -136,16 +148,19 @@ impl Inspector {
             {
                 object.identity.namespace.clone_from(&release.namespace);
             }
-            self.object(&object, Some((source, release.owner())), seen);
+            self.object(&object, Origin::Release(source, release.owner()), seen);
         });
         if let Err(error) = judged {
             seen.tally.problem(None, format!("not seen: {}: {error:#}", release.owner()));
         }
     }
 
-    /// Judges an object: a stored one, or else one from a place in a Helm release.
-    pub fn object(&self, object: &Object, in_release: Option<(Source, String)>, seen: &mut Seen) {
-        let (source, release) = in_release.unzip();
+    pub fn object(&self, object: &Object, origin: Origin, seen: &mut Seen) {
+        let (text, source, release) = match origin {
+            Origin::Stored(text) => (text, None, None),
+            Origin::Observed => ("", None, None),
+            Origin::Release(source, owner) => ("", Some(source), Some(owner)),
+        };
         let found = seen.tally.examine(&self.setup.set, &self.judge, object, &|| source.clone());
         let uid = if source.is_some() { "" } else { object.metadata().text("uid") };
         // Pods and Events are most of a cluster, and control nothing.
@@ -153,10 +168,16 @@ impl Inspector {
         if found.is_empty() && (uid.is_empty() || !may_control) {
             return;
         }
+        let tool = release.or_else(|| owner::tool(object));
+        // Field sets are passed over when an object is read, so this reads it again.
+        let text = if tool.is_none() && !found.is_empty() { text } else { "" };
+        let stored = serde_json::from_str(text).unwrap_or_default();
+        let owner = |at: &str| tool.clone().or_else(|| owner::manager(object, &stored, at));
         let link = Link {
             identity: object.identity.clone(),
             controller: owner::controller(object),
-            owner: release.or_else(|| owner::of(object)),
+            owner: owner(""),
+            has_tool: tool.is_some(),
             ignored: object.ignored_rules().map(Into::into).collect(),
         };
         let mut repeats = HashMap::<_, usize>::new();
@@ -166,7 +187,8 @@ impl Inspector {
                 "{cause}\n{}",
                 repeats.entry(cause.clone()).and_modify(|count| *count += 1).or_default()
             );
-            let finding = Finding { source: source.clone(), owner: link.owner.clone(), ..finding };
+            let finding =
+                Finding { source: source.clone(), owner: owner(&finding.path), ..finding };
             seen.sightings.push(Sighting { finding, uid: uid.into(), cause });
         }
         if !uid.is_empty() {

@@ -20,7 +20,7 @@ use crate::config::{Setup, Situation};
 use crate::judge::{Mode, ReleaseSpec};
 use crate::report::{Cluster, Report, Tally};
 use crate::subject::{Object, api_version};
-use inspect::{Inspector, Seen};
+use inspect::{Inspector, Origin, Seen};
 
 /// How many kinds are listed at once.
 const LISTS: usize = 4;
@@ -64,7 +64,7 @@ pub async fn run(api: &Api, setup: Setup, scope: &Scope, progress: &ProgressBar)
     let inspector = Arc::new(Inspector::new(setup, judge, &resources, &probes));
     let mut seen = Seen::default();
     match (&metrics, &scope.namespace) {
-        (Ok(metrics), None) => deprecated_requests(metrics, &resources).for_each(|object| inspector.object(&object, None, &mut seen)),
+        (Ok(metrics), None) => deprecated_requests(metrics, &resources).for_each(|object| inspector.object(&object, Origin::Observed, &mut seen)),
         (Err(error), None) => tally.problem(None, format!("not seen: the server's gates and its requests for deprecated APIs, in /metrics: {error}")),
         (Err(_), Some(_)) => tally.notices.push("the server's gates could not be read, so each is taken at its default".into()),
         (Ok(_), Some(namespace)) => tally.notices.push(format!("only the namespace {namespace} was audited")),
@@ -72,7 +72,7 @@ pub async fn run(api: &Api, setup: Setup, scope: &Scope, progress: &ProgressBar)
     probes
         .iter()
         .filter_map(nodes::Probe::configuration)
-        .for_each(|object| inspector.object(&object, None, &mut seen));
+        .for_each(|object| inspector.object(&object, Origin::Observed, &mut seen));
 
     resources.retain(|resource| {
         !NOT_WRITTEN.contains(&&*resource.name())

@@ -1,8 +1,12 @@
 //! Whose doing an object is.
 
+use std::borrow::Cow;
+
+use serde_json::{Map, Value};
+
 use crate::engine::contract::{Evidence, Identity};
 use crate::subject::Object;
-use crate::syntax::Json;
+use crate::syntax::{Json, pointer};
 
 fn is_the_server(manager: &str) -> bool {
     manager == "kube-apiserver" || manager.starts_with("api-priority-and-fairness-config-")
@@ -36,7 +40,14 @@ pub fn is_history(object: &Object) -> bool {
         && match (&*object.identity.api_version, &*object.identity.kind) {
             ("apps/v1", "ControllerRevision") => true,
             ("apps/v1", "ReplicaSet") => is_zero("/spec/replicas") && is_zero("/status/replicas"),
-            ("batch/v1", "Job") => !status.get("completionTime").is_null(),
+            ("batch/v1", "Job") => {
+                !status.get("completionTime").is_null()
+                    || status
+                        .get("conditions")
+                        .items()
+                        .iter()
+                        .any(|one| (one.text("type"), one.text("status")) == ("Failed", "True"))
+            }
             ("v1", "Pod") => matches!(status.text("phase"), "Succeeded" | "Failed"),
             _ => false,
         }
@@ -50,21 +61,15 @@ pub fn controller(object: &Object) -> Option<(String, Identity)> {
     Some((uid, Identity { api_version, kind, name, namespace: object.identity.namespace.clone() }))
 }
 
-/// Where the change has to be made: the outermost tool that deploys it, or else its field manager.
-pub fn of(object: &Object) -> Option<String> {
+/// The outermost tool that deploys it, in which a change has to be made.
+pub fn tool(object: &Object) -> Option<String> {
     let (labels, annotations) =
         (object.metadata().get("labels"), object.metadata().get("annotations"));
     let named = |tool: &str, marks: &Json, prefix: &str| {
         let name = marks.get(&format!("{prefix}name")).as_str()?;
         Some(format!("{tool} {}/{name}", marks.text(&format!("{prefix}namespace"))))
     };
-    let mut managers = object
-        .written_as
-        .iter()
-        .filter(|written| written.evidence == Evidence::ManagedFields)
-        .filter_map(|written| written.writer.as_deref());
-    let by_instance = managers
-        .clone()
+    let by_instance = managers(object)
         .any(|manager| manager.starts_with("argocd"))
         .then(|| labels.get("app.kubernetes.io/instance").as_str());
     let tracked = annotations
@@ -77,5 +82,52 @@ pub fn of(object: &Object) -> Option<String> {
         .or_else(|| named("Flux HelmRelease", labels, "helm.toolkit.fluxcd.io/"))
         .or_else(|| named("Flux Kustomization", labels, "kustomize.toolkit.fluxcd.io/"))
         .or_else(|| named("Helm release", annotations, "meta.helm.sh/release-"))
-        .or_else(|| managers.next().map(|manager| format!("manager {manager}")))
+}
+
+fn managers<'o>(object: &'o Object) -> impl Iterator<Item = &'o str> {
+    let entries =
+        object.written_as.iter().filter(|written| written.evidence == Evidence::ManagedFields);
+    entries.filter_map(|written| written.writer.as_deref())
+}
+
+/// The field manager that wrote the value at a pointer, or else the first. `stored` is the object
+/// with its field sets.
+pub fn manager(object: &Object, stored: &Value, at: &str) -> Option<String> {
+    let entries = stored["metadata"]["managedFields"].as_array().into_iter().flatten();
+    let steps: Vec<_> = pointer::segments(at).collect();
+    let by_depth = entries.filter_map(|entry| {
+        let name = entry["manager"].as_str().filter(|name| !is_control_plane(name))?;
+        Some((depth_held(&entry["fieldsV1"], stored, &steps), name))
+    });
+    let recorded = object.written_as.iter().find(|written| written.pointer == at);
+    let name = (recorded.and_then(|written| written.writer.as_deref()))
+        .or_else(|| by_depth.rev().max_by_key(|(depth, _)| *depth).map(|(_, name)| name))
+        .or_else(|| managers(object).next())?;
+    Some(format!("manager {name}"))
+}
+
+/// How many steps into `value` a field set follows. It has a key as `f:KEY`, and an item as `k:` and
+/// the item's own keys.
+fn depth_held(set: &Value, value: &Value, steps: &[Cow<str>]) -> usize {
+    let Some((step, rest)) = steps.split_first() else { return 0 };
+    let (inner, value) = match step.parse::<usize>().ok().and_then(|index| value.get(index)) {
+        Some(item) => {
+            let is_item = |key: &str| {
+                let keys = key
+                    .strip_prefix("k:")
+                    .and_then(|keys| serde_json::from_str::<Map<_, _>>(keys).ok());
+                keys.is_some_and(|keys| keys.iter().all(|(key, wanted)| item[key] == *wanted))
+            };
+            (
+                set.as_object()
+                    .into_iter()
+                    .flatten()
+                    .find(|(key, _)| is_item(key))
+                    .map(|(_, set)| set),
+                item,
+            )
+        }
+        None => (set.get(format!("f:{step}")), &value[&**step]),
+    };
+    inner.map_or(0, |inner| 1 + depth_held(inner, value, rest))
 }

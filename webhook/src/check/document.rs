@@ -30,6 +30,8 @@ pub struct Checker<'r> {
 pub struct At<'a> {
     pub document: usize,
     pub pointer: &'a str,
+    /// Whether a fix to it can be written back.
+    is_editable: bool,
 }
 
 impl<'r> Checker<'r> {
@@ -53,8 +55,9 @@ impl<'r> Checker<'r> {
         let locator = Locator::new(input, chunk, text);
         match syntax::parse(text, Dialect::Kubectl) {
             Ok(documents) => {
+                let is_editable = matches!(input.kind, Kind::File(_));
                 for (document, json) in documents.into_iter().enumerate() {
-                    self.value(json, At { document, pointer: "" }, &locator);
+                    self.value(json, At { document, pointer: "", is_editable }, &locator);
                 }
             }
             Err(error) => match foreign::is_template(text, error.offset) {
@@ -74,7 +77,9 @@ impl<'r> Checker<'r> {
 
     fn value(&mut self, mut json: Json, at: At, locator: &Locator) {
         if let Some(items) = list_items(&mut json) {
-            return self.items(items, "/items", at, locator);
+            // The items of a typed list cannot move to another version without it.
+            let is_editable = at.is_editable && json.text("kind") == "List";
+            return self.items(items, "/items", At { is_editable, ..at }, locator);
         }
         match json {
             Json::Null => {}
@@ -86,9 +91,12 @@ impl<'r> Checker<'r> {
             json if recorded::is_review(&json) => match recorded::reviewed(json) {
                 Some(object) => self.object(
                     &object,
-                    At { pointer: &format!("{}/request/object", at.pointer), ..at },
+                    At {
+                        pointer: &format!("{}/request/object", at.pointer),
+                        is_editable: false,
+                        ..at
+                    },
                     locator,
-                    false,
                 ),
                 None => self.tally.skipped += 1,
             },
@@ -105,8 +113,7 @@ impl<'r> Checker<'r> {
                 );
             }
             json if foreign::is_object(&json) || foreign::is_distribution_config(&json) => {
-                let is_editable = matches!(locator.input.kind, Kind::File(_));
-                self.object(&Object::written(json, Evidence::File, None), at, locator, is_editable);
+                self.object(&Object::written(json, Evidence::File, None), at, locator);
             }
             json if locator.input.met_in_walk
                 && at.pointer.is_empty()
@@ -131,14 +138,14 @@ impl<'r> Checker<'r> {
         }
     }
 
-    fn object(&mut self, object: &Object, at: At, locator: &Locator, is_editable: bool) {
+    fn object(&mut self, object: &Object, at: At, locator: &Locator) {
         let (mut fixes, mut embedded) = (Vec::new(), Embedded::of(&object.json));
         for (mut finding, fact) in
             self.tally.examine(self.set, self.judge, object, &|| Some(locator.value(at)))
         {
             locator.place(&mut finding, &fact, object, &mut embedded, at);
             finding.fixable =
-                is_editable && fact.place.hops.is_empty() && self.judge.fix(&fact).is_some();
+                at.is_editable && fact.place.hops.is_empty() && self.judge.fix(&fact).is_some();
             fixes.extend(finding.fixable.then_some(fact));
             self.tally.findings.push(finding);
         }
@@ -166,7 +173,7 @@ impl<'r> Checker<'r> {
                 locator
                     .value(At { pointer: &format!("{}/objectRef/apiVersion", at.pointer), ..at }),
             );
-            finding.owner = Some(call.caller().into());
+            finding.blame(call.user(), call.caller());
             self.tally.findings.push(finding);
         }
         self.calls.insert(call, start..self.tally.findings.len());

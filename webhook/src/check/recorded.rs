@@ -28,6 +28,8 @@ pub fn is_audit_event(json: &Json) -> bool {
 pub struct Call {
     api_version: String,
     resource: String,
+    user: String,
+    /// The user and the program.
     caller: String,
 }
 
@@ -42,12 +44,17 @@ impl Call {
         Some(Self {
             api_version: api_version(target.text("apiGroup"), target.text("apiVersion")),
             resource: target.text("resource").into(),
+            user: user.into(),
             caller: if program.is_empty() { user.into() } else { format!("{user} with {program}") },
         })
     }
 
     pub fn object(&self) -> Object<'static> {
         Object::called(&self.api_version, &self.resource, Some(self.caller.clone()))
+    }
+
+    pub fn user(&self) -> &str {
+        &self.user
     }
 
     pub fn caller(&self) -> &str {

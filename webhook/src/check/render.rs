@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 
 use crate::engine::contract::Release;
 
-const KUSTOMIZATIONS: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+pub const KUSTOMIZATIONS: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
 pub struct Renderer {
     /// The `Chart.yaml` or kustomization file.

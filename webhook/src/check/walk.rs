@@ -70,7 +70,7 @@ impl Selection {
                 && !forms.any(|path| excluded.matched(path, is_folder).is_ignore())
         };
         let mut builder = ignore::WalkBuilder::new(root);
-        builder.hidden(false).git_global(false).require_git(false).follow_links(true);
+        builder.hidden(false).ignore(false).git_global(false).require_git(false).follow_links(true);
         builder.sort_by_file_name(Ord::cmp).filter_entry(is_wanted).build()
     }
 

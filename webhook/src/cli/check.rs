@@ -74,7 +74,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
             .map(|finding| finding.fixable = false)
             .count();
         if left > 0 {
-            tally.notices.push(format!("the fix for {} was not applied: an anchor shares the value, or the text cannot be edited safely", counted(left, "finding")));
+            tally.notices.push(format!("the fix for {} was not applied: an anchor shares the value, a kustomize patch names it, or the text cannot be edited safely", counted(left, "finding")));
         }
     }
     let mut report = Report::new(&setup, &judge, tally);

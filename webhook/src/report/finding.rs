@@ -11,7 +11,7 @@ use super::Tally;
 use crate::engine::contract::{Confidence, Identity, Timeline};
 use crate::engine::{Fact, Policy, PolicySet};
 use crate::judge::{self, Judge, Level};
-use crate::subject::{Embedded, Object};
+use crate::subject::{Embedded, Object, Path};
 use crate::syntax::pointer;
 use crate::text::{counted, sha256, suggestion};
 
@@ -85,7 +85,7 @@ pub struct Finding {
     pub count: usize,
     /// How many of those are objects that its own object controls, by kind.
     pub folded: BTreeMap<String, usize>,
-    /// The offending value, where it is a scalar. No report shows it.
+    /// The offending value, where it is a scalar, or else its name. No report shows it.
     pub value: String,
     /// The position of the first target at which its feature does not work.
     pub breaks_at: Option<usize>,
@@ -139,6 +139,17 @@ impl Finding {
         self.object = controller;
     }
 
+    /// Makes it a finding of one caller. A baseline tells users apart, but not versions of their programs.
+    pub fn blame(&mut self, user: &str, caller: &str) {
+        self.fingerprint = fingerprint(
+            self.rule_id(),
+            &self.object,
+            &self.path,
+            &format!("{} {user}", self.value),
+        );
+        self.owner = Some(caller.into());
+    }
+
     /// Its object, and how many it stands for.
     pub fn subject(&self) -> String {
         let folded: Vec<_> =
@@ -147,7 +158,7 @@ impl Finding {
             0 => format!("{} (in its {})", self.object, folded.join(", ")),
             1 if folded.is_empty() => self.object.to_string(),
             1 => format!("{} (and its {})", self.object, folded.join(", ")),
-            calls => format!("{} ({calls} calls)", self.object),
+            events => format!("{} ({events} events)", self.object),
         }
     }
 
@@ -199,6 +210,10 @@ fn value_of(object: &Object, embedded: &mut Embedded, fact: &Fact) -> String {
     recorded()
         .or_else(|| fact.finding.excerpt.clone())
         .or_else(|| embedded.scalar(&path))
+        // As with a flag that is `{name, value}`.
+        .or_else(|| {
+            embedded.scalar(&Path { pointer: format!("{}/name", path.pointer), ..path.clone() })
+        })
         .unwrap_or_default()
 }
 

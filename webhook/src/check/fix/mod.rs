@@ -1,6 +1,7 @@
 //! Applying fixes to files, keeping their comments, layout and encoding.
 
 pub mod edit;
+mod overlays;
 mod spell;
 mod splice;
 
@@ -15,7 +16,8 @@ use super::input::{Input, Kind};
 use crate::engine::{Fact, PolicySet};
 use crate::judge::Judge;
 use crate::report::Tally;
-use crate::syntax::{self, Chunk, Splitter};
+use crate::syntax::{self, Chunk, Dialect, Splitter};
+use overlays::Overlays;
 
 /// One fix can uncover another. A policy whose fixes undo each other is stopped after this many.
 const ROUNDS: usize = 8;
@@ -40,11 +42,9 @@ pub fn plan(
     let names: std::collections::HashSet<_> =
         fixable.filter_map(|finding| Some(&finding.source.as_ref()?.file)).collect();
     let mut changes = Vec::new();
-    for input in selection
-        .inputs(judge, &mut Tally::default())
-        .iter()
-        .filter(|input| names.contains(&input.name))
-    {
+    let inputs = selection.inputs(judge, &mut Tally::default());
+    let overlays = Overlays::around(inputs.iter().filter_map(Input::path));
+    for input in inputs.iter().filter(|input| names.contains(&input.name)) {
         let Kind::File(path) = &input.kind else { continue };
         let original =
             std::fs::read(path).with_context(|| format!("cannot read {}", input.name))?;
@@ -56,7 +56,8 @@ pub fn plan(
             continue;
         }
         let chunks = Splitter::new(before.as_bytes()).map_while(Result::ok);
-        let after: String = chunks.map(|chunk| fix_chunk(set, judge, input, chunk)).collect();
+        let after: String =
+            chunks.map(|chunk| fix_chunk(set, judge, &overlays, input, chunk)).collect();
         if after != before {
             changes.push(Change {
                 name: input.name.clone(),
@@ -92,7 +93,13 @@ fn encoded_like(original: &[u8], text: &str) -> Vec<u8> {
     }
 }
 
-fn fix_chunk(set: &PolicySet, judge: &Judge, input: &Input, mut chunk: Chunk) -> String {
+fn fix_chunk(
+    set: &PolicySet,
+    judge: &Judge,
+    overlays: &Overlays,
+    input: &Input,
+    mut chunk: Chunk,
+) -> String {
     let mut last_sound = chunk.bytes.clone();
     for _ in 0..ROUNDS {
         let mut checker = Checker::new(set, judge);
@@ -124,7 +131,7 @@ fn fix_chunk(set: &PolicySet, judge: &Judge, input: &Input, mut chunk: Chunk) ->
                     rest.count()
                 };
             let object = format!("{:indent$}{}", "", &text[range.start..copied]);
-            fixed += &fix_object(object, &facts, judge, text.contains("\r\n"))[indent..];
+            fixed += &fix_object(object, &facts, judge, overlays, text.contains("\r\n"))[indent..];
         }
         fixed += &text[copied..];
         if fixed == whole {
@@ -136,17 +143,28 @@ fn fix_chunk(set: &PolicySet, judge: &Judge, input: &Input, mut chunk: Chunk) ->
 }
 
 /// Applies each fix that touches nothing an earlier one has moved; the next round takes the rest.
-fn fix_object(mut text: String, facts: &[Fact], judge: &Judge, crlf: bool) -> String {
+fn fix_object(
+    mut text: String,
+    facts: &[Fact],
+    judge: &Judge,
+    overlays: &Overlays,
+    crlf: bool,
+) -> String {
+    let original = (!overlays.is_empty())
+        .then(|| Some(syntax::parse(&text, Dialect::Kubectl).ok()?.pop()?.into_owned()))
+        .flatten();
     let mut moved: Vec<String> = Vec::new();
     for fact in facts {
         let edits = judge.fix(fact).map(|fix| edit::resolve(fix, &fact.place)).unwrap_or_default();
-        if edits.iter().any(|edit| moved.iter().any(|place| edit.overlaps(place))) {
+        let is_patched = |edit| original.as_ref().is_some_and(|object| overlays.name(edit, object));
+        if edits
+            .iter()
+            .any(|edit| is_patched(edit) || moved.iter().any(|place| edit.overlaps(place)))
+        {
             continue;
         }
         let newline = if crlf { "\r\n" } else { "\n" };
-        if let Some(fixed) =
-            edits.iter().try_fold(text.clone(), |text, edit| splice::apply(&text, edit, newline))
-        {
+        if let Some(fixed) = splice::apply(&text, &edits, newline) {
             text = fixed;
             moved.extend(edits.iter().map(edit::Edit::disturbs));
         }

@@ -1,5 +1,7 @@
-//! Making one edit to the text of an object, touching nothing else.
+//! Making edits to the text of an object, touching nothing else.
 
+use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::edit::{Change, Edit};
@@ -7,41 +9,53 @@ use super::spell::Spelling;
 use crate::syntax::{self, Dialect, Json, Span, Style, pointer};
 
 /// The edited text, once reading it back has given exactly the edited tree. None if it does not, or
-/// if the value is shared through an anchor, as other places would change with it.
-pub fn apply(text: &str, edit: &Edit, newline: &str) -> Option<String> {
+/// if a value is shared through an anchor, as other places would change with it.
+pub fn apply(text: &str, edits: &[Edit], newline: &str) -> Option<String> {
     let mut expected = syntax::parse(text, Dialect::Kubectl).ok()?.pop()?;
-    edit.apply(&mut expected)?;
-    let root = syntax::spans(text, Dialect::Kubectl).pop()?;
-    let steps: Vec<_> = pointer::segments(&edit.pointer).collect();
-    let mut trail = vec![&root];
-    while let Some(next) =
-        steps.get(trail.len() - 1).and_then(|step| trail[trail.len() - 1].child(step))
-    {
-        trail.push(next);
+    edits.iter().try_for_each(|edit| edit.apply(&mut expected))?;
+    let (mut edited, mut pending) = (text.to_owned(), Vec::from_iter(edits));
+    while !pending.is_empty() {
+        (edited, pending) = pass(&edited, pending, newline)?;
     }
-    if trail.iter().any(|span| span.anchored || span.merged || span.alias.is_some()) {
-        return None;
-    }
-    let editor = Editor { text, newline, spelling: Spelling::of(text, &root) };
-    let (range, replacement) = match (&edit.change, &trail[..], &steps[trail.len() - 1..]) {
-        (Change::Set(value), [.., parent, span], []) => editor.replace(parent, span, value)?,
-        (Change::Set(value), [.., parent], [key, rest @ ..]) => {
-            let nested = rest
-                .iter()
-                .rev()
-                .fold(value.clone(), |inner, key| Json::Map(vec![(key.clone(), inner)]));
-            editor.add(parent, key, &nested)?
-        }
-        (Change::Rename(name), [.., span], []) => {
-            let key = span.key.as_ref()?.range.clone();
-            (key.clone(), editor.spelling.like(&text[key], name))
-        }
-        (Change::Remove, [.., parent, span], []) => editor.remove(parent, span)?,
-        _ => return None,
-    };
-    let edited = format!("{}{replacement}{}", text.get(..range.start)?, text.get(range.end..)?);
     let read_back = syntax::parse(&edited, Dialect::Kubectl).ok()?.pop()?.to_value();
     (read_back == expected.to_value()).then_some(edited)
+}
+
+/// Makes each edit whose list or mapping is apart from those of the edits before it, and returns
+/// the others. So an Ingress is read a few times, and not once for each of its backends.
+fn pass<'e>(
+    text: &str,
+    edits: Vec<&'e Edit<'e>>,
+    newline: &str,
+) -> Option<(String, Vec<&'e Edit<'e>>)> {
+    let root = syntax::spans(text, Dialect::Kubectl).pop()?;
+    let editor = Editor { text, newline, spelling: Spelling::of(text, &root) };
+    let (mut splices, mut later, mut holders) = (Vec::new(), Vec::new(), BTreeSet::new());
+    for edit in edits {
+        let steps: Vec<_> = pointer::segments(&edit.pointer).collect();
+        let mut trail = vec![&root];
+        while let Some(next) =
+            steps.get(trail.len() - 1).and_then(|step| trail[trail.len() - 1].child(step))
+        {
+            trail.push(next);
+        }
+        let holder = steps[..trail.len().min(steps.len()).checked_sub(1)?].to_vec();
+        let is_inside = (0..holder.len()).any(|length| holders.contains(&holder[..length]));
+        let next = holders.range(holder.clone()..).next();
+        if is_inside || next.is_some_and(|other: &Vec<_>| other.starts_with(&holder)) {
+            later.push(edit);
+        } else {
+            splices.push(editor.splice(&edit.change, &trail, &steps[trail.len() - 1..])?);
+        }
+        holders.insert(holder);
+    }
+    splices.sort_by_key(|(range, _)| (range.start, range.end));
+    let (mut edited, mut copied) = (String::new(), 0);
+    for (range, replacement) in splices {
+        edited.extend([text.get(copied..range.start)?, &replacement]);
+        copied = range.end;
+    }
+    Some((edited + text.get(copied..)?, later))
 }
 
 /// Bytes to replace, and with what.
@@ -59,6 +73,29 @@ fn start_of(span: &Span) -> usize {
 }
 
 impl Editor<'_> {
+    /// `trail` holds the values on an edit's path, and `missing` the steps that lead on from the last.
+    fn splice(&self, change: &Change, trail: &[&Span], missing: &[Cow<str>]) -> Splice {
+        if trail.iter().any(|span| span.anchored || span.merged || span.alias.is_some()) {
+            return None;
+        }
+        match (change, trail, missing) {
+            (Change::Set(value), [.., parent, span], []) => self.replace(parent, span, value),
+            (Change::Set(value), [.., parent], [key, rest @ ..]) => {
+                let nested = rest
+                    .iter()
+                    .rev()
+                    .fold(value.clone(), |inner, key| Json::Map(vec![(key.clone(), inner)]));
+                self.add(parent, key, &nested)
+            }
+            (Change::Rename(name), [.., span], []) => {
+                let key = span.key.as_ref()?.range.clone();
+                Some((key.clone(), self.spelling.like(&self.text[key], name)))
+            }
+            (Change::Remove, [.., parent, span], []) => self.remove(parent, span),
+            _ => None,
+        }
+    }
+
     fn line_start(&self, at: usize) -> usize {
         self.text[..at].rfind('\n').map_or(0, |newline| newline + 1)
     }
@@ -80,11 +117,16 @@ impl Editor<'_> {
     fn comments(&self, span: &Span, range: Range<usize>) -> Vec<&str> {
         let (mut taken, mut open) = (Vec::new(), vec![span]);
         while let Some(span) = open.pop() {
+            let mut scalar = span.written();
+            // A block scalar's first line is its header, which may end in a comment.
+            if span.style == Style::BlockScalar && span.alias.is_none() {
+                scalar.start = self.line_end(scalar.start);
+            }
             taken.extend(
                 span.key
                     .iter()
                     .map(|key| key.range.clone())
-                    .chain(span.style.is_scalar().then(|| span.written())),
+                    .chain(span.style.is_scalar().then_some(scalar)),
             );
             open.extend(&span.children);
         }
