@@ -32,7 +32,7 @@ webhook:
 
 certificate:
   # managed: the replicas make and rotate their own. cert-manager: a Certificate is made for the
-  # issuer below, or for a self-signed one. secret: yours, with the caBundle that it chains to.
+  # issuer below, or for a CA of the chart's own. secret: yours, with the caBundle that it chains to.
   source: managed
   issuerRef: {}
   secretName: ""

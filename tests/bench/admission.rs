@@ -176,7 +176,7 @@ pub fn swap() {
             swap()
         })
     };
-    let rounds = alternate(7, |loaded| if loaded == 1 { under_load() } else { swap() });
+    let rounds: [_; 2] = alternate(7, |loaded| if loaded == 1 { under_load() } else { swap() });
     for (state, seconds) in ["Idle", "Saturated"].iter().zip(rounds) {
         let longest = seconds.iter().copied().fold(0.0, f64::max);
         println!("{state}: a swap takes {:.2} s, and at most {longest:.2} s", median(seconds));

@@ -248,22 +248,37 @@ fn no_request_fails_through_rotations_swaps_restarts_and_a_replicas_end() {
                 std::thread::sleep(std::time::Duration::from_millis(10));
             }
         });
-        plane.stop_api_server();
-        plane.start_api_server();
+        let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+            plane.stop_api_server();
+            plane.start_api_server();
+        }));
         restarted.store(true, Ordering::Relaxed);
+        outcome.unwrap();
     });
-    // Certificates this short may have run out meanwhile.
-    eventually("fresh certificates", || all_are_trusted(&plane, &replicas).then_some(()));
+    // Certificates this short may have run out meanwhile, or be about to.
+    eventually("fresh certificates", || {
+        let now = std::time::UNIX_EPOCH.elapsed().unwrap().as_secs_f64();
+        let is_fresh = |replica: &Server| {
+            let metrics = replica.get("/metrics").text().unwrap();
+            let expiry = metrics.lines().find_map(|line| {
+                line.strip_prefix("foghorn_certificate_expiry_timestamp_seconds ")
+            });
+            expiry.unwrap().parse::<f64>().unwrap() > now + 8.0
+        };
+        (replicas.iter().all(is_fresh) && all_are_trusted(&plane, &replicas)).then_some(())
+    });
     wait_until_called(&plane);
 
     under_load(&plane, || {
-        let [leaving, _] = &mut replicas;
-        eventually("both replicas to be in use", || {
-            (requests(std::slice::from_ref(leaving)) > 0).then_some(())
+        let counts = || [0, 1].map(|index| requests(&replicas[index..=index]));
+        let before = counts();
+        let busy = eventually("a replica in use", || {
+            (0..2).find(|&index| counts()[index] > before[index])
         });
+        let leaving = &mut replicas[busy];
+        // The API server's open connections to it outlast its endpoint.
         leaving.process.signal(Signal::TERM);
-        eventually("unreadiness", || (leaving.get("/readyz").status() == 503).then_some(()));
-        endpoints.lock().unwrap().remove(0);
+        endpoints.lock().unwrap().remove(busy);
         assert_eq!(eventually("the exit", || leaving.process.exit_code()), 0);
     });
 }

@@ -93,7 +93,7 @@ fn flags_past_the_limits_are_a_problem_and_never_clean() {
     let text =
         |text: String| json!({"apiVersion": "v1", "kind": "ConfigMap", "data": {"run": text}});
     let status =
-        |object: serde_json::Value| run(foghorn().args(["check", "-"]), &object.to_string());
+        |object: serde_json::Value| run(foghorn().args(["check", "-"]), object.to_string());
     for (past, exit) in [(0, 0), (1, 2)] {
         let command = [vec!["kubelet"], flags(4095 + past)].concat();
         let list = flags(4096 + past);

@@ -15,6 +15,8 @@ mod formats;
 mod input;
 mod judging;
 mod operations;
+mod outages;
+mod overload;
 mod packaging;
 mod page;
 mod properties;

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use rustix::process::Signal;
 use serde_json::json;
 
-use crate::support::{Folder, Server, assert_has, probe, probe_object, probe_variant, review};
+use crate::support::{Folder, Server, probe, probe_object, probe_variant, review};
 
 /// The word in the probe's denial, if there is one.
 fn mark(server: &Server) -> Option<String> {
@@ -90,12 +90,14 @@ fn a_bad_file_or_config_leaves_the_old_set_serving_and_says_why() {
     for (bytes, cause) in table {
         folder.write("p.wasm", bytes);
         server.refuses_reload(cause);
-        assert_has(server.process.output(), cause);
+        server.logs(cause);
         assert_eq!(mark(&server).unwrap(), "mark");
     }
     server.reloads_after(|| folder.write("p.wasm", probe_variant("probe", "mended")));
     folder.write("foghorn.yaml", "\nfailOm: never");
     server.refuses_reload("foghorn.yaml:2:1");
+    folder.write("foghorn.yaml", "");
+    server.refuses_reload("the config file is empty");
     assert_eq!(mark(&server).unwrap(), "mended");
 }
 

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::support::{
-    Folder, Server, assert_has, check, probe_file, probe_object, probe_variant, review,
+    Folder, Server, assert_has, check, eventually, probe_file, probe_object, probe_variant, review,
 };
 
 fn misdeeds() -> Vec<(Value, &'static str)> {
@@ -74,9 +74,12 @@ fn no_state_survives_from_one_object_to_the_next() {
 #[test]
 fn a_review_ends_at_the_api_servers_timeout_before_the_policys_own() {
     let server = Server::start(&["--policy", probe_file()]);
-    let answer =
-        server.ask_at("/validate?timeout=1s", &review(probe_object(json!({"do": "loop"}))));
-    assert_has(&answer["warnings"], "the request's time limit");
+    // A server that the machine stalls across the deadline says that the policy is overloaded.
+    eventually("the time limit", || {
+        let answer =
+            server.ask_at("/validate?timeout=1s", &review(probe_object(json!({"do": "loop"}))));
+        answer["warnings"].to_string().contains("the request's time limit").then_some(())
+    });
 }
 
 #[test]

@@ -112,7 +112,7 @@ fn a_request_in_flight_at_sigterm_is_answered() {
         // More than the buffers on the way hold, so the server is reading it by the time this returns.
         std::io::Write::write_all(&mut writer, &vec![b' '; 7 << 20]).unwrap();
         server.process.signal(Signal::TERM);
-        eventually("draining", || server.process.output().contains("draining").then_some(()));
+        server.logs("draining");
         std::io::Write::write_all(
             &mut writer,
             review(probe_object(json!({}))).to_string().as_bytes(),

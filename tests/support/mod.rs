@@ -103,11 +103,14 @@ impl Folder {
         self.root().join(name).display().to_string()
     }
 
-    /// Writes a file, and any folder on the way, and returns its path.
+    /// Writes a file, and any folder on the way, and returns its path. A server never sees half of it.
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> String {
         let path = self.path(name);
-        std::fs::create_dir_all(Path::new(&path).parent().unwrap()).unwrap();
-        std::fs::write(&path, content).unwrap();
+        let folder = Path::new(&path).parent().unwrap();
+        std::fs::create_dir_all(folder).unwrap();
+        let draft = folder.join(format!(".{:?}", std::thread::current().id()));
+        std::fs::write(&draft, content).unwrap();
+        std::fs::rename(draft, &path).unwrap();
         path
     }
 

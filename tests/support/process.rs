@@ -13,12 +13,19 @@ pub struct Process {
 
 impl Process {
     pub fn start(command: &mut Command) -> Self {
+        Self::spawn(command, None)
+    }
+
+    /// The same, with its standard error going elsewhere.
+    pub fn start_logging_to(command: &mut Command, log: impl Into<Stdio>) -> Self {
+        Self::spawn(command, Some(log.into()))
+    }
+
+    fn spawn(command: &mut Command, log: Option<Stdio>) -> Self {
         let output = NamedTempFile::new().unwrap();
         let sink = || File::options().append(true).open(output.path()).unwrap();
-        Self {
-            child: command.stdin(Stdio::null()).stdout(sink()).stderr(sink()).spawn().unwrap(),
-            output,
-        }
+        command.stdin(Stdio::null()).stdout(sink()).stderr(log.unwrap_or_else(|| sink().into()));
+        Self { child: command.spawn().unwrap(), output }
     }
 
     pub fn id(&self) -> u32 {

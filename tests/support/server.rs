@@ -141,6 +141,12 @@ impl Server {
         eventually("a reload", || (self.policies()["generation"] != before).then_some(()));
     }
 
+    /// Waits until the log holds these words.
+    #[track_caller]
+    pub fn logs(&self, words: &str) {
+        eventually(words, || self.process.output().contains(words).then_some(()));
+    }
+
     /// Waits until a reload has failed with these words.
     #[track_caller]
     pub fn refuses_reload(&self, words: &str) {

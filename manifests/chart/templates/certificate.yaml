@@ -16,10 +16,29 @@ spec:
   issuerRef: {{ .Values.certificate.issuerRef | default (dict "name" $name) | toJson }}
 {{- if not .Values.certificate.issuerRef }}
 ---
+# With a CA of its own, caBundle stays the same when the certificate is renewed.
 apiVersion: cert-manager.io/v1
 kind: Issuer
 metadata:
   {{- include "foghorn.metadata" (list . "") | nindent 2 }}
+spec:
+  ca: {secretName: {{ $name }}-ca}
+---
+apiVersion: cert-manager.io/v1
+kind: Certificate
+metadata:
+  {{- include "foghorn.metadata" (list . "-ca") | nindent 2 }}
+spec:
+  isCA: true
+  commonName: foghorn
+  duration: 87600h
+  secretName: {{ $name }}-ca
+  issuerRef: {name: {{ $name }}-root}
+---
+apiVersion: cert-manager.io/v1
+kind: Issuer
+metadata:
+  {{- include "foghorn.metadata" (list . "-root") | nindent 2 }}
 spec:
   selfSigned: {}
 {{- end }}

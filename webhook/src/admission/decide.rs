@@ -22,9 +22,7 @@ pub struct Context<'a> {
 /// The `turn` ends once the object is unfolded, so that a slow policy holds up no other review.
 pub async fn decide(request: &Request<'_>, context: Context<'_>, turn: Turn) -> Answer {
     let file = &context.setup.config.file;
-    let is_exempt = file.exempt.namespaces.iter().any(|name| name == request.namespace())
-        || file.exempt.users.iter().any(|name| name == request.user());
-    if request.passes_at_once() || is_exempt || context.judge.targets.is_empty() {
+    if context.lets_pass(request) {
         return Answer::default();
     }
     let object = match &request.object {
@@ -62,6 +60,15 @@ pub async fn decide(request: &Request<'_>, context: Context<'_>, turn: Turn) -> 
 }
 
 impl Context<'_> {
+    /// Whether a request is admitted without a look at its object.
+    fn lets_pass(&self, request: &Request) -> bool {
+        let exempt = &self.setup.config.file.exempt;
+        request.passes_at_once()
+            || exempt.namespaces.iter().any(|name| name == request.namespace())
+            || exempt.users.iter().any(|name| name == request.user())
+            || self.judge.targets.is_empty()
+    }
+
     fn plan(&self, object: &Object) -> Vec<Job> {
         self.setup.set.plan(object, &|policy, rule, timeline| {
             self.judge.could_reach(Level::Warning, policy, rule, timeline)
@@ -82,10 +89,13 @@ impl Context<'_> {
         }
     }
 
-    /// The answer to a request that there was no room to read.
-    pub fn overloaded(&self) -> Answer {
+    /// The answer to a request whose object there was no room to read.
+    pub fn overloaded(&self, request: &Request) -> Answer {
+        if self.lets_pass(request) {
+            return Answer::default();
+        }
         Answer {
-            failures_deny: self.failure_denies(),
+            failures_deny: self.failure_denies() && !request.may_be_spared(),
             failures: vec!["Foghorn is overloaded; try again".into()],
             ..Answer::default()
         }

@@ -38,6 +38,11 @@ impl Request<'_> {
             || matches!(self.sub_resource(), "status" | "scale")
     }
 
+    /// Whether it could be spared, or be an update with nothing new, for all that shows without its object.
+    pub fn may_be_spared(&self) -> bool {
+        self.operation() == "UPDATE" || self.user().starts_with(SERVICE_ACCOUNT) || self.is_spared()
+    }
+
     /// Whether it may be warned but never denied, whatever is found.
     pub fn is_spared(&self) -> bool {
         let object = self.object.as_ref().ok();

@@ -99,7 +99,10 @@ pub fn manager(object: &Object, stored: &Value, at: &str) -> Option<String> {
         let name = entry["manager"].as_str().filter(|name| !is_control_plane(name))?;
         Some((depth_held(&entry["fieldsV1"], stored, &steps), name))
     });
-    let recorded = object.written_as.iter().find(|written| written.pointer == at);
+    let recorded = object
+        .written_as
+        .iter()
+        .find(|written| written.evidence == Evidence::ManagedFields && written.pointer == at);
     let name = (recorded.and_then(|written| written.writer.as_deref()))
         .or_else(|| by_depth.rev().max_by_key(|(depth, _)| *depth).map(|(_, name)| name))
         .or_else(|| managers(object).next())?;

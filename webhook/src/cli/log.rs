@@ -1,6 +1,6 @@
 //! Logs, which go to standard error.
 
-use std::io::IsTerminal;
+use std::io::{IsTerminal, Write};
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
 pub enum Format {
@@ -9,12 +9,10 @@ pub enum Format {
 }
 
 /// With no format, text goes to a terminal and JSON anywhere else.
-pub fn init(format: Option<Format>) {
+pub fn init<W: Write + 'static>(format: Option<Format>, writer: fn() -> W) {
     let is_terminal = std::io::stderr().is_terminal();
-    let logs = tracing_subscriber::fmt()
-        .with_writer(std::io::stderr)
-        .with_target(false)
-        .log_internal_errors(false);
+    let logs =
+        tracing_subscriber::fmt().with_writer(writer).with_target(false).log_internal_errors(false);
     match format.unwrap_or(if is_terminal { Format::Text } else { Format::Json }) {
         Format::Text => logs.with_ansi(is_terminal).init(),
         Format::Json => logs.json().flatten_event(true).init(),

@@ -8,6 +8,7 @@ mod policy;
 mod reporting;
 mod rules;
 mod serve;
+mod spool;
 
 use std::process::ExitCode;
 
@@ -62,10 +63,10 @@ pub fn run() -> ExitCode {
 }
 
 fn dispatch(command: Command) -> Result<ExitCode> {
-    log::init(match &command {
-        Command::Serve(args) => args.log_format,
-        _ => Some(log::Format::Text),
-    });
+    match &command {
+        Command::Serve(args) => log::init(args.log_format, || spool::Spool),
+        _ => log::init(Some(log::Format::Text), std::io::stderr),
+    }
     // It fails only if a provider is installed already.
     let _ = crate::server::crypto().as_ref().clone().install_default();
     match command {

@@ -4,6 +4,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
+use super::spool::Spool;
 use super::{log, output};
 use crate::server;
 
@@ -19,8 +20,10 @@ pub struct Args {
 pub fn run(args: Args) -> Result<ExitCode> {
     let announce = |command: &str| drop(output::print(|out| writeln!(out, "Try it:\n{command}")));
     let runtime = super::runtime()?;
+    Spool::start()?;
     let outcome = runtime.block_on(server::run(args.options, announce));
     // A reload may be in the middle of compiling.
     runtime.shutdown_background();
+    Spool::finish();
     outcome.map(|()| ExitCode::SUCCESS)
 }

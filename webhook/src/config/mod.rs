@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::engine::{BadSettings, Loading, PolicySet, Sources};
+use crate::engine::{BadSettings, Broken, Loading, PolicySet, Sources};
 use crate::registry::{self, Access, Shelf};
 use crate::syntax::typed::Origin;
 use crate::syntax::{Dialect, pointer};
@@ -78,6 +78,11 @@ impl Config {
             None => File::default(),
         };
         Ok(Self { flags: flags.clone(), file, origin })
+    }
+
+    /// Whether there is no file, or nothing in it.
+    pub fn is_blank(&self) -> bool {
+        self.origin.text.is_empty()
     }
 
     pub fn fail_on(&self) -> FailOn {
@@ -154,7 +159,13 @@ impl Config {
     pub fn reload(self, loading: Loading, shelf: &Shelf) -> Result<Setup> {
         let access = self.registry_access();
         let fetch = |source: String| {
-            (source.clone(), shelf.get(&source, &access).map(|copy| copy.wasm.clone()))
+            // A registry that has failed may hang again, which must not hold up an edit to something else.
+            let copy = if loading.does_without(&source) {
+                shelf.held(&source, &access)
+            } else {
+                shelf.get(&source, &access)
+            };
+            (source, copy.map(|copy| copy.wasm.clone()))
         };
         let sources = Sources {
             builtin: !self.flags.no_builtin,
@@ -162,14 +173,23 @@ impl Config {
             fetched: self.policy_references().into_iter().map(fetch).collect(),
             settings: self.file.policies.settings.clone(),
         };
-        let set =
+        let mut set =
             loading.load(sources).map_err(|error| match error.downcast_ref::<BadSettings>() {
                 Some(bad) => self.error_at(&["policies", "settings", &bad.policy], &bad.reason),
                 None => error,
             })?;
         // A name may belong to a policy that was left out.
-        if set.broken.is_empty() {
-            names::check(&self, &set)?;
+        if set.broken.is_empty()
+            && let Err(error) = names::check(&self, &set)
+        {
+            // Or to one that has left its source, which must not keep every new replica from starting.
+            let source = self.origin.name.clone();
+            if self.sources().0.is_empty()
+                || !(loading.skip_broken || loading.does_without(&source))
+            {
+                return Err(error);
+            }
+            set.broken.push(Broken { source, error: format!("{error:#}") });
         }
         Ok(Setup { config: self, set })
     }

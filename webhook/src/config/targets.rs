@@ -18,6 +18,15 @@ pub struct Situation<'a> {
 impl Setup {
     /// The judge for the configured targets, or for `fallback` if there are none.
     pub fn judge(&self, situation: Situation, fallback: &[(ReleaseSpec, Mode)]) -> Result<Judge> {
+        Ok(self.judge_of(self.targets(situation, fallback)?))
+    }
+
+    /// Those targets as they are written, in which a release may repeat.
+    pub fn targets(
+        &self,
+        situation: Situation,
+        fallback: &[(ReleaseSpec, Mode)],
+    ) -> Result<Vec<Target>> {
         let config = &self.config;
         let mut wanted: Vec<_> = if config.flags.target.is_empty() {
             config.file.targets.iter().map(|entry| (entry.release.clone(), entry.mode)).collect()
@@ -36,8 +45,7 @@ impl Setup {
             )?;
             wanted.push((ReleaseSpec::Kubernetes(newest), None));
         }
-        let targets = wanted.iter().map(|(spec, mode)| self.target(spec, *mode, situation));
-        Ok(self.judge_of(targets.collect::<Result<_>>()?))
+        wanted.iter().map(|(spec, mode)| self.target(spec, *mode, situation)).collect()
     }
 
     /// The judge for these targets: Kubernetes first, in order of release, each once at its strictest.

@@ -168,18 +168,20 @@ impl Loading<'_> {
         self.previous?.policies.iter().find(|policy| matches(policy))
     }
 
+    /// Whether the set in force was made without this source.
+    pub fn does_without(self, source: &str) -> bool {
+        self.previous.is_some_and(|set| set.broken.iter().any(|broken| broken.source == source))
+    }
+
     fn tolerate<T>(
         self,
         source: &str,
         outcome: Result<T>,
         broken: &mut Vec<Broken>,
     ) -> Result<Option<T>> {
-        let was_broken = self
-            .previous
-            .is_some_and(|set| set.broken.iter().any(|broken| broken.source == source));
         match outcome {
             Ok(value) => Ok(Some(value)),
-            Err(error) if self.skip_broken || was_broken => {
+            Err(error) if self.skip_broken || self.does_without(source) => {
                 broken.push(Broken { source: source.into(), error: format!("{error:#}") });
                 Ok(None)
             }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result};
 
 use super::artifact::{Pulled, pull};
 use super::{Access, read_all};
@@ -38,10 +38,6 @@ impl State {
         let (copy, accepted_under) = self.held.as_ref()?;
         (accepted_under == keys).then(|| copy.clone())
     }
-
-    fn hand_out(&mut self, keys: &[Vec<u8>]) -> Option<Arc<Pulled>> {
-        self.held(keys).inspect(|_| self.is_news = false)
-    }
 }
 
 impl Slot {
@@ -69,19 +65,23 @@ impl Shelf {
         lock(&self.0).entry(source.into()).or_default().clone()
     }
 
+    /// A source's component if a copy is held, or else why the last pull failed. It never waits.
+    pub fn held(&self, source: &str, access: &Access) -> Result<Arc<Pulled>> {
+        let (slot, keys) = (self.slot(source), read_all(&access.public_keys)?);
+        let mut state = lock(&slot.state);
+        let copy = state.held(&keys).inspect(|_| state.is_news = false);
+        copy.with_context(|| {
+            state.error.clone().unwrap_or_else(|| "it has yet to be pulled".into())
+        })
+    }
+
     /// A source's component. The registry is asked only if no copy is held.
     pub fn get(&self, source: &str, access: &Access) -> Result<Arc<Pulled>> {
-        let (slot, keys) = (self.slot(source), read_all(&access.public_keys)?);
-        let hand_out = || lock(&slot.state).hand_out(&keys);
-        if let Some(copy) = hand_out() {
-            return Ok(copy);
-        }
-        let refreshed = slot.refresh(source, access);
-        // A poll may have brought a copy while this waited its turn.
-        match hand_out() {
-            Some(copy) => Ok(copy),
-            None => refreshed.and(Err(anyhow!("the public keys changed while it was fetched"))),
-        }
+        self.held(source, access).or_else(|_| {
+            let refreshed = self.refresh(source, access);
+            // A poll may have brought a copy while this waited its turn.
+            self.held(source, access).map_err(|error| refreshed.err().unwrap_or(error))
+        })
     }
 
     /// Asks the registry again. A failure keeps the old copy.

@@ -14,6 +14,8 @@ use crate::judge::ClusterFacts;
 
 /// The server's metrics are megabytes, so they are read only every so many polls, or after a change.
 const POLLS_PER_METRICS: u32 = 20;
+/// How often start-up asks for the metrics of a server that otherwise answers.
+const ATTEMPTS_AT_METRICS: u32 = 5;
 /// The wait between attempts at something that start-up needs.
 pub const RETRY: Duration = Duration::from_secs(1);
 
@@ -38,22 +40,47 @@ pub async fn connect(options: &Options) -> Result<Option<Api>> {
     }
 }
 
-/// The lines of the server's metrics that tell of gates; none without the right to read them.
-async fn gates(api: &Api) -> Result<String> {
-    match facts::metrics(api).await {
-        Err(error) if error.is(StatusCode::FORBIDDEN) => Ok(String::new()),
-        metrics => Ok(metrics?
-            .split_inclusive('\n')
-            .filter(|line| line.starts_with(facts::GATE_METRIC))
-            .collect()),
+/// What is known of the server's gates.
+#[derive(Default)]
+pub struct Gates {
+    /// The lines of its metrics that tell of them; none without the right to read them.
+    lines: String,
+    are_fresh: bool,
+}
+
+impl Gates {
+    /// A failure keeps what was known: the release must be followed all the same.
+    async fn refresh(&mut self, api: &Api) {
+        self.lines = match facts::metrics(api).await {
+            Ok(metrics) => metrics
+                .split_inclusive('\n')
+                .filter(|line| line.starts_with(facts::GATE_METRIC))
+                .collect(),
+            Err(error) if error.is(StatusCode::FORBIDDEN) => String::new(),
+            Err(error) => {
+                return tracing::warn!(%error, "cannot read the API server's gates from its metrics");
+            }
+        };
+        self.are_fresh = true;
+    }
+
+    async fn facts(&mut self, api: &Api) -> Result<ClusterFacts> {
+        if !self.are_fresh {
+            self.refresh(api).await;
+        }
+        facts::read(api, &self.lines).await
     }
 }
 
 /// Waits for the cluster: until it has answered, `current` means nothing.
-pub async fn first_facts(api: &Api) -> Arc<ClusterFacts> {
+pub async fn first_facts(api: &Api, gates: &mut Gates) -> Arc<ClusterFacts> {
+    let mut attempts = 1;
     loop {
-        match async { facts::read(api, &gates(api).await?).await }.await {
-            Ok(facts) => return Arc::new(facts),
+        match gates.facts(api).await {
+            Ok(facts) if gates.are_fresh || attempts == ATTEMPTS_AT_METRICS => {
+                return Arc::new(facts);
+            }
+            Ok(_) => attempts += 1,
             Err(error) => {
                 tracing::warn!(error = format!("{error:#}"), "waiting for the API server")
             }
@@ -62,33 +89,28 @@ pub async fn first_facts(api: &Api) -> Arc<ClusterFacts> {
     }
 }
 
-pub async fn follow(server: Arc<Server>, api: Api) {
-    let mut known_gates = None;
+pub async fn follow(server: Arc<Server>, api: Api, mut gates: Gates) {
     server.metrics.cluster_reachable.set(1);
-    for poll in (0..POLLS_PER_METRICS).cycle() {
+    for poll in (1..=POLLS_PER_METRICS).cycle() {
         tokio::time::sleep(server.options.poll()).await;
-        let outcome = look(&server, &api, known_gates.take().filter(|_| poll > 0)).await;
+        let outcome = look(&server, &api, &mut gates).await;
+        // After a change or an outage, the gates may have changed too.
+        gates.are_fresh &= poll < POLLS_PER_METRICS && matches!(outcome, Ok(false));
         let was_reachable = server.metrics.cluster_reachable.set(outcome.is_ok().into()) == 1;
-        match outcome {
-            Ok(gates) => known_gates = gates,
-            Err(error) if was_reachable => tracing::warn!(
+        if let Some(error) = outcome.err().filter(|_| was_reachable) {
+            tracing::warn!(
                 error = format!("{error:#}"),
                 "cannot reach the API server; going on from the last known state"
-            ),
-            Err(_) => {}
+            );
         }
     }
 }
 
-/// Returns the gates to assume next time; none if the cluster has changed and they may have too.
-async fn look(server: &Server, api: &Api, known_gates: Option<String>) -> Result<Option<String>> {
-    let gates = match known_gates {
-        Some(gates) => gates,
-        None => gates(api).await?,
-    };
-    let now = facts::read(api, &gates).await?;
+/// Says whether the cluster has changed.
+async fn look(server: &Server, api: &Api, gates: &mut Gates) -> Result<bool> {
+    let now = gates.facts(api).await?;
     if server.snapshot().cluster.as_deref() == Some(&now) {
-        return Ok(Some(gates));
+        return Ok(false);
     }
-    server.cluster_is(Arc::new(now)).map(|()| None)
+    server.cluster_is(Arc::new(now)).map(|()| true)
 }

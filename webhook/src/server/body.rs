@@ -17,8 +17,8 @@ static BUDGET: Semaphore = Semaphore::const_new(64 << 20);
 pub enum Received {
     /// With its share of the budget, if it is large.
     Whole(Bytes, Option<SemaphorePermit<'static>>),
-    /// There was no room for it. Its uid is known if its opening had one.
-    Shed(Option<String>),
+    /// There was no room for it. This is [what comes before its object](envelope).
+    Shed(Vec<u8>),
     TooLarge,
     Broken(axum::Error),
 }
@@ -53,15 +53,14 @@ pub async fn receive(mut body: Body) -> Received {
         match (BUDGET.try_acquire_many(owed as u32), &mut share) {
             (Ok(more), Some(share)) => share.merge(more),
             (Ok(first), None) => share = Some(first),
-            (Err(_), _) => (shed, share) = (Some(uid(&std::mem::take(&mut bytes))), None),
+            (Err(_), _) => (shed, share) = (Some(envelope(&std::mem::take(&mut bytes))), None),
         }
     }
     shed.map_or_else(|| Received::Whole(bytes.into(), share), Received::Shed)
 }
 
-/// The API server writes the uid first in the request.
-pub fn uid(opening: &[u8]) -> Option<String> {
-    const BEFORE: &[u8] = br#""request":{"uid":"#;
-    let after = &opening[memmem::find(opening, BEFORE)? + BEFORE.len()..];
-    serde_json::Deserializer::from_slice(after).into_iter().next()?.ok()
+/// A review that ends where this one's object begins. The API server writes who asks for what first.
+pub fn envelope(opening: &[u8]) -> Vec<u8> {
+    let end = memmem::find(&opening[..opening.len().min(SMALL)], br#""object":"#).unwrap_or(0);
+    [&opening[..end], br#""object":null}}"#].concat()
 }

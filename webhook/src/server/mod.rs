@@ -44,15 +44,16 @@ async fn prepare(options: &Options) -> Result<Arc<Server>> {
     // A bad file should stop start-up before any wait for the cluster.
     Config::read(&options.flags)?;
     let api = aware::connect(options).await?;
+    let mut gates = aware::Gates::default();
     let cluster = match &api {
-        Some(api) => Some(aware::first_facts(api).await),
+        Some(api) => Some(aware::first_facts(api, &mut gates).await),
         None => None,
     };
     let server = Arc::new(tokio::task::block_in_place(|| Server::new(options.clone(), cluster))?);
     if let Some(api) = api {
         namespaces::start(&server, &api).await;
         managed::start(&server, &api).await;
-        tokio::spawn(aware::follow(server.clone(), api));
+        tokio::spawn(aware::follow(server.clone(), api, gates));
     }
     tokio::spawn(reload::run(server.clone(), watch, hangup));
     tokio::spawn(reload::poll_registries(server.clone()));

@@ -4,10 +4,11 @@ use std::collections::HashMap;
 use std::sync::{Arc, PoisonError, RwLock};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use http::{Method, StatusCode};
 use http_body_util::BodyExt;
 use serde_json::Value;
+use tokio::time::timeout;
 
 use super::Server;
 use super::aware::RETRY;
@@ -21,8 +22,10 @@ const LABELS: [(&str, Mode); 3] = [
     ("foghorn.dev/warn", Mode::Warn),
     ("foghorn.dev/audit", Mode::Audit),
 ];
-/// How long one watch lasts. One that outlives this has lost its server without being told.
+/// How long one watch lasts.
 const WATCH_SECONDS: u64 = 240;
+/// Bookmarks come each minute, so a watch that is silent for this long has lost its server.
+const SILENCE: Duration = Duration::from_secs(90);
 
 /// For each mode that a namespace has a label for, the release; none for `off`.
 type Choices = Vec<(Mode, Option<ReleaseSpec>)>;
@@ -37,7 +40,6 @@ impl Labels {
         let all = self.0.read().unwrap_or_else(PoisonError::into_inner);
         let choices = all.get(namespace)?;
         let kept = snapshot
-            .judge
             .targets
             .iter()
             .filter(|target| choices.iter().all(|(mode, _)| *mode != target.mode))
@@ -78,15 +80,16 @@ async fn list(labels: &Labels, api: &Api) -> Result<String, ApiError> {
     Ok(before["metadata"]["resourceVersion"].as_str().unwrap_or_default().into())
 }
 
-/// Applies events until the server ends the watch, and returns the version reached.
+/// Applies events until the watch ends or falls silent, and returns the version reached.
 async fn watch(labels: &Labels, api: &Api, mut version: String) -> Result<String> {
     let path = format!(
         "{PATH}?watch=true&allowWatchBookmarks=true&timeoutSeconds={WATCH_SECONDS}&resourceVersion={}",
         encoded(&version)
     );
-    let (mut body, mut pending) =
-        (api.open(Method::GET, &path, None).await?.into_body(), Vec::new());
-    while let Some(frame) = body.frame().await {
+    let response = timeout(SILENCE, api.open(Method::GET, &path, None)).await??;
+    ensure!(response.status().is_success(), "the server answers {}", response.status());
+    let (mut body, mut pending) = (response.into_body(), Vec::new());
+    while let Ok(Some(frame)) = timeout(SILENCE, body.frame()).await {
         pending.extend(frame?.into_data().unwrap_or_default());
         while let Some(end) = memchr::memchr(b'\n', &pending) {
             let event: Value = serde_json::from_slice(pending.drain(..=end).as_slice())?;
@@ -124,16 +127,18 @@ pub async fn start(server: &Arc<Server>, api: &Api) {
     tokio::spawn(async move {
         loop {
             if let Some(from) = version.take() {
-                let watched = tokio::time::timeout(
-                    Duration::from_secs(WATCH_SECONDS + 30),
-                    watch(&server.labels, &api, from),
-                )
-                .await;
-                version = watched.ok().and_then(Result::ok);
-                tokio::time::sleep(RETRY).await;
-            } else {
-                tokio::time::sleep(server.options.poll()).await;
+                let watched = watch(&server.labels, &api, from).await;
+                version = watched
+                    .inspect_err(|error| {
+                        tracing::warn!(
+                            error = format!("{error:#}"),
+                            "the watch on namespaces has failed; they will be listed again"
+                        )
+                    })
+                    .ok();
             }
+            // A list is heavy work for a server that may be overloaded already.
+            tokio::time::sleep(if version.is_some() { RETRY } else { server.options.poll() }).await;
             if version.is_none() {
                 version = list(&server.labels, &api).await.ok();
             }

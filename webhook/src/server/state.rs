@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use arc_swap::ArcSwap;
 use tokio::sync::watch;
 
@@ -13,7 +13,7 @@ use super::tls::Tls;
 use crate::admission::Lanes;
 use crate::config::{Config, Setup, Situation};
 use crate::engine::Loading;
-use crate::judge::{ClusterFacts, Judge, Mode, ReleaseSpec};
+use crate::judge::{ClusterFacts, Judge, Mode, ReleaseSpec, Target};
 use crate::registry::Shelf;
 
 /// In a cluster, with no target given.
@@ -36,6 +36,8 @@ pub struct Snapshot {
     pub setup: Arc<Setup>,
     pub lanes: Arc<Lanes>,
     pub judge: Judge,
+    /// The judge's targets before those of one release were merged, for a namespace to choose from.
+    pub targets: Vec<Target>,
     /// The last that was known of the cluster.
     pub cluster: Option<Arc<ClusterFacts>>,
     mode: Option<Mode>,
@@ -64,14 +66,16 @@ impl Snapshot {
 
     /// With the judge that its setup and cluster call for.
     fn judged(self) -> Result<Self> {
-        let judge = self
-            .setup
-            .judge(self.situation(), if self.cluster.is_some() { &CLUSTER_TARGETS } else { &[] })?;
+        let targets = self.setup.targets(
+            self.situation(),
+            if self.cluster.is_some() { &CLUSTER_TARGETS } else { &[] },
+        )?;
+        let judge = self.setup.judge_of(targets.clone());
         for target in judge.targets.iter().filter(|target| target.is_beyond(self.setup.set.knows()))
         {
             tracing::warn!(%target, "the target is newer than the policies know, so it is judged on plans");
         }
-        Ok(Self { judge, ..self })
+        Ok(Self { judge, targets, ..self })
     }
 
     pub fn target_list(&self) -> String {
@@ -88,7 +92,13 @@ fn load(
         previous: previous.map(|old| &old.setup.set),
         skip_broken: options.skip_broken_policies && previous.is_none(),
     };
-    let setup = Config::read(&options.flags)?.reload(loading, shelf)?;
+    let config = Config::read(&options.flags)?;
+    // A shell's `>` empties the file first, and the defaults would enforce.
+    ensure!(
+        !config.is_blank() || previous.is_none_or(|old| old.setup.config.is_blank()),
+        "the config file is empty, as while it is being written; for the defaults, write {{}} in it"
+    );
+    let setup = config.reload(loading, shelf)?;
     for broken in &setup.set.broken {
         tracing::error!(
             source = broken.source,
@@ -108,6 +118,7 @@ impl Server {
             setup,
             lanes,
             judge: Judge::default(),
+            targets: Vec::new(),
             cluster,
             mode: options.mode,
             generation: 1,

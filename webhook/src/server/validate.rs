@@ -103,9 +103,19 @@ async fn review(
         lanes: &snapshot.lanes,
         deadline,
     };
+    let labelled = |request: &admission::Request| {
+        named.is_none().then(|| server.labels.judge(request.namespace(), &snapshot)).flatten()
+    };
+    let shed = |envelope: &[u8]| {
+        let request = admission::Request::parse(envelope)
+            .map_err(|_| (StatusCode::SERVICE_UNAVAILABLE, "Foghorn is overloaded".into()))?;
+        let labelled = labelled(&request);
+        let context = Context { judge: labelled.as_ref().unwrap_or(context.judge), ..context };
+        Ok((Outcome::Shed, context.overloaded(&request).to_json(request.uid())))
+    };
     let (body, _share) = match received {
         Ok(Received::Whole(body, share)) => (body, share),
-        Ok(Received::Shed(uid)) => return shed(context, uid),
+        Ok(Received::Shed(envelope)) => return shed(&envelope),
         Ok(Received::TooLarge) => {
             return Err((
                 StatusCode::PAYLOAD_TOO_LARGE,
@@ -120,13 +130,12 @@ async fn review(
         }
     };
     let Some(turn) = Turn::wait(body.len() > SMALL, deadline).await else {
-        return shed(context, body::uid(&body));
+        return shed(&body::envelope(&body));
     };
     let request = turn.run(|| admission::Request::parse(&body)).map_err(|cause| {
         (StatusCode::BAD_REQUEST, format!("the body is not an AdmissionReview: {cause}"))
     })?;
-    let labelled =
-        named.is_none().then(|| server.labels.judge(request.namespace(), &snapshot)).flatten();
+    let labelled = labelled(&request);
     let answer = admission::decide(
         &request,
         Context { judge: labelled.as_ref().unwrap_or(context.judge), ..context },
@@ -141,12 +150,6 @@ async fn review(
         (true, false) => Outcome::Allowed,
     };
     Ok((outcome, answer.to_json(request.uid())))
-}
-
-/// What a review gets when there is no room for it. Without its uid there can be no answer.
-fn shed(context: Context, uid: Option<String>) -> Result<(Outcome, Vec<u8>), Refusal> {
-    let uid = uid.ok_or((StatusCode::SERVICE_UNAVAILABLE, "Foghorn is overloaded".into()))?;
-    Ok((Outcome::Shed, context.overloaded().to_json(&uid)))
 }
 
 /// Names the request and the rules. Messages can quote an object, so they stay out of the log.
