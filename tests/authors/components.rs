@@ -86,10 +86,15 @@ fn cases_report_differences_and_rules_that_none_triggers() {
     let folder = Folder::new();
     let object = probe_object(json!({}));
     folder.write("cases/a.yaml", format!("name: wrongly clean\nobject: {object}\nclean: [obey]\n---\nname: idle\nobject: {object}\n"));
+    let list = "{apiVersion: v1, kind: List, items: []}";
+    folder.write("cases/b.yaml", format!("{{name: a, object: {list}, clean: [obey]}}\n---\n{{name: b, object: {object}, features: {{Nonesuch: true}}, clean: [echo]}}\n---\n{{name: c, object: {object}, expect: [{{rule: obey, levels: {{nonesuch=1.2: ok}}}}]}}"));
     let stdout = folder.foghorn(&["policy", "test", "--component", probe_file()]).exits(1).stdout;
     for line in [
         "unexpected error at 1.20: obey at /spec",
         "a.yaml:5:1: idle\n  it asserts nothing",
+        "its `object` is a list",
+        "unknown gate `Nonesuch`",
+        "unknown product `nonesuch`",
         "untested: no case triggers echo",
     ] {
         assert_has(&stdout, line);

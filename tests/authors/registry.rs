@@ -82,6 +82,11 @@ fn with_a_public_key_only_what_cosign_signed_with_it_is_accepted() {
         let pull =
             || folder.foghorn(&["policy", "pull", pinned.trim(), "--public-key", "ours.pub"]);
         assert_has(pull().exits(2).stderr, "is not signed");
+        let config = folder.write("keyed.yaml", "policies: {registries: {publicKeys: [ours.pub]}}");
+        assert_has(
+            folder.foghorn(&["policy", "pull", pinned.trim(), "--config", &config]).exits(2).stderr,
+            "is not signed",
+        );
         cosign(program, &format!("sign --yes {offline} --key theirs.key {pinned}"));
         assert_has(pull().exits(2).stderr, "is signed, but not with any of the public keys");
         cosign(program, &format!("sign --yes {offline} --key ours.key {pinned}"));

@@ -113,7 +113,7 @@ fn flags_past_the_limits_are_a_problem_and_never_clean() {
         }
     }
     // Another program may have any number.
-    status(pod([vec!["backup", "/var/lib/kubelet"], flags(5000)].concat())).exits(0);
+    status(pod([vec!["backup.sh", "/var/lib/kubelet"], flags(5000)].concat())).exits(0);
 }
 
 #[test]

@@ -55,6 +55,8 @@ fn a_bad_config_names_the_key_the_line_and_the_nearest_name() {
 fn a_bad_flag_names_the_cause() {
     let table = [
         (["--target", "1.3"], "quote \"1.30\""),
+        (["--target", "1.35-1.37"], "is not a release"),
+        (["--no-builtin", "--target=1.35"], "no policy is loaded"),
         (["--target", "next"], "need a cluster"),
         (["--target", "istio=1.24"], "unknown product `istio`"),
         (["--feature", "CgroupV1"], "NAME=true or NAME=false"),
@@ -88,4 +90,43 @@ fn flags_override_variables_which_override_the_file() {
         json!(["1.33", "1.34"])
     );
     assert_eq!(check(OBJECT, &[]).json()["targets"], json!(["1.37"]));
+}
+
+#[test]
+fn a_variable_that_is_no_boolean_turns_no_policy_off() {
+    let ran = run(foghorn().env("FOGHORN_NO_BUILTIN", "flase").args(["check", "-"]), OBJECT);
+    assert_has(ran.exits(2).stderr, "flase");
+}
+
+#[test]
+fn the_configs_exclude_holds_however_a_path_is_typed() {
+    let folder = Folder::new();
+    folder.write("foghorn.yaml", "exclude: [app/old.yaml]");
+    folder.write("app/old.yaml", "{apiVersion: batch/v1beta1, kind: CronJob}");
+    folder.write("app/new.yaml", OBJECT);
+    for (within, path) in [("", "app"), ("", &*folder.path("app")), ("app", "."), ("app", "..")] {
+        run(foghorn().current_dir(folder.path(within)).args(["check", path]), "").exits(0);
+    }
+}
+
+#[test]
+fn a_custom_rule_can_change_at_a_major_release_and_must_be_able_to_match() {
+    let folder = Folder::new();
+    let check_with = |rule: &str| {
+        let config = format!(
+            "policies: {{settings: {{custom: {{rules: [{{id: a, message: \"b\\nc\", remedy: d, {rule}}}]}}}}}}"
+        );
+        check(OBJECT, &["--target=platform=3.0", "--config", &folder.write("c.yaml", config)])
+    };
+    let found =
+        check_with("kinds: [ConfigMap], timeline: {product: platform, changed: '3.0'}").findings();
+    assert_eq!(found[0]["levels"], json!({"platform=3.0": "note"}));
+    assert_has(&found[0]["message"], "b c;");
+    for (rule, cause) in [
+        ("kinds: [ConfigMap], timeline: {removed: '3.0'}", "name its `product`"),
+        ("kinds: [configmaps], timeline: {removed: '1.30'}", "is not Kind"),
+        ("kinds: [core/ConfigMap], timeline: {removed: '1.30'}", "is not Kind"),
+    ] {
+        assert_has(check_with(rule).exits(2).stderr, cause);
+    }
 }

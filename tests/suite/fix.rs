@@ -116,9 +116,19 @@ fn what_a_kustomize_patch_or_target_names_is_left_and_the_rest_is_fixed() {
     let patch = "apiVersion: batch/v1beta1\nkind: CronJob\n";
     for (overlay, version, label) in [
         ("patches: [{target: {version: v1beta1}, patch: '[]'}]", "v1beta1", new),
+        (
+            "transformers: ['{kind: PatchTransformer, target: {kind: CronJob, version: v1beta1}}']",
+            "v1beta1",
+            new,
+        ),
+        (
+            "patches: [{target: {group: example.com, version: v1beta1}}, {target: {kind: Job, version: v1beta1}}]",
+            "v1",
+            new,
+        ),
         ("patchesStrategicMerge: [patch.txt]", "v1beta1", new),
         (
-            "patches: [{patch: '[{op: remove, path: /spec/nodeSelector/beta.kubernetes.io~1os}]'}]",
+            "patches: [{target: {}, patch: '[{op: remove, path: /spec/nodeSelector/beta.kubernetes.io~1os}]'}]",
             "v1",
             old,
         ),
@@ -135,6 +145,20 @@ fn what_a_kustomize_patch_or_target_names_is_left_and_the_rest_is_fixed() {
         let said = folder.foghorn(&["check", ".", "--no-render", "--fix", "--target=1.34"]).stdout;
         assert_eq!(folder.read("base/a.yaml"), cron(version, label), "{overlay}");
         assert_eq!(said.contains("a kustomize patch names it"), (version, label) != ("v1", new));
+    }
+}
+
+#[test]
+fn an_object_stays_in_the_group_that_a_kustomize_target_names() {
+    let folder = Folder::new();
+    let ingress = "apiVersion: extensions/v1beta1\nkind: Ingress\n";
+    folder.write("a.yaml", ingress);
+    for (group, status) in [("extensions", 1), ("example.com", 0)] {
+        folder.write(
+            "kustomization.yaml",
+            format!("patches: [{{target: {{group: {group}, kind: Ingress}}}}]"),
+        );
+        folder.foghorn(&["check", "a.yaml", "--fix", "--target=1.34"]).exits(status);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Folder, Run, assert_has, probe_file, probe_object};
+use crate::support::{Folder, Run, assert_has, foghorn, probe_file, probe_object, run};
 
 const HOSTILE: &str = "<b>&\"|[x](y)`%0A\n::error::@all\u{ffff}";
 
@@ -60,4 +60,19 @@ fn completions_name_the_commands_and_flags() {
             "update-baseline",
         );
     }
+}
+
+#[test]
+fn names_become_no_link_and_no_terminal_control() {
+    let name = "www.example.com\u{9b}\u{202e}";
+    let object =
+        json!({"apiVersion": "batch/v1beta1", "kind": "CronJob", "metadata": {"name": name}});
+    let report = |format: &str| {
+        run(foghorn().args(["check", "-", "--format", format]), object.to_string()).exits(1)
+    };
+    for format in ["json", "sarif", "openreports", "markdown"] {
+        assert!(!report(format).stdout.contains(['\u{9b}', '\u{202e}']), "{format}");
+    }
+    assert_eq!(report("json").findings()[0]["object"]["name"], name);
+    assert!(!report("markdown").stdout.contains("www."));
 }

@@ -344,6 +344,8 @@ fn a_walk_tells_templates_from_broken_manifests_that_only_quote_one() {
     for (content, status) in [
         (text("a: {{ .Values.name }}"), 0),
         (text(r#"a: "{{ include "name" . }}""#), 0),
+        (text(r#"a: "{{ x | replace('\.', '-') }}""#), 0),
+        (text("a: \"{{ .Values.x\n  | default \"y\" }}\""), 0),
         (text("a: don't {{ x: y }}"), 0),
         (text("a: \"{{ $labels.job }}\"\n  b: c"), 2),
         (text("a: [\"%{http_code}\""), 2),

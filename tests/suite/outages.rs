@@ -31,6 +31,9 @@ fn a_replica_starts_though_its_config_names_a_policy_that_has_left() {
     let config = folder.write("foghorn.yaml", "rules: {probe/obey: warning}");
     // With no source, it can only be a slip.
     folder.foghorn(&["serve", "--skip-broken-policies", "--config", &config]).exits(2);
+    folder
+        .foghorn(&["serve", "--skip-broken-policies", "--policy=.", "--feature=Nonesuch=true"])
+        .exits(2);
     let server = Server::start(&[
         "--skip-broken-policies",
         "--config",

@@ -1,6 +1,7 @@
 //! Small things done to text that users or policies wrote.
 
 use std::borrow::Cow;
+use std::io::{self, Write};
 
 /// Whether a character could move a cursor, break a line or reorder what is shown.
 fn is_unprintable(c: char) -> bool {
@@ -26,6 +27,28 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 /// [`printable`] for text of several lines.
 pub fn printable_lines(text: &str) -> String {
     text.lines().map(printable).collect::<Vec<_>>().join("\n")
+}
+
+/// Passes JSON on with those characters as escapes, which means the same. Each write is whole characters.
+pub struct PrintableJson<'w>(pub &'w mut dyn Write);
+
+impl Write for PrintableJson<'_> {
+    fn write(&mut self, json: &[u8]) -> io::Result<usize> {
+        if json.iter().all(|&byte| byte < 0x7f) {
+            return self.0.write(json);
+        }
+        for c in String::from_utf8_lossy(json).chars() {
+            match c {
+                '\u{7f}'.. if is_unprintable(c) => write!(self.0, "\\u{:04x}", u32::from(c))?,
+                _ => write!(self.0, "{c}")?,
+            }
+        }
+        Ok(json.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
 }
 
 /// The text with one character for each of its own, so that columns still line up.

@@ -141,10 +141,11 @@ fn is_name(text: &str) -> bool {
 }
 
 fn is_kind_pattern(text: &str) -> bool {
-    let is_kind = |kind: &str| is_name(kind) && !kind.contains('.');
+    let is_kind =
+        |kind: &str| is_name(kind) && !kind.contains('.') && kind.starts_with(char::is_uppercase);
     match text.split_once('/') {
         // The core group is empty: `v1/Service` would match nothing.
-        Some(("v1", _)) => false,
+        Some(("v1" | "core", _)) => false,
         Some((group, kind)) => {
             (group.is_empty() || is_name(group)) && (kind == "*" || is_kind(kind))
         }

@@ -57,6 +57,13 @@ pub fn parse(written: Value, product: Option<String>) -> Result<Timeline, String
     if timeline.milestones.is_empty() {
         return Err("it names no release".into());
     }
+    if let Some(step) = timeline
+        .milestones
+        .iter()
+        .find(|step| timeline.product.is_none() && step.release.major != 1)
+    {
+        return Err(format!("{} is not a Kubernetes release; name its `product`", step.release));
+    }
     match timeline.milestones.windows(2).find(|pair| pair[0].release > pair[1].release) {
         Some([earlier, later]) => {
             Err(format!("{} must not come after {}", later.release, earlier.release))

@@ -213,7 +213,10 @@ impl<'a> Reader<'a, '_> {
 
     /// Reads the options through which an installer or a distribution passes flags on.
     pub(crate) fn passed_on(&mut self, words: &[Word<'a>]) {
-        self.found.require_whole(words);
+        // Any script gets here, and most are not installers.
+        if words.iter().any(|word| word.text.starts_with("--kube")) {
+            self.found.require_whole(words);
+        }
         let mut passed = Vec::new();
         for (index, word) in words.iter().enumerate() {
             let Some(option) = word.text.strip_prefix("--") else { continue };

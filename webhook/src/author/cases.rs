@@ -10,11 +10,12 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::coverage::Coverage;
+use crate::config::known;
 use crate::config::read_text;
 use crate::engine::contract::{Evidence, Release};
 use crate::engine::{Fact, Job, Loading, Policy, PolicySet};
 use crate::judge::{Features, Judge, Level, OLDEST, Target};
-use crate::subject::Object;
+use crate::subject::{Object, list_items};
 use crate::syntax::{Dialect, Json};
 use crate::text::{counted, printable, suggestion};
 
@@ -125,10 +126,11 @@ impl Case {
     }
 
     fn named_target(&self, label: &str) -> Result<Target> {
+        let label = label.strip_prefix("kubernetes=").unwrap_or(label);
         let (product, release) = label
             .split_once('=')
-            .map_or((None, label), |(product, release)| (Some(product.into()), release));
-        Ok(self.target(product, release.parse().map_err(anyhow::Error::msg)?))
+            .map_or((None, label), |(product, release)| (Some(product), release));
+        Ok(self.target(product.map(Into::into), release.parse().map_err(anyhow::Error::msg)?))
     }
 
     /// Every release at which a finding's level could differ from the one before.
@@ -137,7 +139,7 @@ impl Case {
         let releases = timeline
             .milestones
             .iter()
-            .flat_map(|step| [step.release.plus(-1), step.release])
+            .flat_map(|step| [step.release.previous(), step.release])
             .chain([OLDEST.plus(1)]);
         releases
             .filter(|release| timeline.product.is_some() || *release > OLDEST)
@@ -162,6 +164,15 @@ impl Case {
                 bail!("the policy has no rule `{rule}`{}", suggestion(rule, ids));
             }
         }
+        let gates = policy.gates().collect();
+        self.features
+            .keys()
+            .try_for_each(|name| known("gate", name, &gates))
+            .map_err(anyhow::Error::msg)?;
+        ensure!(
+            list_items(&mut document.get("object").clone()).is_none(),
+            "its `object` is a list: give each item a case of its own"
+        );
         let set = PolicySet::new(vec![policy.clone()], Vec::new());
         let object = Object::written(document.get("object").clone(), Evidence::File, None);
         let found = facts(set.plan_unfiltered(&object))?;
@@ -170,6 +181,11 @@ impl Case {
             targets: labels.map(|label| self.named_target(label)).collect::<Result<_>>()?,
             ..Judge::default()
         };
+
+        let products = policy.products().collect();
+        for name in judge.targets.iter().filter_map(|target| target.product.as_ref()) {
+            known("product", name, &products).map_err(anyhow::Error::msg)?;
+        }
 
         let mut differences = self.filter_faults(&set, &object, &found)?;
         let mut unclaimed: Vec<_> = found.iter().collect();

@@ -63,7 +63,15 @@ fn has_disruptive_action(line: &str) -> bool {
         match (quote, character) {
             (None, _) if opened.is_some() => return true,
             (None, '"' | '\'') if !previous.is_alphanumeric() => quote = Some(character),
-            (Some('"'), '\\') => _ = characters.next(),
+            (Some('"'), '\\') => {
+                // An action's own escapes, as in a regular expression, are seldom YAML's.
+                if characters
+                    .next()
+                    .is_some_and(|(_, escaped)| closer.is_some() && !"\"\\n".contains(escaped))
+                {
+                    return true;
+                }
+            }
             (Some(own), _) if own == character && closer.is_some() => return true,
             (Some(own), _) if own == character => quote = None,
             _ => {
@@ -74,7 +82,7 @@ fn has_disruptive_action(line: &str) -> bool {
         }
         previous = character;
     }
-    false
+    closer.is_some()
 }
 
 /// Why no server could know its `apiVersion` or `kind`, or read its items. It would otherwise match no

@@ -8,6 +8,7 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::input::{Input, display};
 use super::render::Renderer;
+use crate::config::Config;
 use crate::judge::Judge;
 use crate::report::{Source, Tally};
 use crate::text::shell_quoted;
@@ -18,19 +19,36 @@ const EXTENSIONS: [&str; 6] = ["yaml", "yml", "json", "jsonl", "ndjson", "kyaml"
 pub struct Selection {
     paths: Vec<PathBuf>,
     excluded: Gitignore,
+    /// The config's patterns, which start at its folder.
+    excluded_by_config: Gitignore,
     render: bool,
 }
 
+fn matcher(root: &Path, patterns: &[String]) -> Result<Gitignore> {
+    let mut builder = GitignoreBuilder::new(root);
+    for pattern in patterns {
+        builder
+            .add_line(None, pattern.strip_prefix("./").unwrap_or(pattern))
+            .with_context(|| format!("cannot exclude `{pattern}`"))?;
+    }
+    Ok(builder.build()?)
+}
+
 impl Selection {
-    /// `exclude` holds patterns as `.gitignore` has them.
-    pub fn new(paths: &[PathBuf], exclude: &[String], render: bool) -> Result<Self> {
-        let mut excluded = GitignoreBuilder::new("");
-        for pattern in exclude {
-            excluded
-                .add_line(None, pattern.strip_prefix("./").unwrap_or(pattern))
-                .with_context(|| format!("cannot exclude `{pattern}`"))?;
-        }
-        Ok(Self { paths: paths.to_vec(), excluded: excluded.build()?, render })
+    /// `exclude` holds patterns as `.gitignore` has them, and adds to those of the config.
+    pub fn new(
+        paths: &[PathBuf],
+        exclude: &[String],
+        config: &Config,
+        render: bool,
+    ) -> Result<Self> {
+        let folder = config.folder().join(".").canonicalize().unwrap_or_default();
+        Ok(Self {
+            paths: paths.to_vec(),
+            excluded: matcher(Path::new(""), exclude)?,
+            excluded_by_config: matcher(&folder, &config.file.exclude)?,
+            render,
+        })
     }
 
     /// Each input once, however many paths and links lead to it.
@@ -60,14 +78,18 @@ impl Selection {
 
     fn walker(&self, root: &Path) -> ignore::Walk {
         let (excluded, base) = (self.excluded.clone(), root.to_owned());
+        let (by_config, real) =
+            (self.excluded_by_config.clone(), root.canonicalize().unwrap_or_default());
         let is_wanted = move |entry: &ignore::DirEntry| {
             let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
-            // A pattern with a slash may start at the working folder or at the folder that was named.
-            let mut forms =
-                [entry.path().strip_prefix(&base).unwrap_or(entry.path()), entry.path()]
-                    .into_iter();
+            let inside = entry.path().strip_prefix(&base).unwrap_or(entry.path());
+            // A flag's pattern with a slash may start at the working folder or at the folder that was named.
+            let forms =
+                [(&excluded, inside), (&excluded, entry.path()), (&by_config, &real.join(inside))];
             entry.file_name() != ".git"
-                && !forms.any(|path| excluded.matched(path, is_folder).is_ignore())
+                && !forms
+                    .iter()
+                    .any(|(patterns, path)| patterns.matched(path, is_folder).is_ignore())
         };
         let mut builder = ignore::WalkBuilder::new(root);
         builder.hidden(false).ignore(false).git_global(false).require_git(false).follow_links(true);

@@ -19,7 +19,7 @@ pub struct Args {
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Leave out of a walk what matches this .gitignore pattern
-    #[arg(long, value_name = "PATTERN")]
+    #[arg(long, env = "FOGHORN_EXCLUDE", value_name = "PATTERN")]
     exclude: Vec<String>,
     /// Read the files of charts and kustomizations instead of rendering them
     #[arg(long)]
@@ -44,11 +44,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     );
     let setup = Config::discover(args.flags)?.load()?;
     let judge = setup.judge(Situation::default(), &[])?;
-    let selection = Selection::new(
-        &args.paths,
-        &[&setup.config.file.exclude[..], &args.exclude].concat(),
-        !args.no_render,
-    )?;
+    let selection = Selection::new(&args.paths, &args.exclude, &setup.config, !args.no_render)?;
     let check = || {
         let progress = reporting::progress("{spinner} {human_pos} objects checked in {elapsed}");
         let tally = check::run(&setup.set, &judge, &selection, &progress);

@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 use super::output;
 use crate::author::scaffold::{self, Language};
 use crate::author::{build, cases, inspect};
+use crate::config::{Config, Flags};
 use crate::engine::{Loading, Policy, read_component};
 use crate::registry::{self, Access};
 use crate::text::shell_quoted;
@@ -17,6 +18,22 @@ use crate::text::shell_quoted;
 pub enum Format {
     Text,
     Json,
+}
+
+#[derive(clap::Args)]
+pub struct Registries {
+    /// The config file, for its `policies.registries` [default: the nearest foghorn.yaml]
+    #[arg(long, env = "FOGHORN_CONFIG", value_name = "FILE")]
+    config: Option<PathBuf>,
+    #[command(flatten)]
+    access: Access,
+}
+
+impl Registries {
+    fn resolved(self) -> Result<Access> {
+        let flags = Flags { config: self.config, access: self.access, ..Flags::default() };
+        Ok(Config::discover(flags)?.registry_access())
+    }
 }
 
 #[derive(clap::Subcommand)]
@@ -64,7 +81,7 @@ pub enum Command {
         #[arg(value_name = "REF")]
         reference: String,
         #[command(flatten)]
-        access: Access,
+        access: Registries,
     },
     /// Fetch a component from an OCI registry
     Pull {
@@ -75,7 +92,7 @@ pub enum Command {
         #[arg(long, short, value_name = "FILE")]
         output: Option<PathBuf>,
         #[command(flatten)]
-        access: Access,
+        access: Registries,
     },
 }
 
@@ -102,12 +119,12 @@ pub fn run(command: Command) -> Result<ExitCode> {
         }
         Command::Push { file, reference, access } => {
             let (policy, wasm) = open(&file)?;
-            let pinned = registry::push(&reference, &access, &policy, &wasm)
+            let pinned = registry::push(&reference, &access.resolved()?, &policy, &wasm)
                 .with_context(|| format!("cannot push to {reference}"))?;
             output::print(|out| writeln!(out, "{pinned}"))?;
         }
         Command::Pull { reference, output, access } => {
-            let pulled = registry::pull(&reference, &access, None)
+            let pulled = registry::pull(&reference, &access.resolved()?, None)
                 .with_context(|| format!("cannot pull {reference}"))?;
             pulled.map_or(Ok(()), |pulled| save(&pulled.wasm, Path::new(""), output))?;
         }

@@ -2,8 +2,6 @@
 
 use std::path::PathBuf;
 
-use clap::builder::FalseyValueParser;
-
 use super::FailOn;
 use crate::engine::contract::Release;
 use crate::judge::ReleaseSpec;
@@ -27,13 +25,22 @@ pub struct Flags {
     #[arg(long, env = "FOGHORN_POLICY", value_name = "SOURCE")]
     pub policy: Vec<String>,
     /// Leave out the built-in policies
-    #[arg(long, env = "FOGHORN_NO_BUILTIN", value_parser = FalseyValueParser::new())]
+    #[arg(long, env = "FOGHORN_NO_BUILTIN", value_parser = switch)]
     pub no_builtin: bool,
     /// The level that fails a check or denies a request [default: error]
     #[arg(long, env = "FOGHORN_FAIL_ON", value_name = "LEVEL")]
     pub fail_on: Option<FailOn>,
     #[command(flatten)]
     pub access: crate::registry::Access,
+}
+
+/// A variable that is set to nothing is off.
+fn switch(text: &str) -> Result<bool, &'static str> {
+    match &*text.to_lowercase() {
+        "1" | "true" | "yes" | "on" => Ok(true),
+        "" | "0" | "false" | "no" | "off" => Ok(false),
+        _ => Err("expected true or false"),
+    }
 }
 
 fn feature(text: &str) -> Result<(String, bool), String> {

@@ -16,6 +16,7 @@ use crate::syntax::typed::Origin;
 use crate::syntax::{Dialect, pointer};
 pub use file::{FailOn, File, OnPolicyError};
 pub use flags::Flags;
+pub use names::known;
 pub use targets::Situation;
 
 /// What the user asked for.
@@ -90,7 +91,7 @@ impl Config {
     }
 
     /// The folder from which the file's relative paths start.
-    fn folder(&self) -> &Path {
+    pub fn folder(&self) -> &Path {
         self.flags.config.as_deref().and_then(Path::parent).unwrap_or(Path::new(""))
     }
 
@@ -152,7 +153,9 @@ impl Config {
 
     /// Loads the policies, and checks every rule, gate and product that is named against them.
     pub fn load(self) -> Result<Setup> {
-        self.reload(Loading::default(), &Shelf::default())
+        let setup = self.reload(Loading::default(), &Shelf::default())?;
+        ensure!(!setup.set.policies.is_empty(), "no policy is loaded, so nothing could be found");
+        Ok(setup)
     }
 
     /// The same, for a server, which has an earlier set and copies of what it has pulled.
@@ -179,9 +182,11 @@ impl Config {
                 None => error,
             })?;
         // A name may belong to a policy that was left out.
-        if set.broken.is_empty()
-            && let Err(error) = names::check(&self, &set)
-        {
+        if !set.broken.is_empty() {
+            return Ok(Setup { config: self, set });
+        }
+        names::check_flags(&self.flags, &set)?;
+        if let Err(error) = names::check_file(&self, &set) {
             // Or to one that has left its source, which must not keep every new replica from starting.
             let source = self.origin.name.clone();
             if self.sources().0.is_empty()

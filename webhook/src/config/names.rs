@@ -4,20 +4,40 @@ use std::collections::BTreeSet;
 
 use anyhow::{Result, anyhow};
 
-use super::Config;
+use super::{Config, Flags};
 use crate::engine::PolicySet;
 use crate::judge::ReleaseSpec;
 use crate::text::suggestion;
 
-fn known(what: &str, name: &str, names: &BTreeSet<&str>) -> Result<(), String> {
+pub fn known(what: &str, name: &str, names: &BTreeSet<&str>) -> Result<(), String> {
     if names.contains(name) {
         return Ok(());
     }
     Err(format!("unknown {what} `{name}`{}", suggestion(name, names.iter().copied())))
 }
 
-pub fn check(config: &Config, set: &PolicySet) -> Result<()> {
-    let (flags, file) = (&config.flags, &config.file);
+fn gates(set: &PolicySet) -> BTreeSet<&str> {
+    set.policies.iter().flat_map(|policy| policy.gates()).collect()
+}
+
+fn product(spec: &ReleaseSpec, set: &PolicySet) -> Result<(), String> {
+    let ReleaseSpec::Product(name, _) = spec else { return Ok(()) };
+    known("product", name, &set.policies.iter().flat_map(|policy| policy.products()).collect())
+}
+
+pub fn check_flags(flags: &Flags, set: &PolicySet) -> Result<()> {
+    for (name, _) in &flags.feature {
+        known("gate", name, &gates(set)).map_err(|message| anyhow!("--feature: {message}"))?;
+    }
+    flags
+        .target
+        .iter()
+        .try_for_each(|spec| product(spec, set))
+        .map_err(|message| anyhow!("--target: {message}"))
+}
+
+pub fn check_file(config: &Config, set: &PolicySet) -> Result<()> {
+    let file = &config.file;
     let policies = set.policies.iter().map(|policy| policy.name()).collect();
     for name in file.policies.settings.keys() {
         known("policy", name, &policies)
@@ -32,29 +52,14 @@ pub fn check(config: &Config, set: &PolicySet) -> Result<()> {
             .map_err(|message| config.error_at(&["rules", name], &message))?;
     }
 
-    let gates = std::cell::LazyCell::new(|| {
-        set.policies.iter().flat_map(|policy| policy.gates()).collect()
-    });
-    let products = std::cell::LazyCell::new(|| {
-        set.policies.iter().flat_map(|policy| policy.products()).collect()
-    });
-    let product = |spec: &ReleaseSpec| match spec {
-        ReleaseSpec::Product(name, _) => known("product", name, &products),
-        _ => Ok(()),
-    };
-    for (name, _) in &flags.feature {
-        known("gate", name, &gates).map_err(|message| anyhow!("--feature: {message}"))?;
-    }
-    for spec in &flags.target {
-        product(spec).map_err(|message| anyhow!("--target: {message}"))?;
-    }
+    let gates = std::cell::LazyCell::new(|| gates(set));
     for name in file.features.keys() {
         known("gate", name, &gates)
             .map_err(|message| config.error_at(&["features", name], &message))?;
     }
     for (index, target) in file.targets.iter().enumerate() {
         let index = index.to_string();
-        product(&target.release)
+        product(&target.release, set)
             .map_err(|message| config.error_at(&["targets", &index, "release"], &message))?;
         for name in target.features.keys() {
             known("gate", name, &gates).map_err(|message| {

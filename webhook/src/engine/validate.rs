@@ -14,7 +14,7 @@ fn tidy(text: &mut String) {
         || !text.bytes().all(|byte| (b' '..=b'~').contains(&byte))
         || text.trim().len() < text.len()
     {
-        *text = printable(&shortened(text.trim(), LINE_BYTES)).into_owned();
+        *text = printable(&shortened(&text.trim().replace('\n', " "), LINE_BYTES)).into_owned();
     }
 }
 

@@ -124,7 +124,7 @@ impl Target {
         Self {
             product,
             release,
-            from: release.plus(-1),
+            from: release.previous(),
             mode: Mode::Enforce,
             features: Arc::default(),
             cluster: None,

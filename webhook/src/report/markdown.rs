@@ -21,7 +21,13 @@ fn escaped(text: &str) -> String {
             _ => out.push(c),
         }
     }
-    out.replace("://", "\\://")
+    // Nor may it open a list or a block of code.
+    let opening = out.trim_start_matches(|c: char| c.is_ascii_digit());
+    if out.starts_with(' ') || ["- ", "+ ", ". ", ") "].iter().any(|mark| opening.starts_with(mark))
+    {
+        out.insert_str(0, "&#8203;");
+    }
+    out.replace("://", "\\://").replace("www.", "www&#8203;.")
 }
 
 fn row(out: &mut dyn Write, cells: impl IntoIterator<Item = String>) -> io::Result<()> {

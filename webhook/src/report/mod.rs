@@ -21,6 +21,7 @@ use serde::Serialize;
 
 use crate::config::{FailOn, Setup};
 use crate::judge::{Judge, Level, Target};
+use crate::text::PrintableJson;
 pub use baseline::Baseline;
 pub use finding::{Finding, Snippet, Source};
 
@@ -138,13 +139,13 @@ impl Report {
     pub fn write(&self, format: Format, out: &mut dyn Write, colour: bool) -> io::Result<()> {
         match format {
             Format::Text => text::write(self, out, colour),
-            Format::Json => json::write(self, out),
-            Format::Sarif => sarif::write(self, out),
+            Format::Json => json::write(self, &mut PrintableJson(out)),
+            Format::Sarif => sarif::write(self, &mut PrintableJson(out)),
             Format::Junit => junit::write(self, out),
             Format::Github => github::write(self, out),
             Format::Markdown => markdown::write(self, out),
             Format::Html => html::write(self, out),
-            Format::Openreports => openreports::write(self, out),
+            Format::Openreports => openreports::write(self, &mut PrintableJson(out)),
         }
     }
 }

@@ -21,6 +21,7 @@ pub fn json(set: &PolicySet, out: &mut dyn Write) -> io::Result<()> {
             "summary": rule.summary,
             "manual": rule.manual,
             "sources": rule.sources,
+            "product": rule.timeline.as_ref().and_then(|timeline| timeline.product.as_ref()),
             "timeline": rule.timeline.as_ref().map(milestones),
         })
     });

@@ -46,6 +46,7 @@ pub struct Gates {
     /// The lines of its metrics that tell of them; none without the right to read them.
     lines: String,
     are_fresh: bool,
+    is_failing: bool,
 }
 
 impl Gates {
@@ -57,11 +58,12 @@ impl Gates {
                 .filter(|line| line.starts_with(facts::GATE_METRIC))
                 .collect(),
             Err(error) if error.is(StatusCode::FORBIDDEN) => String::new(),
+            Err(_) if std::mem::replace(&mut self.is_failing, true) => return,
             Err(error) => {
                 return tracing::warn!(%error, "cannot read the API server's gates from its metrics");
             }
         };
-        self.are_fresh = true;
+        (self.are_fresh, self.is_failing) = (true, false);
     }
 
     async fn facts(&mut self, api: &Api) -> Result<ClusterFacts> {

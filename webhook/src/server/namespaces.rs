@@ -80,8 +80,9 @@ async fn list(labels: &Labels, api: &Api) -> Result<String, ApiError> {
     Ok(before["metadata"]["resourceVersion"].as_str().unwrap_or_default().into())
 }
 
-/// Applies events until the watch ends or falls silent, and returns the version reached.
-async fn watch(labels: &Labels, api: &Api, mut version: String) -> Result<String> {
+/// Applies events until the watch ends or falls silent, and returns the version reached;
+/// none if the version has expired, as is routine.
+async fn watch(labels: &Labels, api: &Api, mut version: String) -> Result<Option<String>> {
     let path = format!(
         "{PATH}?watch=true&allowWatchBookmarks=true&timeoutSeconds={WATCH_SECONDS}&resourceVersion={}",
         encoded(&version)
@@ -100,13 +101,14 @@ async fn watch(labels: &Labels, api: &Api, mut version: String) -> Result<String
                     known.remove(metadata["name"].as_str().unwrap_or_default());
                     known.extend(choices(&event["object"]).filter(|_| kind != "DELETED"));
                 }),
-                _ => bail!("the watch was refused or has expired"),
+                _ if event["object"]["code"] == StatusCode::GONE.as_u16() => return Ok(None),
+                _ => bail!("the server ends it with an error"),
             }
             version =
                 metadata["resourceVersion"].as_str().context("an event has no version")?.into();
         }
     }
-    Ok(version)
+    Ok(Some(version))
 }
 
 /// Returns once the labels are known, or cannot be for want of rights, and follows them from then on.
@@ -126,19 +128,18 @@ pub async fn start(server: &Arc<Server>, api: &Api) {
     let (server, api) = (server.clone(), api.clone());
     tokio::spawn(async move {
         loop {
+            // After a failure: a list is heavy work for a server that may be overloaded already.
+            let mut pause = server.options.poll();
             if let Some(from) = version.take() {
-                let watched = watch(&server.labels, &api, from).await;
-                version = watched
-                    .inspect_err(|error| {
-                        tracing::warn!(
-                            error = format!("{error:#}"),
-                            "the watch on namespaces has failed; they will be listed again"
-                        )
-                    })
-                    .ok();
+                match watch(&server.labels, &api, from).await {
+                    Ok(reached) => (version, pause) = (reached, RETRY),
+                    Err(error) => tracing::warn!(
+                        error = format!("{error:#}"),
+                        "the watch on namespaces has failed; they will be listed again"
+                    ),
+                }
             }
-            // A list is heavy work for a server that may be overloaded already.
-            tokio::time::sleep(if version.is_some() { RETRY } else { server.options.poll() }).await;
+            tokio::time::sleep(pause).await;
             if version.is_none() {
                 version = list(&server.labels, &api).await.ok();
             }

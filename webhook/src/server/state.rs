@@ -103,7 +103,7 @@ fn load(
         tracing::error!(
             source = broken.source,
             error = broken.error,
-            "serving without a policy source that does not load"
+            "serving the rest, in spite of a broken source"
         );
     }
     let lanes = Lanes::new(&setup.set, previous.map(|old| &*old.lanes));
