@@ -134,7 +134,9 @@ pub fn variants() {
     ]
     .map(Contender::foghorn);
     for workload in [workloads::clean_pod(), workloads::offending_pod()] {
-        let [one, five, many] = alternate(9, |index| load(&servers[index], &workload, 16, 1.0).cpu);
+        // Many short rounds, as the machine drifts by more than the differences that are sought.
+        let [one, five, many] =
+            alternate(45, |index| load(&servers[index], &workload, 16, 0.5).cpu);
         let ratio =
             |other: Vec<f64>| median(other.iter().zip(&one).map(|(other, one)| other / one));
         println!(
@@ -145,7 +147,7 @@ pub fn variants() {
         );
     }
     let (server, workload) = (swappable(&folder), workloads::clean_pod());
-    let [steady, swapping] = alternate(3, |swaps| {
+    let [steady, swapping] = alternate(9, |swaps| {
         // Any compiling that the last round left must end first.
         std::thread::sleep(Duration::from_secs(2));
         let run = || load(&server, &workload, 16, 5.0).p99;
@@ -153,7 +155,7 @@ pub fn variants() {
     })
     .map(median);
     println!(
-        "p99 while swapping each second: {swapping:.2} ms, {:.2}× the steady {steady:.2} ms ({} reloads in 15 s)",
+        "p99 while swapping each second: {swapping:.2} ms, {:.2}× the steady {steady:.2} ms ({} reloads in 45 s)",
         swapping / steady,
         reloads(&server)
     );
