@@ -1,5 +1,6 @@
 //! Refusing names that no loaded policy knows: a misspelt one would otherwise do nothing, silently.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 use anyhow::{Result, anyhow};
@@ -26,8 +27,9 @@ fn product(spec: &ReleaseSpec, set: &PolicySet) -> Result<(), String> {
 }
 
 pub fn check_flags(flags: &Flags, set: &PolicySet) -> Result<()> {
+    let gates = LazyCell::new(|| gates(set));
     for (name, _) in &flags.feature {
-        known("gate", name, &gates(set)).map_err(|message| anyhow!("--feature: {message}"))?;
+        known("gate", name, &gates).map_err(|message| anyhow!("--feature: {message}"))?;
     }
     flags
         .target
@@ -52,7 +54,7 @@ pub fn check_file(config: &Config, set: &PolicySet) -> Result<()> {
             .map_err(|message| config.error_at(&["rules", name], &message))?;
     }
 
-    let gates = std::cell::LazyCell::new(|| gates(set));
+    let gates = LazyCell::new(|| gates(set));
     for name in file.features.keys() {
         known("gate", name, &gates)
             .map_err(|message| config.error_at(&["features", name], &message))?;
