@@ -21,16 +21,16 @@ fn root(links: &HashMap<String, Link>, uid: &str) -> Option<(usize, String, Link
     Some((depth, uid, link))
 }
 
+fn ignores(link: &Link, finding: &Finding) -> bool {
+    link.ignored.iter().any(|pattern| names_rule(pattern, finding.rule_id()))
+}
+
 pub fn fold(seen: Seen) -> Tally {
     let Seen { mut tally, sightings, links } = seen;
     let (mut stored, mut others) = (Vec::new(), Vec::new());
     for Sighting { finding, uid, cause } in sightings {
         match root(&links, &uid) {
-            Some((.., link))
-                if link.ignored.iter().any(|pattern| names_rule(pattern, finding.rule_id())) =>
-            {
-                tally.ignored += 1
-            }
+            Some((.., link)) if ignores(&link, &finding) => tally.ignored += 1,
             Some((depth, root, link)) => stored.push((depth, finding, (root, cause), link)),
             None => others.push(finding),
         }
@@ -71,7 +71,7 @@ fn follow_live_objects(findings: &mut Vec<Finding>, links: &HashMap<String, Link
         if link.has_tool {
             finding.owner.clone_from(&link.owner);
         }
-        !link.ignored.iter().any(|pattern| names_rule(pattern, finding.rule_id()))
+        !ignores(link, finding)
     });
     before - findings.len()
 }
