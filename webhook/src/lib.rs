@@ -20,5 +20,6 @@ mod server;
 mod subject;
 mod syntax;
 mod text;
+mod threads;
 
 pub use cli::run;

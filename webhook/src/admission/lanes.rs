@@ -3,12 +3,13 @@
 
 use std::collections::{HashMap, VecDeque};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Instant;
 
 use tokio::sync::{Semaphore, oneshot};
 
 use crate::engine::{CALL_TIME, Fact, Failure, INSTANCES, Job, PolicySet};
+use crate::threads::{cores, lock};
 
 /// Every sandbox slot, shared by old and new policy sets.
 static SLOTS: Semaphore = Semaphore::const_new(INSTANCES);
@@ -43,7 +44,7 @@ struct Waiting {
 
 impl Lane {
     fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.state)
     }
 
     /// Dropping the job, as happens if the queue is full, tells its request.
@@ -90,8 +91,7 @@ impl Lane {
 impl Lanes {
     /// A policy keeps its lane across reloads, or reloading would widen it.
     pub fn new(set: &PolicySet, previous: Option<&Self>) -> Self {
-        let width =
-            std::thread::available_parallelism().map_or(1, usize::from).clamp(2, INSTANCES / 4);
+        let width = cores().clamp(2, INSTANCES / 4);
         let lane = |name: &str| {
             previous
                 .and_then(|lanes| lanes.0.get(name).cloned())

@@ -5,9 +5,10 @@ use std::time::Instant;
 
 use tokio::sync::{Semaphore, SemaphorePermit};
 
+use crate::threads::cores;
+
 /// One for each core. More at once would finish none sooner, and each holds a thread and a tree.
-static TURNS: LazyLock<Semaphore> =
-    LazyLock::new(|| Semaphore::new(std::thread::available_parallelism().map_or(1, usize::from)));
+static TURNS: LazyLock<Semaphore> = LazyLock::new(|| Semaphore::new(cores()));
 
 /// The right to parse and unfold one review.
 pub struct Turn(Option<SemaphorePermit<'static>>);

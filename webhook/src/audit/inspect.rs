@@ -1,7 +1,7 @@
 //! Judging the objects of a page.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::nodes::Probe;
 use super::{helm, owner};
@@ -13,6 +13,7 @@ use crate::judge::Judge;
 use crate::report::{Finding, Source, Tally};
 use crate::subject::Object;
 use crate::syntax::{Json, pointer};
+use crate::threads::lock;
 
 /// What an audit remembers of an object in order to fold findings into their causes.
 #[derive(Clone)]
@@ -114,9 +115,7 @@ impl Inspector {
 
     fn item<'j>(&'j self, resource: &'j Resource, mut json: Json<'j>, text: &str, seen: &mut Seen) {
         let uid = json.get("metadata").text("uid");
-        if !uid.is_empty()
-            && !self.uids.lock().unwrap_or_else(PoisonError::into_inner).insert(uid.into())
-        {
+        if !uid.is_empty() && !lock(&self.uids).insert(uid.into()) {
             return;
         }
         if (resource.is_core("secrets") || resource.is_core("configmaps")) && helm::is_record(&json)

@@ -20,6 +20,7 @@ use crate::config::{Setup, Situation};
 use crate::judge::{Mode, ReleaseSpec};
 use crate::report::{Cluster, Report, Tally};
 use crate::subject::{Object, api_version};
+use crate::threads::lock;
 use inspect::{Inspector, Origin, Seen};
 
 /// How many kinds are listed at once.
@@ -127,7 +128,7 @@ async fn list(
             tokio::task::spawn_blocking(move || inspector.page(&resource, &page)),
             pages.next()
         );
-        let mut seen = seen.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut seen = lock(seen);
         seen.absorb(judged.map_err(ApiError::other)?.map_err(ApiError::other)?);
         progress.set_message(format!("{} objects", seen.tally.objects));
     }

@@ -19,6 +19,7 @@ use crate::engine::{INSTANCES, PolicySet};
 use crate::judge::Judge;
 use crate::report::{Source, Tally};
 use crate::syntax::{self, Chunk, Splitter};
+use crate::threads::cores;
 use document::Checker;
 use input::Input;
 pub use walk::Selection;
@@ -31,7 +32,7 @@ type Batch = (Arc<Input>, Vec<Chunk>);
 
 /// Checks every object selected: this thread reads, and one for each core parses and judges.
 pub fn run(set: &PolicySet, judge: &Judge, selection: &Selection, progress: &ProgressBar) -> Tally {
-    let workers = std::thread::available_parallelism().map_or(1, usize::from).min(INSTANCES);
+    let workers = cores().min(INSTANCES);
     let (sender, batches) = crossbeam_channel::bounded::<Batch>(workers);
     let mut tally = Tally::default();
     std::thread::scope(|scope| {

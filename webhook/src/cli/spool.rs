@@ -6,6 +6,8 @@ use std::io::{self, Write};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use crate::threads::lock;
+
 /// Past this many bytes unwritten, lines are dropped.
 const CAPACITY: usize = 1 << 20;
 /// How long lines gather after a batch has gone out.
@@ -21,7 +23,7 @@ static STATE: Mutex<State> = Mutex::new(State { bytes: Vec::new(), dropped: 0, i
 static CHANGED: Condvar = Condvar::new();
 
 fn state() -> MutexGuard<'static, State> {
-    STATE.lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&STATE)
 }
 
 /// Takes each write as one whole line.

@@ -1,12 +1,13 @@
 //! The last good copy of each source in a registry.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result};
 
 use super::artifact::{Pulled, pull};
 use super::{Access, read_all};
+use crate::threads::lock;
 
 #[derive(Default)]
 pub struct Shelf(Mutex<BTreeMap<String, Arc<Slot>>>);
@@ -26,10 +27,6 @@ struct State {
     is_news: bool,
     /// Why the last attempt failed.
     error: Option<String>,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl State {

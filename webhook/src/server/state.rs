@@ -1,6 +1,6 @@
 //! What the server holds: one snapshot that requests read and that changes replace.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Result, ensure};
 use arc_swap::ArcSwap;
@@ -15,6 +15,7 @@ use crate::config::{Config, Setup, Situation};
 use crate::engine::Loading;
 use crate::judge::{ClusterFacts, Judge, Mode, ReleaseSpec, Target};
 use crate::registry::Shelf;
+use crate::threads::lock;
 
 /// In a cluster, with no target given.
 const CLUSTER_TARGETS: [(ReleaseSpec, Mode); 2] =
@@ -145,11 +146,11 @@ impl Server {
     }
 
     pub fn reload_error(&self) -> Option<String> {
-        self.reload_error.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        lock(&self.reload_error).clone()
     }
 
     fn change(&self, change: impl FnOnce(Snapshot) -> Snapshot) -> Result<Arc<Snapshot>> {
-        let _changing = self.changing.lock().unwrap_or_else(PoisonError::into_inner);
+        let _changing = lock(&self.changing);
         let new = Arc::new(change(Snapshot::clone(&self.snapshot())).judged()?);
         self.snapshot.store(new.clone());
         Ok(new)
@@ -183,6 +184,6 @@ impl Server {
             ),
         }
         self.metrics.reloaded(outcome.is_ok());
-        *self.reload_error.lock().unwrap_or_else(PoisonError::into_inner) = outcome.err();
+        *lock(&self.reload_error) = outcome.err();
     }
 }

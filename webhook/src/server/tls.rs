@@ -2,7 +2,7 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, ensure};
 use arc_swap::ArcSwapOption;
@@ -15,6 +15,7 @@ use tempfile::NamedTempFile;
 use tokio_rustls::TlsAcceptor;
 
 use super::options::{self, Options};
+use crate::threads::lock;
 
 pub struct Tls {
     options: options::Tls,
@@ -146,14 +147,10 @@ impl Tls {
     }
 
     pub fn made_here(&self) -> Option<PathBuf> {
-        self.made_here
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .as_ref()
-            .map(|file| file.path().into())
+        lock(&self.made_here).as_ref().map(|file| file.path().into())
     }
 
     pub fn remove_made_here(&self) {
-        self.made_here.lock().unwrap_or_else(PoisonError::into_inner).take();
+        lock(&self.made_here).take();
     }
 }
