@@ -18,9 +18,9 @@ runs:
     - id: source
       shell: bash
       working-directory: ${{ github.action_path }}
-      run: echo "key=$(find Cargo.* wit policies webhook -type f | sort | xargs shasum | shasum | cut -d' ' -f1)" >>"$GITHUB_OUTPUT"
+      run: echo "key=$(find Cargo.* rust-toolchain.toml wit policies templates webhook -type f | sort | xargs shasum | shasum | cut -d' ' -f1)" >>"$GITHUB_OUTPUT"
     - id: cache
-      uses: actions/cache@v4
+      uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/foghorn
         key: foghorn-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.key }}
@@ -28,6 +28,12 @@ runs:
       shell: bash
       working-directory: ${{ github.action_path }}
       run: rustup target add wasm32-unknown-unknown && cargo install --locked --path webhook --root "$RUNNER_TEMP/foghorn"
+    # Saved before the check, because findings fail the job, and actions/cache then saves nothing.
+    - if: steps.cache.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v5
+      with:
+        path: ${{ runner.temp }}/foghorn
+        key: ${{ steps.cache.outputs.cache-primary-key }}
     - shell: bash
       run: '"$GITHUB_ACTION_PATH/.ci/action"'
       env:
