@@ -13,8 +13,8 @@ metadata:
   name: foghorn
   namespace: "foghorn"
   labels:
+    app.kubernetes.io/instance: foghorn
     app.kubernetes.io/name: foghorn
-    app.kubernetes.io/instance: "foghorn"
 spec:
   maxUnavailable: 1
   selector:
@@ -30,8 +30,8 @@ metadata:
   name: foghorn
   namespace: "foghorn"
   labels:
+    app.kubernetes.io/instance: foghorn
     app.kubernetes.io/name: foghorn
-    app.kubernetes.io/instance: "foghorn"
 ---
 # Source: foghorn/templates/certificate.yaml
 # The replicas fill it in. It is made here so that they need no right to create Secrets.
@@ -41,8 +41,8 @@ metadata:
   name: foghorn-tls
   namespace: "foghorn"
   labels:
+    app.kubernetes.io/instance: foghorn
     app.kubernetes.io/name: foghorn
-    app.kubernetes.io/instance: "foghorn"
 ---
 # Source: foghorn/templates/config.yaml
 apiVersion: v1
@@ -51,8 +51,8 @@ metadata:
   name: foghorn
   namespace: "foghorn"
   labels:
+    app.kubernetes.io/instance: foghorn
     app.kubernetes.io/name: foghorn
-    app.kubernetes.io/instance: "foghorn"
 data:
   foghorn.yaml: |
     {}
@@ -64,8 +64,8 @@ kind: ClusterRole
 metadata:
   name: foghorn
   labels:
+    app.kubernetes.io/instance: foghorn
     app.kubernetes.io/name: foghorn
-    app.kubernetes.io/instance: "foghorn"
 rules:
   - apiGroups:
     - ""
@@ -94,8 +94,8 @@ kind: ClusterRoleBinding
 metadata:
   name: foghorn
   labels:
+    app.kubernetes.io/instance: foghorn
     app.kubernetes.io/name: foghorn
-    app.kubernetes.io/instance: "foghorn"
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: foghorn}
 subjects:
   - {kind: ServiceAccount, name: foghorn, namespace: "foghorn"}
@@ -107,8 +107,8 @@ metadata:
   name: foghorn
   namespace: "foghorn"
   labels:
+    app.kubernetes.io/instance: foghorn
     app.kubernetes.io/name: foghorn
-    app.kubernetes.io/instance: "foghorn"
 rules:
   - apiGroups:
     - ""
@@ -127,8 +127,8 @@ metadata:
   name: foghorn-kubelet-config
   namespace: "kube-system"
   labels:
+    app.kubernetes.io/instance: foghorn
     app.kubernetes.io/name: foghorn
-    app.kubernetes.io/instance: "foghorn"
 rules:
   - apiGroups:
     - ""
@@ -146,8 +146,8 @@ metadata:
   name: foghorn
   namespace: "foghorn"
   labels:
+    app.kubernetes.io/instance: foghorn
     app.kubernetes.io/name: foghorn
-    app.kubernetes.io/instance: "foghorn"
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: foghorn}
 subjects:
   - {kind: ServiceAccount, name: foghorn, namespace: "foghorn"}
@@ -159,8 +159,8 @@ metadata:
   name: foghorn-kubelet-config
   namespace: "kube-system"
   labels:
+    app.kubernetes.io/instance: foghorn
     app.kubernetes.io/name: foghorn
-    app.kubernetes.io/instance: "foghorn"
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: foghorn-kubelet-config}
 subjects:
   - {kind: ServiceAccount, name: foghorn, namespace: "foghorn"}
@@ -172,8 +172,8 @@ metadata:
   name: foghorn
   namespace: "foghorn"
   labels:
+    app.kubernetes.io/instance: foghorn
     app.kubernetes.io/name: foghorn
-    app.kubernetes.io/instance: "foghorn"
 spec:
   selector:
     app.kubernetes.io/name: foghorn
@@ -190,10 +190,12 @@ metadata:
   name: foghorn
   namespace: "foghorn"
   labels:
+    app.kubernetes.io/instance: foghorn
     app.kubernetes.io/name: foghorn
-    app.kubernetes.io/instance: "foghorn"
 spec:
   replicas: 2
+  # Time for every node's kube-proxy to learn of a new Pod before an old one is stopped.
+  minReadySeconds: 10
   strategy:
     rollingUpdate: {maxUnavailable: 0, maxSurge: 1}
   selector:
@@ -204,28 +206,29 @@ spec:
   template:
     metadata:
       labels:
-        app.kubernetes.io/name: foghorn
-        app.kubernetes.io/instance: "foghorn"
         app.kubernetes.io/component: webhook
+        app.kubernetes.io/instance: foghorn
+        app.kubernetes.io/name: foghorn
     spec:
       serviceAccountName: foghorn
+      terminationGracePeriodSeconds: 60
       topologySpreadConstraints:
-        - topologyKey: kubernetes.io/hostname
-          maxSkew: 1
-          whenUnsatisfiable: ScheduleAnyway
-          labelSelector:
+        - labelSelector:
             matchLabels:
-              app.kubernetes.io/name: foghorn
-              app.kubernetes.io/instance: "foghorn"
               app.kubernetes.io/component: webhook
-        - topologyKey: topology.kubernetes.io/zone
+              app.kubernetes.io/instance: foghorn
+              app.kubernetes.io/name: foghorn
           maxSkew: 1
+          topologyKey: kubernetes.io/hostname
           whenUnsatisfiable: ScheduleAnyway
-          labelSelector:
+        - labelSelector:
             matchLabels:
-              app.kubernetes.io/name: foghorn
-              app.kubernetes.io/instance: "foghorn"
               app.kubernetes.io/component: webhook
+              app.kubernetes.io/instance: foghorn
+              app.kubernetes.io/name: foghorn
+          maxSkew: 1
+          topologyKey: topology.kubernetes.io/zone
+          whenUnsatisfiable: ScheduleAnyway
       containers:
         - args:
             - serve
@@ -245,6 +248,8 @@ spec:
           env:
             - {name: FOGHORN_CACHE, value: /var/cache/foghorn}
             - {name: DOCKER_CONFIG, value: /etc/foghorn/docker}
+            - {name: FOGHORN_DRAIN_SECONDS, value: "15"}
+            - {name: FOGHORN_DRAIN_LIMIT_SECONDS, value: "50"}
           resources:
             limits:
               memory: 1Gi
@@ -271,9 +276,11 @@ apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration
 metadata:
   name: foghorn
+  annotations:
+    admissions.enforcer/disabled: "true"
   labels:
+    app.kubernetes.io/instance: foghorn
     app.kubernetes.io/name: foghorn
-    app.kubernetes.io/instance: "foghorn"
 webhooks:
   - name: namespaces.foghorn.dev
     failurePolicy: Ignore

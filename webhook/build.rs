@@ -2,6 +2,7 @@
 //! to embed.
 
 use std::fmt::Write;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
@@ -26,16 +27,19 @@ fn main() -> Result<()> {
 
     // Naming the target keeps the code to its baseline instructions, so it runs on any such machine.
     let (target, host) = (env::var("TARGET")?, env::var("HOST")?);
-    let (engine, local) =
-        (Engine::new(codegen::config().target(&target)?)?, Engine::new(&codegen::config())?);
+    let engine = codegen::config().target(&target).and_then(|config| Engine::new(config));
+    let engine = engine.map_err(anyhow::Error::from).with_context(|| {
+        format!("cannot compile for {target}; for another architecture, add `--features cross`")
+    })?;
+    let local = Engine::new(&codegen::config())?;
     let mut table = String::from("&[\n");
     for name in &names {
         let module = modules.join(format!("foghorn_policy_{}.wasm", name.replace('-', "_")));
         let component =
             wit_component::ComponentEncoder::default().module(&fs::read(module)?)?.encode()?;
-        let [source, code, manifest] =
-            ["wasm", "cwasm", "manifest"].map(|extension| out.join(format!("{name}.{extension}")));
-        if !manifest.exists() || fs::read(&source).ok().as_ref() != Some(&component) {
+        let [plain, source, code, manifest] = ["wasm", "wasm.z", "cwasm.z", "manifest"]
+            .map(|extension| out.join(format!("{name}.{extension}")));
+        if !code.exists() || fs::read(&plain).ok().as_ref() != Some(&component) {
             let compiled = engine.precompile_component(&component)?;
             #[allow(unsafe_code)]
             // SAFETY: the bytes come straight from `precompile_component`.
@@ -49,8 +53,9 @@ fn main() -> Result<()> {
                 describe(&local, &runnable?)
                     .with_context(|| format!("{name} cannot describe itself"))?,
             )?;
-            fs::write(&code, compiled)?;
-            fs::write(&source, &component)?;
+            fs::write(&code, compressed(&compiled)?)?;
+            fs::write(&source, compressed(&component)?)?;
+            fs::write(&plain, &component)?;
         }
         writeln!(
             table,
@@ -68,6 +73,13 @@ fn main() -> Result<()> {
         println!("cargo::rerun-if-changed={}", root.join(folder).display());
     }
     Ok(())
+}
+
+/// Uncompressed, the policies would be a third of the binary.
+fn compressed(bytes: &[u8]) -> Result<Vec<u8>> {
+    let mut out = Vec::new();
+    flate2::bufread::DeflateEncoder::new(bytes, Default::default()).read_to_end(&mut out)?;
+    Ok(out)
 }
 
 /// A policy's manifest and declaration under no settings. Embedded, it lets the binary start without entering a sandbox.

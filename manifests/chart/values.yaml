@@ -15,6 +15,9 @@ baseline: ""
 # The mode of targets that name none, and the strictest that any may have: enforce, warn or audit.
 mode: ""
 extraArgs: []
+# Before an upgrade or a rollback, a Job loads the new config with the new image. If that fails, so
+# does the upgrade, and nothing has changed. With failurePolicy Fail, an install is checked too.
+checkConfig: true
 
 policies:
   # ConfigMaps in this namespace whose binaryData holds *.wasm components.
@@ -32,6 +35,22 @@ webhook:
   failurePolicy: Ignore
   timeoutSeconds: 5
   excludeNamespaces: []
+  # For the ValidatingWebhookConfiguration alone.
+  labels: {}
+  annotations: {}
+
+rbac:
+  # A Role in kube-system, to read kubeadm's kubelet-config. GKE Autopilot forbids it, and only
+  # clusters made by kubeadm have that ConfigMap.
+  readKubeletConfig: true
+serviceAccount:
+  annotations: {}
+
+# For every object, and for the Pods alone.
+commonLabels: {}
+commonAnnotations: {}
+podLabels: {}
+podAnnotations: {}
 
 certificate:
   # managed: the replicas make and rotate their own. cert-manager: a Certificate is made for the
@@ -44,6 +63,10 @@ certificate:
   clientCA: ""
 
 replicas: 2
+# How long a new replica must be ready before an old one is stopped.
+minReadySeconds: 10
+# A replica that is stopped answers on until no request has come for 15 s, but ends 10 s before this.
+terminationGracePeriodSeconds: 60
 autoscaling:
   enabled: false
   maxReplicas: 6
@@ -52,8 +75,14 @@ resources:
   requests: {cpu: 100m, memory: 64Mi}
   limits: {memory: 1Gi}
 priorityClassName: ""
+runtimeClassName: ""
+schedulerName: ""
 nodeSelector: {kubernetes.io/os: linux}
 tolerations: []
+affinity: {}
+# By default the replicas spread over nodes and zones where they can. A constraint that has no
+# labelSelector is given the replicas' own.
+topologySpreadConstraints: []
 
 networkPolicy:
   enabled: false
@@ -69,10 +98,11 @@ monitoring:
   labels: {}
 
 # A scheduled audit. Its account may list everything, Secrets included, for Helm's releases.
+# It keeps the latest plan in the ConfigMap NAME-plan, and the replicas serve its verdicts as metrics.
 audit:
   enabled: false
   schedule: "17 3 * * *"
-  # Needs the OpenReports definitions. Without it, the plan is in the Job's log.
+  # Also write OpenReports objects, if the cluster has their definitions.
   publish: true
   probeNodes: false
   extraArgs: []

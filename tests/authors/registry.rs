@@ -137,3 +137,29 @@ fn a_source_that_a_reload_and_a_poll_both_want_is_pulled_once_and_reloads_once()
     eventually("two more polls", || (reads("manifests") >= polls + 2).then_some(()));
     assert_eq!((reads("blobs"), &server.policies()["generation"]), (1, &json!(2)));
 }
+
+#[test]
+fn an_upload_may_take_longer_than_a_registry_may_be_silent() {
+    use std::io::{Read, Write};
+    use std::net::{TcpListener, TcpStream};
+
+    let Some(registry) = Registry::start(false) else { return };
+    let (link, host) = (TcpListener::bind("127.0.0.1:0").unwrap(), registry.host.clone());
+    let reference = format!("{}/policies/probe:1", link.local_addr().unwrap());
+    // A link that stalls for 12 s in the middle of the component.
+    std::thread::spawn(move || {
+        for mut client in link.incoming().map_while(Result::ok) {
+            let mut server = TcpStream::connect(&host).unwrap();
+            let (mut from, mut to) = (server.try_clone().unwrap(), client.try_clone().unwrap());
+            std::thread::spawn(move || std::io::copy(&mut from, &mut to));
+            std::thread::spawn(move || {
+                if std::io::copy(&mut (&mut client).take(20_000), &mut server)? == 20_000 {
+                    std::thread::sleep(std::time::Duration::from_secs(12));
+                }
+                std::io::copy(&mut client, &mut server).and_then(|_| server.flush())
+            });
+        }
+    });
+    assert!(probe().len() > 20_000);
+    registry.folder.foghorn(&["policy", "push", probe_file(), &reference]).exits(0);
+}

@@ -223,19 +223,8 @@ fn published_reports_follow_the_findings_and_stale_ones_are_pruned() {
         &publish().exits(2).json()["problems"],
         "CustomResourceDefinitions (openreports.io) are not installed",
     );
-    for (kind, scope) in [("Report", "Namespaced"), ("ClusterReport", "Cluster")] {
-        let definition = manifest("farm-definition.yaml")
-            .replace("example.com", "openreports.io")
-            .replace("Namespaced", scope);
-        plane
-            .apply(
-                definition
-                    .replace("Farm", kind)
-                    .replace("farm", &kind.to_lowercase())
-                    .replace("name: v1\n", "name: v1alpha1\n"),
-            )
-            .exits(0);
-    }
+    audit(&plane, &plane.kubeconfig, &["--publish=if-installed"]).exits(0);
+    plane.apply(crate::support::chart::open_reports()).exits(0);
     let reports =
         || plane.kubectl(&["get", "reports,clusterreports", "--all-namespaces", "-o", "json"], "");
     eventually("the definitions", || (reports().code == 0).then_some(()));

@@ -11,12 +11,17 @@ use crate::support::chart::{EVERYTHING, helm};
 use crate::support::{ControlPlane, Server, assert_has, eventually, probe_variant, run, tool};
 use crate::webhook::{dry_run, manifest};
 
-fn install(flags: &[&str], values: &[&str]) -> Option<ControlPlane> {
+/// With no kubelet, the Job that checks the config would never run.
+const NO_JOBS: &str = "--set=checkConfig=false";
+
+pub fn install(flags: &[&str], values: &[&str]) -> Option<ControlPlane> {
     tool("helm")?;
     let plane = ControlPlane::start(flags)?;
     plane.apply("{apiVersion: v1, kind: Namespace, metadata: {name: foghorn, labels: {pod-security.kubernetes.io/warn: restricted}}}").exits(0);
     assert_eq!(
-        helm("install", &[&["--kubeconfig", &plane.kubeconfig], values].concat()).exits(0).stderr,
+        helm("install", &[&["--kubeconfig", &plane.kubeconfig, NO_JOBS], values].concat())
+            .exits(0)
+            .stderr,
         ""
     );
     Some(plane)
@@ -95,7 +100,7 @@ fn the_first_install_warns_and_an_upgrade_and_uninstall_leave_nothing_that_block
     endpoints.lock().unwrap().clear();
     drop(replicas);
     assert_eq!(
-        helm("upgrade", &[&["--kubeconfig", &plane.kubeconfig], &EVERYTHING[..]].concat())
+        helm("upgrade", &[&["--kubeconfig", &plane.kubeconfig, NO_JOBS], &EVERYTHING[..]].concat())
             .exits(0)
             .stderr,
         ""
@@ -113,14 +118,16 @@ fn the_first_install_warns_and_an_upgrade_and_uninstall_leave_nothing_that_block
 
     let job = &plane.get("/apis/batch/v1/namespaces/foghorn/cronjobs/foghorn-audit")["spec"]["jobTemplate"]
         ["spec"]["template"]["spec"];
-    let audited = run(replicas::command(&plane, job).arg("--format=json"), "").json();
-    assert_has(&audited["findings"], "unseen");
-    assert_eq!(
-        audited["problems"].as_array().unwrap().len(),
-        1,
-        "only the OpenReports definitions are missing: {}",
-        audited["problems"]
-    );
+    let audit = || run(replicas::command(&plane, job).arg("--format=json"), "").exits(0).findings();
+    let found = audit();
+    assert_has(json!(found), "unseen");
+    let saved = &plane.get("/api/v1/namespaces/foghorn/configmaps/foghorn-plan")["data"];
+    assert_has(&saved["plan.txt"], "cgroups/v1-host-path");
+    let summary = plane.folder.write("summary.json", saved["summary.json"].as_str().unwrap());
+    let metrics = Server::start(&["--audit-summary", &summary]).get("/metrics").text().unwrap();
+    assert_has(&metrics, "foghorn_audit_verdict{target=\"1.35\",verdict=\"blocked\"} 1\n");
+    assert_has(&metrics, "foghorn_audit_blockers{target=\"1.35\"} 1\n");
+    assert_eq!(audit(), found, "the saved plan is no finding of the next audit");
 
     helm("uninstall", &["--kubeconfig", &plane.kubeconfig]).exits(0);
     eventually("writes to pass", || {
@@ -141,33 +148,9 @@ fn the_first_install_warns_and_an_upgrade_and_uninstall_leave_nothing_that_block
     assert_eq!(left.exits(0).stdout, "");
 }
 
-/// Runs `events` while clients make dry runs, each of which must come back with Foghorn's warning.
 fn under_load(plane: &ControlPlane, events: impl FnOnce() + Send) {
-    let config =
-        "apiVersion: kubeproxy.config.k8s.io/v1alpha1\nkind: KubeProxyConfiguration\nmode: ipvs\n";
-    let (object, done) =
-        (json!({"metadata": {"name": "load"}, "data": {"config": config}}), AtomicBool::new(false));
-    let client = || {
-        while !done.load(Ordering::Relaxed) {
-            let response = plane
-                .request(Method::POST, "/api/v1/namespaces/default/configmaps?dryRun=All")
-                .json(&object)
-                .send()
-                .unwrap();
-            assert!(
-                response.status() == 201 && response.headers().contains_key("warning"),
-                "{}",
-                response.text().unwrap()
-            );
-            std::thread::sleep(std::time::Duration::from_millis(10));
-        }
-    };
-    std::thread::scope(|scope| {
-        let _clients = [(); 3].map(|()| scope.spawn(client));
-        let outcome = scope.spawn(events).join();
-        done.store(true, Ordering::Relaxed);
-        outcome.unwrap();
-    });
+    let post = |path: &str| plane.request(Method::POST, path);
+    crate::support::under_load(post, std::time::Duration::from_millis(10), events);
 }
 
 /// Whether a new connection to each replica is good under the webhook's `caBundle` as it stands.

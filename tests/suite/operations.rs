@@ -14,7 +14,10 @@ pub fn offender() -> Value {
 }
 
 pub fn metrics_after_traffic() -> String {
-    let server = Server::start(&["--policy", probe_file()]);
+    let folder = Folder::new();
+    let summary = json!({"timestamp": 1, "targets": [{"release": "1.35", "verdict": "at-risk", "blockers": 0}]});
+    let summary = folder.write("summary.json", summary.to_string());
+    let server = Server::start(&["--policy", probe_file(), "--audit-summary", &summary]);
     for review in [
         offender(),
         review(probe_object(json!({"say": "hunter2"}))),
@@ -117,4 +120,29 @@ fn everyday_objects_enter_no_sandbox() {
     runs(0);
     server.ask(&review(json!({"apiVersion": "batch/v1beta1", "kind": "CronJob"})));
     runs(1);
+}
+
+#[test]
+fn an_audits_summary_is_served_as_it_changes_and_a_missing_or_bad_one_has_no_verdict() {
+    let folder = Folder::new();
+    let server = Server::start(&["--audit-summary", &folder.path("summary.json")]);
+    let audit_lines = || {
+        let metrics = server.get("/metrics").text().unwrap();
+        let lines = metrics.lines().filter_map(|line| line.strip_prefix("foghorn_audit_"));
+        lines.filter(|line| !line.ends_with("} 0")).map(String::from).collect::<Vec<_>>()
+    };
+    assert_eq!(audit_lines(), ["timestamp_seconds 0"]);
+    let target = json!({"release": "1.35\"}", "verdict": "blocked", "blockers": 2});
+    folder.write("summary.json", json!({"timestamp": 7, "targets": [target]}).to_string());
+    assert_eq!(
+        audit_lines(),
+        [
+            "timestamp_seconds 7",
+            r#"verdict{target="1.35%22%7D",verdict="blocked"} 1"#,
+            r#"blockers{target="1.35%22%7D"} 2"#
+        ]
+    );
+    folder.write("summary.json", "{");
+    assert_eq!(audit_lines(), ["timestamp_seconds 0"]);
+    server.logs("cannot read the audit's summary");
 }

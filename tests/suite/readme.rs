@@ -53,6 +53,16 @@ fn each_example_has_the_finding_that_it_is_there_for() {
     }
 }
 
+/// `cargo run` refuses to choose among several binaries.
+#[test]
+fn cargo_run_knows_which_binary_is_meant() {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(root()).args(["metadata", "--no-deps", "--format-version=1", "--offline"]);
+    let metadata = run(&mut cargo, "").exits(0).json();
+    let packages = metadata["packages"].as_array().unwrap().iter();
+    assert_eq!(Vec::from_iter(packages.filter_map(|one| one["default_run"].as_str())), ["foghorn"]);
+}
+
 #[test]
 fn the_rule_is_five_lines_of_the_example_config() {
     let (rule, config) = (blocks("yaml").remove(0), read("examples/foghorn.yaml"));

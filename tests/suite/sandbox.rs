@@ -102,3 +102,20 @@ fn a_policy_file_may_be_64_mib() {
         check(&object, &["--policy", &folder.write("big.wasm", padded((64 << 20) + 1))]).exits(2);
     assert_has(refused.stderr, "policy file limit of 64 MiB");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_limit_on_address_space_is_named_and_no_policy_is_blamed() {
+    let limited = |args: &[&str]| {
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", r#"ulimit -v 3500000 && exec "$@""#, "-", env!("CARGO_BIN_EXE_foghorn")]);
+        let run = crate::support::run(shell.env_clear().args(args), crate::check::IPVS).exits(2);
+        run.stdout + &run.stderr
+    };
+    let serve = ["serve", "--listen=127.0.0.1:0", "--admin-listen=127.0.0.1:0"];
+    for args in [&["check", "-"][..], &["check", "-", "--policy", probe_file()], &serve] {
+        let said = limited(args);
+        assert_has(&said, "ulimit -v unlimited");
+        assert!(!said.contains("policy kube-proxy") && !said.contains("contract"), "{said}");
+    }
+}

@@ -1,6 +1,7 @@
 //! The server as a process and as HTTP.
 
 use std::process::Command;
+use std::time::{Duration, Instant};
 
 use rustix::process::Signal;
 use serde_json::{Value, json};
@@ -81,6 +82,63 @@ fn a_body_may_be_8_mib() {
         server.post("/validate", reqwest::blocking::Body::new(std::io::Cursor::new(body + " ")));
     assert_eq!(refused.status(), 413);
     assert_has(refused.text().unwrap(), "limit of 8 MiB");
+}
+
+#[test]
+fn an_over_long_body_gets_413_on_http_2_too() {
+    let Some(curl) = tool("curl") else { return };
+    let (server, folder) = (Server::start(&[]), Folder::new());
+    let (trusted, body) =
+        (folder.write("ca.crt", &server.certificate), folder.write("body", " ".repeat(12 << 20)));
+    // With a declared length, and without.
+    for upload in [["--data-binary", &format!("@{body}")], ["--upload-file", "-"]] {
+        let mut post = Command::new(&curl);
+        post.args(["-sS", "--noproxy", "*", "--http2", "-XPOST", "--cacert", &trusted]);
+        post.args(["-w", "%{http_version} %{http_code}", &server.url("/validate")]).args(upload);
+        let said = run(&mut post, folder.read("body")).exits(0).stdout;
+        assert_has(said, "limit of 8 MiB\n2 413");
+    }
+}
+
+#[test]
+fn requests_prolong_a_drain_up_to_its_limit() {
+    let mut server = Server::start(&["--drain-seconds=4", "--drain-limit-seconds=9"]);
+    let (start, mut answered) = (Instant::now(), Duration::ZERO);
+    server.process.signal(Signal::TERM);
+    let code = eventually("the exit", || {
+        let request = server.client.post(server.url("/validate")).json(&review(json!({})));
+        answered = request.send().map_or(answered, |_| start.elapsed());
+        server.process.exit_code()
+    });
+    assert!(code == 0 && answered > Duration::from_secs(6), "{code} after {answered:?}");
+}
+
+#[test]
+fn check_config_fails_for_what_a_running_server_would_refuse() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("empty")).unwrap();
+    folder.write("baseline.json", "[");
+    let check = |config: &str, args: &[&str]| {
+        let config = folder.write("foghorn.yaml", config);
+        let flags = ["serve", "--check-config", "--skip-broken-policies", "--config", &config];
+        folder.foghorn(&[&flags, args].concat())
+    };
+    check("targets: [next]\nrules: {probe/obey: off}", &["--policy", probe_file()]).exits(0);
+    // The policy may be on its way, or its registry may be down.
+    for source in ["empty", "missing.wasm"] {
+        check("rules: {mine/rule: off}", &["--policy", source]).exits(0);
+    }
+    for (config, args, cause) in [
+        ("rules: {kube-proxy/ipvs-mod: off}", &[][..], "did you mean `kube-proxy/ipvs-mode`"),
+        ("rules: {kube-proxy/ipvs-mod: off}", &["--policy=empty"], "did you mean"),
+        ("rules: {prob/obey: off}", &["--policy", probe_file()], "did you mean `probe/obey`"),
+        ("targets: [banana]", &[], "`banana` is not a release"),
+        ("policies: {settings: {custom: {rule: []}}}", &[], "foghorn.yaml:1"),
+        ("{}", &["--baseline=baseline.json"], "baseline.json"),
+        ("{}", &["--client-ca=baseline.json"], "--client-ca"),
+    ] {
+        assert_has(check(config, args).exits(2).stderr, cause);
+    }
 }
 
 #[test]

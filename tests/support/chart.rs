@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use super::{Run, root, run};
+use super::{Run, fixture, root, run};
 
 /// Values that turn on every option made of built-in kinds.
 pub const EVERYTHING: [&str; 2] = [
@@ -21,4 +21,18 @@ pub fn helm(verb: &str, args: &[&str]) -> Run {
             .args(args),
         "",
     )
+}
+
+/// Definitions that take any OpenReports object.
+pub fn open_reports() -> String {
+    let farm = std::fs::read_to_string(fixture("cluster/farm-definition.yaml")).unwrap();
+    let definitions =
+        [("Report", "Namespaced"), ("ClusterReport", "Cluster")].map(|(kind, scope)| {
+            farm.replace("example.com", "openreports.io")
+                .replace("Namespaced", scope)
+                .replace("Farm", kind)
+                .replace("farm", &kind.to_lowercase())
+                .replace("name: v1\n", "name: v1alpha1\n")
+        });
+    definitions.join("\n---\n")
 }

@@ -9,6 +9,7 @@
 pub mod chart;
 mod command;
 mod control_plane;
+mod load;
 mod probe;
 mod process;
 mod registry;
@@ -23,6 +24,7 @@ use std::time::{Duration, Instant};
 
 pub use command::{Run, check, foghorn, run};
 pub use control_plane::ControlPlane;
+pub use load::under_load;
 pub use probe::{probe, probe_file, probe_object, probe_variant};
 pub use process::{Process, free_ports};
 pub use registry::Registry;

@@ -38,3 +38,13 @@ groups:
         for: 15m
         labels: {severity: info}
         annotations: {summary: "A replica cannot reach the API server, and judges by the last state that it knew."}
+      - alert: FoghornUpgradeBlocked
+        expr: max by (target) (foghorn_audit_verdict{verdict="blocked"}) == 1
+        for: 15m
+        labels: {severity: warning}
+        annotations: {summary: "The last audit found what will break on {{ $labels.target }}. The ConfigMap whose name ends in -plan lists it."}
+      - alert: FoghornAuditStale
+        expr: time() - max(foghorn_audit_timestamp_seconds) > 7 * 86400
+        for: 2d
+        labels: {severity: warning}
+        annotations: {summary: "No audit has saved a plan for over a week, or none ever has. The log of its last Job says why."}

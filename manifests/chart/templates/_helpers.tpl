@@ -12,13 +12,80 @@ app.kubernetes.io/instance: {{ .Release.Name | quote }}
 app.kubernetes.io/component: webhook
 {{- end }}
 
-{{/* The metadata of an object in the release's namespace. Takes the root and a suffix for the name. */}}
+{{/*
+An object's annotations and labels. Takes root, and optionally labels and annotations, each a list of
+maps in which a later one wins. It ends in the labels, which a caller may add to.
+*/}}
+{{- define "foghorn.marks" -}}
+{{- $marks := dict "annotations" dict "labels" dict }}
+{{- $all := dict
+  "annotations" (prepend (.annotations | default list) .root.Values.commonAnnotations)
+  "labels" (append (prepend (.labels | default list) .root.Values.commonLabels) (include "foghorn.selector" .root | fromYaml)) }}
+{{- range $sort, $maps := $all }}
+{{- range $maps }}
+{{- range $key, $value := . }}
+{{- $_ := set (get $marks $sort) $key (toString $value) }}
+{{- end }}
+{{- end }}
+{{- end }}
+{{- toYaml (ternary (omit $marks "annotations") $marks (empty $marks.annotations)) }}
+{{- end }}
+
+{{/* The metadata of an object in the release's namespace. Takes what foghorn.marks does, and a suffix for the name. */}}
 {{- define "foghorn.metadata" -}}
-{{- $root := first . -}}
-name: {{ include "foghorn.name" $root }}{{ last . }}
-namespace: {{ $root.Release.Namespace | quote }}
-labels:
-  {{- include "foghorn.selector" $root | nindent 2 }}
+name: {{ include "foghorn.name" .root }}{{ .suffix | default "" }}
+namespace: {{ .root.Release.Namespace | quote }}
+{{ include "foghorn.marks" . }}
+{{- end }}
+
+{{/* The metadata of a pod. Takes the root and the name of its component. */}}
+{{- define "foghorn.podMetadata" -}}
+{{- $root := first . }}
+{{- $labels := list $root.Values.podLabels (dict "app.kubernetes.io/component" (last .)) }}
+{{- include "foghorn.marks" (dict "root" $root "labels" $labels "annotations" (list $root.Values.podAnnotations)) }}
+{{- end }}
+
+{{/* The files of /etc/foghorn/config. */}}
+{{- define "foghorn.files" -}}
+foghorn.yaml: |
+  {{- toYaml .Values.config | nindent 2 }}
+{{- $baseline := .Values.baseline | default (dict "schemaVersion" 1 "findings" list) }}
+baseline.json: {{ ternary $baseline (toJson $baseline) (kindIs "string" $baseline) | quote }}
+{{- range $index, $key := .Values.policies.publicKeys }}
+key-{{ $index }}.pub: {{ quote $key }}
+{{- end }}
+{{- with .Values.policies.registryCAs }}
+registry-ca.crt: {{ join "\n" . | quote }}
+{{- end }}
+{{- with .Values.certificate.clientCA }}
+client-ca.crt: {{ quote . }}
+{{- end }}
+{{- end }}
+
+{{/* The server's command line. */}}
+{{- define "foghorn.serve" -}}
+- serve
+- --skip-broken-policies
+- --baseline=/etc/foghorn/config/baseline.json
+{{ include "foghorn.args" . }}
+{{- if eq .Values.certificate.source "managed" }}
+- --manage-certificate={{ .Release.Namespace }}/{{ include "foghorn.name" . }}
+{{- else }}
+- --tls-cert=/etc/foghorn/tls/tls.crt
+- --tls-key=/etc/foghorn/tls/tls.key
+{{- end }}
+{{- if .Values.certificate.clientCA }}
+- --client-ca=/etc/foghorn/config/client-ca.crt
+{{- end }}
+{{- if .Values.audit.enabled }}
+- --audit-summary=/etc/foghorn/plan/summary.json
+{{- end }}
+{{- with .Values.mode }}
+- --mode={{ . }}
+{{- end }}
+{{- range .Values.extraArgs }}
+- {{ quote . }}
+{{- end }}
 {{- end }}
 
 {{/* Flags that the server and the audit share. */}}
@@ -38,7 +105,12 @@ labels:
 {{- end }}
 {{- end }}
 
-{{/* What their containers share. It ends in the list of mounts, which a caller may add to. */}}
+{{/* `helm upgrade --reuse-values` brings no value that the earlier chart lacked, so those have their defaults here too. */}}
+{{- define "foghorn.gracePeriod" -}}
+{{ .Values.terminationGracePeriodSeconds | default 60 | int }}
+{{- end }}
+
+{{/* What all containers share. It ends in the list of mounts, which a caller may add to. */}}
 {{- define "foghorn.container" -}}
 name: foghorn
 image: {{ printf "%s:%s" .Values.image.repository (.Values.image.tag | default .Chart.AppVersion) | quote }}
@@ -46,6 +118,9 @@ imagePullPolicy: {{ .Values.image.pullPolicy }}
 env:
   - {name: FOGHORN_CACHE, value: /var/cache/foghorn}
   - {name: DOCKER_CONFIG, value: /etc/foghorn/docker}
+  {{- $limit := max 1 (sub (include "foghorn.gracePeriod" .) 10) }}
+  - {name: FOGHORN_DRAIN_SECONDS, value: {{ min 15 $limit | quote }}}
+  - {name: FOGHORN_DRAIN_LIMIT_SECONDS, value: {{ quote $limit }}}
 resources:
   {{- toYaml .Values.resources | nindent 2 }}
 securityContext:
@@ -63,31 +138,34 @@ volumeMounts:
   {{- end }}
 {{- end }}
 
-{{/* What their pods share. It ends in the list of volumes, which a caller may add to. */}}
+{{/*
+What all pods share. Takes the root and the suffix of the ConfigMap with the config. It ends in the list
+of volumes, which a caller may add to.
+*/}}
 {{- define "foghorn.pod" -}}
+{{- $root := first . }}
+{{- $values := $root.Values -}}
 securityContext:
   runAsNonRoot: true
   seccompProfile: {type: RuntimeDefault}
-{{- with .Values.image.pullSecrets }}
+{{- with $values.image.pullSecrets }}
 imagePullSecrets:
   {{- range . }}
   - name: {{ quote . }}
   {{- end }}
 {{- end }}
-{{- with .Values.priorityClassName }}
-priorityClassName: {{ quote . }}
+{{- range $key := list "affinity" "nodeSelector" "priorityClassName" "runtimeClassName" "schedulerName" "tolerations" }}
+{{- with get $values $key }}
+{{ $key }}: {{ toJson . }}
 {{- end }}
-{{- with .Values.tolerations }}
-tolerations: {{ toJson . }}
 {{- end }}
-nodeSelector: {{ toJson .Values.nodeSelector }}
 volumes:
-  - {name: config, configMap: {name: {{ include "foghorn.name" . }}}}
+  - {name: config, configMap: {name: {{ include "foghorn.name" $root }}{{ last . }}}}
   - {name: cache, emptyDir: {sizeLimit: 1Gi}}
-  {{- range $index, $name := .Values.policies.configMaps }}
+  {{- range $index, $name := $values.policies.configMaps }}
   - {name: policies-{{ $index }}, configMap: {name: {{ quote $name }}, optional: true}}
   {{- end }}
-  {{- with .Values.policies.pullSecret }}
+  {{- with $values.policies.pullSecret }}
   - name: docker
     secret: {secretName: {{ quote . }}, optional: true, items: [{key: .dockerconfigjson, path: config.json}]}
   {{- end }}
@@ -106,8 +184,7 @@ metadata:
   {{- with $.namespace }}
   namespace: {{ quote . }}
   {{- end }}
-  labels:
-    {{- include "foghorn.selector" $.root | nindent 4 }}
+  {{- include "foghorn.marks" (dict "root" $.root) | nindent 2 }}
 {{- if eq $object $kind }}
 rules:
   {{- toYaml $.rules | nindent 2 }}

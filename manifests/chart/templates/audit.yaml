@@ -1,8 +1,9 @@
-{{- if .Values.audit.enabled -}}
+{{- if .Values.audit.enabled }}
+{{- $name := include "foghorn.name" . -}}
 apiVersion: batch/v1
 kind: CronJob
 metadata:
-  {{- include "foghorn.metadata" (list . "-audit") | nindent 2 }}
+  {{- include "foghorn.metadata" (dict "root" . "suffix" "-audit") | nindent 2 }}
 spec:
   schedule: {{ quote .Values.audit.schedule }}
   concurrencyPolicy: Forbid
@@ -11,8 +12,10 @@ spec:
       backoffLimit: 1
       activeDeadlineSeconds: 3600
       template:
+        metadata:
+          {{- include "foghorn.podMetadata" (list . "audit") | nindent 10 }}
         spec:
-          serviceAccountName: {{ include "foghorn.name" . }}-audit
+          serviceAccountName: {{ $name }}-audit
           restartPolicy: Never
           containers:
             - args:
@@ -20,8 +23,9 @@ spec:
                 # Findings are its product. It fails only if it could not see everything.
                 - --fail-on=never
                 {{- include "foghorn.args" . | nindent 16 }}
+                - --save-plan={{ .Release.Namespace }}/{{ $name }}-plan
                 {{- if .Values.audit.publish }}
-                - --publish
+                - --publish=if-installed
                 {{- end }}
                 {{- if .Values.audit.probeNodes }}
                 - --probe-nodes
@@ -30,12 +34,20 @@ spec:
                 - {{ quote . }}
                 {{- end }}
               {{- include "foghorn.container" . | nindent 14 }}
-          {{- include "foghorn.pod" . | nindent 10 }}
+          {{- include "foghorn.pod" (list . "") | nindent 10 }}
+---
+# The audit fills it in. It is made here so that the audit needs no right to create ConfigMaps.
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  {{- include "foghorn.metadata" (dict "root" . "suffix" "-plan") | nindent 2 }}
 ---
 apiVersion: v1
 kind: ServiceAccount
 metadata:
-  {{- include "foghorn.metadata" (list . "-audit") | nindent 2 }}
+  {{- include "foghorn.metadata" (dict "root" . "suffix" "-audit" "annotations" (list (.Values.serviceAccount).annotations)) | nindent 2 }}
+{{- $plan := dict "apiGroups" (list "") "resources" (list "configmaps") "resourceNames" (list (printf "%s-plan" $name)) "verbs" (list "patch") }}
+{{- include "foghorn.grant" (dict "root" . "suffix" "-audit" "account" "-audit" "namespace" .Release.Namespace "rules" (list $plan)) }}
 {{- $rules := list
   (dict "apiGroups" (list "*") "resources" (list "*") "verbs" (list "list"))
   (dict "apiGroups" (list "") "resources" (list "configmaps") "resourceNames" (list "kubelet-config") "verbs" (list "get"))

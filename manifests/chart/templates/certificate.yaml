@@ -4,12 +4,12 @@
 apiVersion: v1
 kind: Secret
 metadata:
-  {{- include "foghorn.metadata" (list . "-tls") | nindent 2 }}
+  {{- include "foghorn.metadata" (dict "root" . "suffix" "-tls") | nindent 2 }}
 {{- else if eq .Values.certificate.source "cert-manager" -}}
 apiVersion: cert-manager.io/v1
 kind: Certificate
 metadata:
-  {{- include "foghorn.metadata" (list . "") | nindent 2 }}
+  {{- include "foghorn.metadata" (dict "root" .) | nindent 2 }}
 spec:
   secretName: {{ $name }}-issued
   dnsNames: [{{ $name }}.{{ .Release.Namespace }}.svc]
@@ -20,14 +20,14 @@ spec:
 apiVersion: cert-manager.io/v1
 kind: Issuer
 metadata:
-  {{- include "foghorn.metadata" (list . "") | nindent 2 }}
+  {{- include "foghorn.metadata" (dict "root" .) | nindent 2 }}
 spec:
   ca: {secretName: {{ $name }}-ca}
 ---
 apiVersion: cert-manager.io/v1
 kind: Certificate
 metadata:
-  {{- include "foghorn.metadata" (list . "-ca") | nindent 2 }}
+  {{- include "foghorn.metadata" (dict "root" . "suffix" "-ca") | nindent 2 }}
 spec:
   isCA: true
   commonName: foghorn
@@ -38,7 +38,7 @@ spec:
 apiVersion: cert-manager.io/v1
 kind: Issuer
 metadata:
-  {{- include "foghorn.metadata" (list . "-root") | nindent 2 }}
+  {{- include "foghorn.metadata" (dict "root" . "suffix" "-root") | nindent 2 }}
 spec:
   selfSigned: {}
 {{- end }}

@@ -3,11 +3,13 @@
 apiVersion: apps/v1
 kind: Deployment
 metadata:
-  {{- include "foghorn.metadata" (list . "") | nindent 2 }}
+  {{- include "foghorn.metadata" (dict "root" .) | nindent 2 }}
 spec:
   {{- if not .Values.autoscaling.enabled }}
   replicas: {{ .Values.replicas }}
   {{- end }}
+  # Time for every node's kube-proxy to learn of a new Pod before an old one is stopped.
+  minReadySeconds: {{ hasKey .Values "minReadySeconds" | ternary .Values.minReadySeconds 10 }}
   strategy:
     rollingUpdate: {maxUnavailable: 0, maxSurge: 1}
   selector:
@@ -15,40 +17,22 @@ spec:
       {{- include "foghorn.server" . | nindent 6 }}
   template:
     metadata:
-      labels:
-        {{- include "foghorn.server" . | nindent 8 }}
+      {{- include "foghorn.podMetadata" (list . "webhook") | nindent 6 }}
     spec:
       serviceAccountName: {{ $name }}
+      terminationGracePeriodSeconds: {{ include "foghorn.gracePeriod" . }}
+      {{- $spread := list }}
+      {{- range list "kubernetes.io/hostname" "topology.kubernetes.io/zone" }}
+      {{- $spread = append $spread (dict "topologyKey" . "maxSkew" 1 "whenUnsatisfiable" "ScheduleAnyway") }}
+      {{- end }}
+      {{- $own := dict "labelSelector" (dict "matchLabels" (include "foghorn.server" . | fromYaml)) }}
       topologySpreadConstraints:
-        {{- range list "kubernetes.io/hostname" "topology.kubernetes.io/zone" }}
-        - topologyKey: {{ . }}
-          maxSkew: 1
-          whenUnsatisfiable: ScheduleAnyway
-          labelSelector:
-            matchLabels:
-              {{- include "foghorn.server" $ | nindent 14 }}
+        {{- range .Values.topologySpreadConstraints | default $spread }}
+        - {{ ternary . (merge dict . $own) (hasKey . "labelSelector") | toYaml | nindent 10 | trim }}
         {{- end }}
       containers:
         - args:
-            - serve
-            - --skip-broken-policies
-            - --baseline=/etc/foghorn/config/baseline.json
-            {{- include "foghorn.args" . | nindent 12 }}
-            {{- if $managed }}
-            - --manage-certificate={{ .Release.Namespace }}/{{ $name }}
-            {{- else }}
-            - --tls-cert=/etc/foghorn/tls/tls.crt
-            - --tls-key=/etc/foghorn/tls/tls.key
-            {{- end }}
-            {{- if .Values.certificate.clientCA }}
-            - --client-ca=/etc/foghorn/config/client-ca.crt
-            {{- end }}
-            {{- with .Values.mode }}
-            - --mode={{ . }}
-            {{- end }}
-            {{- range .Values.extraArgs }}
-            - {{ quote . }}
-            {{- end }}
+            {{- include "foghorn.serve" . | nindent 12 }}
           ports:
             - {name: reviews, containerPort: 8443}
             - {name: admin, containerPort: 8080}
@@ -59,7 +43,13 @@ spec:
             {{- if not $managed }}
             - {name: tls, mountPath: /etc/foghorn/tls, readOnly: true}
             {{- end }}
-      {{- include "foghorn.pod" . | nindent 6 }}
+            {{- if .Values.audit.enabled }}
+            - {name: plan, mountPath: /etc/foghorn/plan, readOnly: true}
+            {{- end }}
+      {{- include "foghorn.pod" (list . "") | nindent 6 }}
+        {{- if .Values.audit.enabled }}
+        - {name: plan, configMap: {name: {{ $name }}-plan, optional: true}}
+        {{- end }}
         {{- if eq .Values.certificate.source "secret" }}
         - {name: tls, secret: {secretName: {{ required "certificate.secretName is needed" .Values.certificate.secretName | quote }}}}
         {{- else if not $managed }}
@@ -69,7 +59,7 @@ spec:
 apiVersion: v1
 kind: Service
 metadata:
-  {{- include "foghorn.metadata" (list . "") | nindent 2 }}
+  {{- include "foghorn.metadata" (dict "root" .) | nindent 2 }}
 spec:
   selector:
     {{- include "foghorn.server" . | nindent 4 }}
@@ -80,7 +70,7 @@ spec:
 apiVersion: policy/v1
 kind: PodDisruptionBudget
 metadata:
-  {{- include "foghorn.metadata" (list . "") | nindent 2 }}
+  {{- include "foghorn.metadata" (dict "root" .) | nindent 2 }}
 spec:
   maxUnavailable: 1
   selector:
@@ -91,7 +81,7 @@ spec:
 apiVersion: autoscaling/v2
 kind: HorizontalPodAutoscaler
 metadata:
-  {{- include "foghorn.metadata" (list . "") | nindent 2 }}
+  {{- include "foghorn.metadata" (dict "root" .) | nindent 2 }}
 spec:
   scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: {{ $name }}}
   minReplicas: {{ .Values.replicas }}
@@ -107,7 +97,7 @@ spec:
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
-  {{- include "foghorn.metadata" (list . "") | nindent 2 }}
+  {{- include "foghorn.metadata" (dict "root" .) | nindent 2 }}
 spec:
   podSelector:
     matchLabels:

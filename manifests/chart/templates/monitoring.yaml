@@ -3,8 +3,7 @@
 apiVersion: monitoring.coreos.com/v1
 kind: ServiceMonitor
 metadata:
-  {{- include "foghorn.metadata" (list . "") | nindent 2 }}
-    {{- with .Values.monitoring.labels }}{{ toYaml . | nindent 4 }}{{ end }}
+  {{- include "foghorn.metadata" (dict "root" . "labels" (list .Values.monitoring.labels)) | nindent 2 }}
 spec:
   selector:
     matchLabels:
@@ -17,8 +16,7 @@ spec:
 apiVersion: monitoring.coreos.com/v1
 kind: PrometheusRule
 metadata:
-  {{- include "foghorn.metadata" (list . "") | nindent 2 }}
-    {{- with .Values.monitoring.labels }}{{ toYaml . | nindent 4 }}{{ end }}
+  {{- include "foghorn.metadata" (dict "root" . "labels" (list .Values.monitoring.labels)) | nindent 2 }}
 spec:
   {{- .Files.Get "files/alerts.yaml" | nindent 2 }}
 {{- end }}
@@ -27,7 +25,7 @@ spec:
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  {{- include "foghorn.metadata" (list . "-dashboard") | nindent 2 }}
+  {{- include "foghorn.metadata" (dict "root" . "suffix" "-dashboard") | nindent 2 }}
     grafana_dashboard: "1"
 data:
   foghorn.json: {{ .Files.Get "files/dashboard.json" | quote }}

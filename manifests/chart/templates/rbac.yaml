@@ -2,7 +2,7 @@
 apiVersion: v1
 kind: ServiceAccount
 metadata:
-  {{- include "foghorn.metadata" (list . "") | nindent 2 }}
+  {{- include "foghorn.metadata" (dict "root" . "annotations" (list (.Values.serviceAccount).annotations)) | nindent 2 }}
 {{- $rules := list
   (dict "apiGroups" (list "") "resources" (list "namespaces") "verbs" (list "list" "watch"))
   (dict "nonResourceURLs" (list "/metrics") "verbs" (list "get")) }}
@@ -12,5 +12,7 @@ metadata:
 {{- include "foghorn.grant" (dict "root" . "suffix" "" "account" "" "namespace" .Release.Namespace "rules" (list $secret)) }}
 {{- end }}
 {{- include "foghorn.grant" (dict "root" . "suffix" "" "account" "" "rules" $rules) }}
+{{- if ne (toString (.Values.rbac).readKubeletConfig) "false" }}
 {{- $kubelet := dict "apiGroups" (list "") "resources" (list "configmaps") "resourceNames" (list "kubelet-config") "verbs" (list "get") }}
 {{- include "foghorn.grant" (dict "root" . "suffix" "-kubelet-config" "account" "" "namespace" "kube-system" "rules" (list $kubelet)) }}
+{{- end }}

@@ -12,12 +12,12 @@ apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration
 metadata:
   name: {{ $name }}
-  labels:
-    {{- include "foghorn.selector" . | nindent 4 }}
+  {{- /* AKS would otherwise add to each namespaceSelector, which Helm 4 then takes for a conflict. */}}
+  {{- $annotations := dict "admissions.enforcer/disabled" "true" }}
   {{- if eq .Values.certificate.source "cert-manager" }}
-  annotations:
-    cert-manager.io/inject-ca-from: {{ .Release.Namespace }}/{{ $name }}
+  {{- $_ := set $annotations "cert-manager.io/inject-ca-from" (printf "%s/%s" .Release.Namespace $name) }}
   {{- end }}
+  {{- include "foghorn.marks" (dict "root" . "labels" (list .Values.webhook.labels) "annotations" (list $annotations .Values.webhook.annotations)) | nindent 2 }}
 webhooks:
   {{- range $hooks }}
   - name: {{ .name }}.foghorn.dev

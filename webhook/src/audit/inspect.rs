@@ -151,7 +151,10 @@ impl Inspector {
         }
         let mut object = Object::stored(json);
         self.assessor().gather(&object, "", &mut seen.gathered);
-        if owner::is_history(&object) || owner::is_the_servers_own(&object) {
+        if owner::is_history(&object)
+            || owner::is_the_servers_own(&object)
+            || super::saved_plan::is_one(&object)
+        {
             return seen.tally.objects += 1;
         }
         owner::forget_control_plane(&mut object);

@@ -1,4 +1,4 @@
-//! Auditing a live cluster. It only reads; `publish` is the one part that writes.
+//! Auditing a live cluster. It only reads; `publish` and `saved_plan` are the parts that write.
 
 mod fold;
 mod inspect;
@@ -6,6 +6,7 @@ mod nodes;
 mod owner;
 mod pools;
 pub mod publish;
+pub mod saved_plan;
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, PoisonError};

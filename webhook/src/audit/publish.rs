@@ -7,7 +7,7 @@ use http::{Method, StatusCode};
 use serde_json::Value;
 
 use crate::assess::Report;
-use crate::cluster::{Api, Pages, encoded};
+use crate::cluster::{Api, ApiError, Pages, encoded};
 use crate::report::openreports;
 
 fn collection(kind: &str, namespace: Option<&str>) -> String {
@@ -25,19 +25,41 @@ fn path(kind: &str, object: &Value) -> Option<String> {
     ))
 }
 
+/// When to publish.
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum When {
+    /// It is a problem if the cluster lacks the OpenReports definitions
+    Always,
+    /// Only if the cluster has them
+    IfInstalled,
+}
+
+/// A server-side apply.
+pub(super) async fn apply(api: &Api, path: &str, object: &Value) -> Result<(), ApiError> {
+    let (path, body) = (
+        format!("{path}?fieldManager=foghorn&force=true"),
+        ("application/apply-patch+yaml", object),
+    );
+    api.send(Method::PATCH, &path, Some(body)).await.map(drop)
+}
+
 /// Applies the report's objects, then deletes Foghorn's others. An incomplete audit deletes none,
 /// as it may not have seen what they say.
-pub async fn publish(api: &Api, report: &mut Report, namespace: Option<&str>) -> Result<()> {
-    let missing = "cannot publish: the OpenReports CustomResourceDefinitions (openreports.io) are not installed";
-    api.get(&format!("/apis/{}", openreports::API_VERSION)).await.context(missing)?;
+pub async fn publish(
+    api: &Api,
+    report: &mut Report,
+    namespace: Option<&str>,
+    when: When,
+) -> Result<()> {
+    match api.get(&format!("/apis/{}", openreports::API_VERSION)).await {
+        Err(error) if error.is(StatusCode::NOT_FOUND) && when == When::IfInstalled => return Ok(()),
+        found => found.context("cannot publish: the OpenReports CustomResourceDefinitions (openreports.io) are not installed")?,
+    };
     let mut written = HashSet::new();
     for object in openreports::objects(report, namespace) {
         let path = path(object["kind"].as_str().unwrap_or_default(), &object)
             .context("a report has no name")?;
-        let body = Some(("application/apply-patch+yaml", &object));
-        if let Err(error) =
-            api.send(Method::PATCH, &format!("{path}?fieldManager=foghorn&force=true"), body).await
-        {
+        if let Err(error) = apply(api, &path, &object).await {
             report.tally.problem(None, format!("cannot publish {path}: {error}"));
         }
         written.insert(path);

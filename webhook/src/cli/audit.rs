@@ -11,10 +11,10 @@ use indicatif::ProgressBar;
 
 use super::reporting;
 use crate::assess::{Assessor, Fleet, Member, Report, Tally};
-use crate::audit::{self, Scope};
+use crate::audit::{self, Scope, publish, saved_plan};
 use crate::check::{self, Selection};
 use crate::cluster::{Api, Connection};
-use crate::config::{Config, Flags, Setup};
+use crate::config::{Config, Flags, Setup, namespaced_name};
 use crate::text::printable;
 
 /// How many clusters are audited at once.
@@ -31,8 +31,11 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     audit_log: Vec<PathBuf>,
     /// Also write the findings to the cluster as OpenReports objects, and prune stale ones
-    #[arg(long)]
-    publish: bool,
+    #[arg(long, value_name = "WHEN", num_args = 0..=1, require_equals = true, default_missing_value = "always")]
+    publish: Option<publish::When>,
+    /// Also keep the plan in this ConfigMap, as plan.txt and summary.json
+    #[arg(long, value_name = "NAMESPACE/NAME", value_parser = namespaced_name)]
+    save_plan: Option<(String, String)>,
     #[command(flatten)]
     reporting: reporting::Args,
     #[command(flatten)]
@@ -84,9 +87,14 @@ impl Audit {
             &mut self.earlier.borrow_mut(),
             &mut report,
         )?;
-        if args.publish
-            && let Err(error) =
-                audit::publish::publish(&api, &mut report, args.scope.namespace.as_deref()).await
+        let namespace = args.scope.namespace.as_deref();
+        if let Some(when) = args.publish
+            && let Err(error) = publish::publish(&api, &mut report, namespace, when).await
+        {
+            report.tally.problem(None, format!("{error:#}"));
+        }
+        if let Some(config_map) = &args.save_plan
+            && let Err(error) = saved_plan::save(&api, &report, config_map).await
         {
             report.tally.problem(None, format!("{error:#}"));
         }

@@ -13,11 +13,21 @@ pub struct Args {
     /// The format of the log [default: text on a terminal, else json]
     #[arg(long, env = "FOGHORN_LOG_FORMAT", value_name = "FORMAT")]
     pub log_format: Option<log::Format>,
+    /// Only load the config, the baseline and the policies, and exit with 2 if they have a fault
+    #[arg(long)]
+    check_config: bool,
     #[command(flatten)]
     options: server::Options,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
+    if args.check_config {
+        Spool::start()?;
+        let outcome = server::check_config(&args.options);
+        Spool::finish();
+        outcome?;
+        return output::print(|out| writeln!(out, "The config loads.")).map(|()| ExitCode::SUCCESS);
+    }
     let announce = |command: &str| drop(output::print(|out| writeln!(out, "Try it:\n{command}")));
     let runtime = super::runtime()?;
     Spool::start()?;

@@ -48,3 +48,10 @@ fn feature(text: &str) -> Result<(String, bool), String> {
         .and_then(|(name, on)| Some((name.trim().into(), on.trim().to_lowercase().parse().ok()?)));
     parsed.ok_or_else(|| "expected NAME=true or NAME=false".into())
 }
+
+/// An object that a flag names as `NAMESPACE/NAME`.
+pub fn namespaced_name(text: &str) -> Result<(String, String), String> {
+    let (namespace, name) = text.split_once('/').ok_or("expected NAMESPACE/NAME")?;
+    [namespace, name].iter().try_for_each(|part| crate::engine::check_name("name", part))?;
+    Ok((namespace.into(), name.into()))
+}

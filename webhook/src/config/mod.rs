@@ -10,13 +10,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use crate::assess::Assessor;
-use crate::engine::{BadSettings, Broken, Loading, PolicySet, Sources};
+use crate::engine::{BadSettings, Broken, Loading, PolicySet, Sources, policy_files};
 use crate::judge::{FailOn, Judge, Mode};
 use crate::registry::{self, Access, PullCache};
 use crate::syntax::typed::Origin;
 use crate::syntax::{Dialect, Json, pointer};
 pub use file::{File, OnPolicyError};
-pub use flags::Flags;
+pub use flags::{Flags, namespaced_name};
 pub use names::known;
 pub use targets::TargetContext;
 
@@ -37,6 +37,13 @@ pub struct Setup {
 }
 
 impl Setup {
+    /// Fails for a name in the config file that no policy has, which a server may start in spite of.
+    /// The name may belong to a policy that has yet to arrive in an empty folder.
+    pub fn require_known_names(&self) -> Result<()> {
+        let is_empty = |path: &PathBuf| policy_files(path).is_ok_and(|files| files.is_empty());
+        names::check_file(&self.config, &self.set, self.config.policy_paths().iter().any(is_empty))
+    }
+
     /// What a report's objects are assessed under.
     pub fn assessor<'a>(&'a self, judge: &'a Judge) -> Assessor<'a> {
         Assessor { exceptions: &self.config.file.exceptions, ..Assessor::new(&self.set, judge) }
@@ -217,7 +224,7 @@ impl Config {
             set.notices.extend(doubts.map(|doubt| self.in_settings(&doubt).to_string()));
         }
         names::check_flags(&self.flags, &set)?;
-        if let Err(error) = names::check_file(&self, &set) {
+        if let Err(error) = names::check_file(&self, &set, false) {
             // A name may belong to a policy that has left its source, which must not keep every new
             // replica from starting.
             let source = self.origin.name.clone();

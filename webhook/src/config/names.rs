@@ -21,11 +21,13 @@ pub fn known(what: &str, name: &str, names: &BTreeSet<&str>) -> Result<(), Strin
 struct Names<'s> {
     set: &'s PolicySet,
     gates: OnceCell<BTreeSet<&'s str>>,
+    /// Whether some source's policy is not in the set.
+    lacks_policy: bool,
 }
 
 impl<'s> Names<'s> {
-    fn of(set: &'s PolicySet) -> Self {
-        Self { set, gates: OnceCell::new() }
+    fn of(set: &'s PolicySet, lacks_policy: bool) -> Self {
+        Self { set, gates: OnceCell::new(), lacks_policy }
     }
 
     /// Any name passes if it may belong to a policy that was left out.
@@ -33,8 +35,7 @@ impl<'s> Names<'s> {
         let is_of_loaded = name.split_once('/').is_some_and(|(owner, _)| {
             self.set.policies.iter().any(|policy| policy.name() == owner)
         });
-        let may_be_left_out = !is_of_loaded && self.set.broken.iter().any(|one| !one.is_kept);
-        if may_be_left_out { Ok(()) } else { known(what, name, names) }
+        if self.lacks_policy && !is_of_loaded { Ok(()) } else { known(what, name, names) }
     }
 
     fn gate(&self, name: &str) -> Result<(), String> {
@@ -50,7 +51,7 @@ impl<'s> Names<'s> {
 }
 
 pub fn check_flags(flags: &Flags, set: &PolicySet) -> Result<()> {
-    let names = Names::of(set);
+    let names = Names::of(set, set.broken.iter().any(|one| !one.is_kept));
     for (name, _) in &flags.feature {
         names.gate(name).map_err(|message| anyhow!("--feature: {message}"))?;
     }
@@ -60,8 +61,9 @@ pub fn check_flags(flags: &Flags, set: &PolicySet) -> Result<()> {
     Ok(())
 }
 
-pub fn check_file(config: &Config, set: &PolicySet) -> Result<()> {
-    let (file, names) = (&config.file, Names::of(set));
+pub fn check_file(config: &Config, set: &PolicySet, awaits_policy: bool) -> Result<()> {
+    let is_left_out = set.broken.iter().any(|one| !one.is_kept && one.source != config.origin.name);
+    let (file, names) = (&config.file, Names::of(set, awaits_policy || is_left_out));
     let at = |keys: &[&str], outcome: Result<(), String>| {
         outcome.map_err(|message| config.error_at(keys, &message))
     };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::related::Lookup;
-use super::sandbox::Instance;
+use super::sandbox::{Fault, Instance};
 use super::{Policy, validate};
 use crate::contract::{self, Addon, Fact};
 use crate::subject::{Object, Place, Subject};
@@ -79,7 +79,10 @@ impl Job {
     /// Runs the policy in a fresh instance. It blocks, until `deadline` at the latest.
     pub fn run(self, deadline: Option<Instant>) -> Outcome {
         let policy = self.policy.clone();
-        let fail = |cause: String| Failure::new(&policy, &cause);
+        let fail = |fault| match fault {
+            Fault::Policy(phrase) => Failure::new(&policy, &phrase),
+            Fault::Host(cause) => Failure::limit(&cause),
+        };
         let mut instance = policy.code.instantiate(deadline).map_err(fail)?;
         let reported = self.call(&mut instance);
         for line in instance.into_log() {
@@ -93,7 +96,7 @@ impl Job {
         Ok(reported)
     }
 
-    fn call(self, instance: &mut Instance) -> Result<Vec<Reported>, String> {
+    fn call(self, instance: &mut Instance) -> Result<Vec<Reported>, Fault> {
         let mut reported = Vec::new();
         for (subject, place, lookup) in self.calls {
             let mut facts =

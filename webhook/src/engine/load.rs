@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Map, Value};
 
-use super::sandbox::{Code, stored_manifest};
+use super::sandbox::{Code, inflated, stored_manifest};
 use super::settings::settings_for;
 use super::{Policy, PolicySet};
 use crate::contract::Manifest;
@@ -20,6 +20,7 @@ const BUILTIN: &str = "built-in";
 
 struct Builtin {
     name: &'static str,
+    /// This and its machine code are compressed.
     component: &'static [u8],
     code: &'static [u8],
     /// What it said of itself during the build, under no settings.
@@ -29,8 +30,8 @@ struct Builtin {
 static BUILTINS: &[Builtin] = include!(concat!(env!("OUT_DIR"), "/builtins.rs"));
 
 /// The name and the component of each built-in policy.
-pub fn builtin_components() -> impl Iterator<Item = (&'static str, &'static [u8])> {
-    BUILTINS.iter().map(|builtin| (builtin.name, builtin.component))
+pub fn builtin_components() -> impl Iterator<Item = (&'static str, Vec<u8>)> {
+    BUILTINS.iter().map(|builtin| (builtin.name, inflated(builtin.component)))
 }
 
 pub(super) fn is_builtin_name(name: &str) -> bool {

@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow};
 use serde_json::{Map, Value, json};
 
 use super::projection::Projection;
-use super::sandbox::Code;
+use super::sandbox::{Code, Fault};
 use super::settings::{BadSettings, settings_for, take_as_numbers};
 use super::validate;
 use crate::contract::{Addon, Manifest, Timeline};
@@ -36,8 +36,12 @@ impl Policy {
         digest: Option<String>,
         all: &Map<String, Value>,
     ) -> Result<Self> {
-        let ask =
-            |settings: &str| code.describe(settings).map_err(|cause| anyhow!("`describe` {cause}"));
+        let ask = |settings: &str| {
+            code.describe(settings).map_err(|fault| match fault {
+                Fault::Policy(phrase) => anyhow!("`describe` {phrase}"),
+                Fault::Host(cause) => anyhow!(cause),
+            })
+        };
         let mut manifest = match known {
             Some(manifest) => manifest,
             None => ask("{}")?.map_err(|reason| {
@@ -87,12 +91,21 @@ impl Policy {
     }
 
     /// The add-ons that its rules are about. The first call may enter the sandbox.
-    pub(super) fn catalog(&self) -> Result<&[Arc<Addon>], String> {
+    pub(super) fn catalog(&self) -> Result<&[Arc<Addon>], Fault> {
         if let Some(catalog) = self.catalog.get() {
             return Ok(catalog);
         }
         let catalog = self.code.catalog()?;
         Ok(self.catalog.get_or_init(|| catalog.into_iter().map(Arc::new).collect()))
+    }
+
+    /// Does now what its first call would have to: loading its code and its catalog. A fault of the
+    /// policy's own is left for that call to report.
+    pub fn warm_up(&self) -> Result<()> {
+        match self.code.instantiate(None).and_then(|_| self.catalog()) {
+            Err(Fault::Host(cause)) => Err(anyhow!(cause)),
+            _ => Ok(()),
+        }
     }
 
     /// The names of what its component imports, and of what it exports.

@@ -6,7 +6,7 @@ use oci_client::RegistryOperation;
 use oci_client::manifest::OCI_IMAGE_MEDIA_TYPE;
 use serde_json::json;
 
-use super::session::{Session, layers};
+use super::session::{PATIENCE, Session, Transfer, layers};
 use super::{Access, digest_of, signature};
 use crate::engine::{MAX_POLICY_FILE, Policy};
 
@@ -33,9 +33,13 @@ pub fn push(reference: &str, access: &Access, policy: &Policy, wasm: &[u8]) -> R
         "annotations": {"org.opencontainers.image.version": policy.manifest.version},
     });
     let manifest = manifest.to_string();
-    Session::run(reference, access, async |session| {
+    Session::run(reference, access, Transfer::Push, async |session| {
         let Session { client, auth, reference } = session;
-        client.auth(reference, auth, RegistryOperation::Push).await?;
+        tokio::time::timeout(PATIENCE, client.auth(reference, auth, RegistryOperation::Push))
+            .await
+            .with_context(|| {
+                format!("the registry gave no answer within {} s", PATIENCE.as_secs())
+            })??;
         for blob in [wasm, &config] {
             client.push_blob(reference, blob.to_vec(), &digest_of(blob)).await?;
         }
@@ -60,7 +64,7 @@ pub struct Pulled {
 /// Fetches a component; none if its manifest's digest is still `known`.
 pub fn pull(reference: &str, access: &Access, known: Option<&str>) -> Result<Option<Pulled>> {
     let keys = signature::Keys::read(&access.public_keys)?;
-    Session::run(reference, access, async |session| {
+    Session::run(reference, access, Transfer::Pull, async |session| {
         let (manifest, digest) = session.manifest(&session.reference).await?;
         if known == Some(&digest) {
             return Ok(None);

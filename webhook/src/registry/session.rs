@@ -15,8 +15,16 @@ use serde_json::Value;
 
 use super::{Access, SCHEME, digest_of, read_all};
 
-const PATIENCE: Duration = Duration::from_secs(10);
-const LONGEST: Duration = Duration::from_secs(300);
+/// How long a registry may take to connect, or may say nothing.
+pub const PATIENCE: Duration = Duration::from_secs(10);
+
+/// Which way the component travels.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Transfer {
+    Pull,
+    /// A registry rightly says nothing for as long as an upload lasts.
+    Push,
+}
 
 pub struct Session {
     pub client: Client,
@@ -53,7 +61,12 @@ fn is_loopback(registry: &str) -> bool {
 }
 
 impl Session {
-    fn open(reference: &Reference, access: &Access, protocol: ClientProtocol) -> Result<Self> {
+    fn open(
+        reference: &Reference,
+        access: &Access,
+        transfer: Transfer,
+        protocol: ClientProtocol,
+    ) -> Result<Self> {
         let mut extra_root_certificates = Vec::new();
         for (pem, file) in read_all(&access.ca_files)?.iter().zip(&access.ca_files) {
             let found: Vec<_> = CertificateDer::pem_slice_iter(pem).map_while(Result::ok).collect();
@@ -65,12 +78,11 @@ impl Session {
                 }),
             );
         }
-        let (connect_timeout, read_timeout) = (Some(PATIENCE), Some(PATIENCE));
         let config = ClientConfig {
             protocol,
             extra_root_certificates,
-            connect_timeout,
-            read_timeout,
+            connect_timeout: Some(PATIENCE),
+            read_timeout: (transfer == Transfer::Pull).then_some(PATIENCE),
             use_monolithic_push: true,
             ..Default::default()
         };
@@ -86,6 +98,7 @@ impl Session {
     pub fn run<T: Send>(
         reference: &str,
         access: &Access,
+        transfer: Transfer,
         work: impl AsyncFn(&Self) -> Result<T> + Sync,
     ) -> Result<T> {
         let text = reference.strip_prefix(SCHEME).unwrap_or(reference);
@@ -95,10 +108,11 @@ impl Session {
         let may_be_plain = is_loopback(reference.registry())
             || access.plain_http.iter().any(|host| host == reference.registry());
         let attempt = async |protocol| {
-            let session = Self::open(&reference, access, protocol)?;
-            tokio::time::timeout(LONGEST, work(&session))
-                .await
-                .context("the registry is too slow")?
+            let session = Self::open(&reference, access, transfer, protocol)?;
+            let minutes = if transfer == Transfer::Push { 30 } else { 5 };
+            tokio::time::timeout(Duration::from_mins(minutes), work(&session)).await.with_context(
+                || format!("the registry took longer than the limit of {minutes} minutes"),
+            )?
         };
         let converse = || {
             tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {

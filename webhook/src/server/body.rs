@@ -1,5 +1,7 @@
 //! Reading a review's body within a budget of memory that all requests share.
 
+use std::time::Instant;
+
 use axum::body::{Body, Bytes, HttpBody};
 use http_body_util::BodyExt;
 use memchr::memmem;
@@ -19,14 +21,15 @@ pub enum Received {
     Whole(Bytes, Option<SemaphorePermit<'static>>),
     /// There was no room for it. This is [what comes before its object](envelope).
     Shed(Vec<u8>),
-    TooLarge,
+    /// With the rest of it, unread.
+    TooLarge(Body),
     Broken(axum::Error),
 }
 
 pub async fn receive(mut body: Body) -> Received {
     let declared = body.size_hint().lower();
     if declared > MAX_BODY as u64 {
-        return Received::TooLarge;
+        return Received::TooLarge(body);
     }
     let (mut bytes, mut share, mut shed, mut total) =
         (Vec::new(), None::<SemaphorePermit>, None, 0);
@@ -37,7 +40,7 @@ pub async fn receive(mut body: Body) -> Received {
         };
         total += part.len();
         match total {
-            _ if total > MAX_BODY => return Received::TooLarge,
+            _ if total > MAX_BODY => return Received::TooLarge(body),
             ..=SMALL if bytes.is_empty() && total as u64 == declared => {
                 return Received::Whole(part, None);
             }
@@ -57,6 +60,13 @@ pub async fn receive(mut body: Body) -> Received {
         }
     }
     shed.map_or_else(|| Received::Whole(bytes.into(), share), Received::Shed)
+}
+
+/// Reads and drops the rest of a refused body while its answer goes out. A client that is cut off
+/// as it sends reports that, and never sees the answer.
+pub fn discard(mut body: Body, deadline: Instant) {
+    let read = async move { while let Some(Ok(_)) = body.frame().await {} };
+    tokio::spawn(tokio::time::timeout_at(deadline.into(), read));
 }
 
 /// A review that ends where this one's object begins. The API server writes who asks for what first.

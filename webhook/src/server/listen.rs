@@ -12,7 +12,7 @@ use hyper_util::server::conn::auto;
 use hyper_util::service::TowerToHyperService;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{TcpListener, TcpStream};
-use tokio::sync::oneshot;
+use tokio::sync::{Notify, oneshot};
 use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 
@@ -70,8 +70,9 @@ pub async fn serve(listener: TcpListener, port: Port, routes: Router, server: Ar
 async fn greet(stream: TcpStream, port: Port, routes: Router, server: Arc<Server>) {
     let _ = stream.set_nodelay(true);
     if port == Port::Admin {
-        return converse(stream, false, port, routes, server).await;
+        return converse(Box::new(stream), false, port, routes, server).await;
     }
+    server.is_called_late();
     let Some(acceptor) = server.tls.acceptor() else { return };
     let handshake = tokio::select! {
         handshake = timeout(HANDSHAKE, acceptor.accept(stream)) => handshake,
@@ -80,14 +81,19 @@ async fn greet(stream: TcpStream, port: Port, routes: Router, server: Arc<Server
     match handshake {
         Ok(Ok(stream)) => {
             let http2 = stream.get_ref().1.alpn_protocol() == Some(b"h2");
-            converse(stream, http2, port, routes, server).await;
+            converse(Box::new(stream), http2, port, routes, server).await;
         }
         _ => drop(server.metrics.failed_handshakes.inc()),
     }
 }
 
+/// Plain or TLS. Behind a pointer, so that the HTTP server is compiled once.
+trait Stream: AsyncRead + AsyncWrite + Unpin + Send {}
+
+impl<S: AsyncRead + AsyncWrite + Unpin + Send> Stream for S {}
+
 async fn converse(
-    stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static,
+    stream: Box<dyn Stream>,
     http2: bool,
     port: Port,
     routes: Router,
@@ -97,7 +103,9 @@ async fn converse(
     let idle = Duration::from_secs(server.options.idle_seconds.into());
     // A task of its own watches the clock, so that a request pays for no timer.
     let (mut end, ending) = oneshot::channel::<()>();
-    let watched = used.clone();
+    let (watched, called) = (used.clone(), server.clone());
+    let called_late = Arc::new(Notify::new());
+    let closing = called_late.clone();
     tokio::spawn(async move {
         let fell_idle = async {
             sleep(idle).await;
@@ -105,10 +113,19 @@ async fn converse(
                 sleep(idle).await;
             }
         };
-        tokio::select! { () = fell_idle => {}, () = stopping(&server, port) => {}, () = end.closed() => {} }
+        tokio::select! {
+            () = fell_idle => {}
+            () = stopping(&server, port) => {}
+            () = closing.notified() => {}
+            () = end.closed() => {}
+        }
     });
     let service = service_fn(move |request| {
         used.store(true, Ordering::Relaxed);
+        // So that the client's next request finds another replica. HTTP/1.1 says so in its response.
+        if port == Port::Reviews && called.is_called_late() && http2 {
+            called_late.notify_one();
+        }
         routes.call(request)
     });
     let mut builder = auto::Builder::new(TokioExecutor::new());

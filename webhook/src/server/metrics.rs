@@ -8,8 +8,9 @@ use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 
-use super::Server;
+use super::audit_metrics::AuditMetrics;
 use super::state::Snapshot;
+use super::{Options, Server};
 use crate::admission::Answer;
 use crate::judge::Target;
 
@@ -68,8 +69,11 @@ fn registered<M: prometheus_client::registry::Metric + Clone>(
 }
 
 impl Metrics {
-    pub fn new() -> Self {
+    pub fn new(options: &Options) -> Self {
         let mut registry = Registry::with_prefix("foghorn");
+        if let Some(file) = &options.audit_summary {
+            registry.register_collector(Box::new(AuditMetrics(file.clone())));
+        }
         let all = &mut registry;
         let readings = [
             ("certificate_expiry_timestamp_seconds", "When the serving certificate expires"),

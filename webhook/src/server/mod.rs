@@ -1,7 +1,9 @@
 //! The admission server: listeners, routes, certificates, and following files and the cluster.
 
 mod admin;
+mod audit_metrics;
 mod authority;
+mod bind;
 mod body;
 mod cluster_watch;
 mod listen;
@@ -15,27 +17,19 @@ mod state;
 mod tls;
 mod validate;
 
-use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-use tokio::net::TcpListener;
 use tokio::signal::unix::{SignalKind, signal};
 
+use bind::bind;
 pub use options::Options;
 use options::in_pod;
+pub use state::check_config;
 use state::{Phase, Server};
 pub use tls::crypto;
-
-async fn bind(address: Option<SocketAddr>, port: u16, flag: &str) -> Result<TcpListener> {
-    let address = address
-        .unwrap_or_else(|| (if in_pod() { [0, 0, 0, 0] } else { [127, 0, 0, 1] }, port).into());
-    TcpListener::bind(address)
-        .await
-        .with_context(|| format!("cannot listen on {address}; choose another address with {flag}"))
-}
 
 /// Loads everything that an answer depends on, and starts the tasks that keep it current.
 async fn prepare(options: &Options) -> Result<Arc<Server>> {
@@ -73,8 +67,8 @@ pub async fn run(options: Options, announce: impl FnOnce(&str)) -> Result<()> {
         _ = terminate.recv() => return Ok(()),
         _ = interrupt.recv() => return Ok(()),
     };
-    let reviews = bind(options.listen, 8443, "--listen").await?;
-    let admin = bind(options.admin_listen, 8080, "--admin-listen").await?;
+    let reviews = bind(options.listen, 8443, "--listen")?;
+    let admin = bind(options.admin_listen, 8080, "--admin-listen")?;
     let (address, admin_address) = (reviews.local_addr()?, admin.local_addr()?);
     tokio::spawn(listen::serve(
         admin,
@@ -95,10 +89,11 @@ pub async fn run(options: Options, announce: impl FnOnce(&str)) -> Result<()> {
 
     tokio::select! { _ = terminate.recv() => {}, _ = interrupt.recv() => {} }
     // The API server goes on using open connections, and opens new ones until endpoints catch up.
-    let drain = options.drain_seconds.unwrap_or(if in_pod() { 5 } else { 0 });
-    tracing::info!(seconds = drain, "draining");
-    server.phase.send_replace(Phase::Draining);
-    tokio::select! { () = tokio::time::sleep(Duration::from_secs(drain.into())) => {}, _ = interrupt.recv() => {} }
+    let quiet = options.drain_seconds.unwrap_or(if in_pod() { 5 } else { 0 });
+    let limit = Duration::from_secs(quiet.max(options.drain_limit_seconds).into());
+    tracing::info!(seconds = quiet, "draining");
+    let drained = tokio::time::timeout(limit, server.drain(Duration::from_secs(quiet.into())));
+    tokio::select! { _ = drained => {}, _ = interrupt.recv() => {} }
     server.phase.send_replace(Phase::Stopping);
     let _ = tokio::time::timeout(Duration::from_secs(15), serving).await;
     server.tls.remove_made_here();

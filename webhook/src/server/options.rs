@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::value_parser;
 
 use crate::cluster::Connection;
-use crate::config::Flags;
+use crate::config::{Flags, namespaced_name};
 use crate::judge::Mode;
 
 /// Unlike an audit, a server does not take up a kubeconfig that merely lies around.
@@ -16,18 +16,21 @@ const KUBECONFIG_HELP: &str = "The kubeconfig file [default: none, and no cluste
 #[derive(Clone, clap::Args)]
 #[command(mut_arg("kubeconfig", |arg| arg.help(KUBECONFIG_HELP)))]
 pub struct Options {
-    /// Where to take reviews [default: 127.0.0.1:8443; in a Pod, 0.0.0.0:8443]
+    /// Where to take reviews [default: 127.0.0.1:8443; in a Pod, :8443, which is every IPv4 and IPv6 address]
     #[arg(long, env = "FOGHORN_LISTEN", value_name = "ADDR", value_parser = address)]
     pub(super) listen: Option<SocketAddr>,
-    /// Where to serve probes, metrics and /policies [default: 127.0.0.1:8080; in a Pod, 0.0.0.0:8080]
+    /// Where to serve probes, metrics and /policies [default: 127.0.0.1:8080; in a Pod, :8080]
     #[arg(long, env = "FOGHORN_ADMIN_LISTEN", value_name = "ADDR", value_parser = address)]
     pub(super) admin_listen: Option<SocketAddr>,
     /// The mode of targets that name none, and the strictest that any may have [default: enforce]
     #[arg(long, env = "FOGHORN_MODE")]
     pub(super) mode: Option<Mode>,
-    /// How long to go on answering after SIGTERM [default: 0; in a Pod, 5]
+    /// After SIGTERM, go on answering until no request has come for this long [default: 0; in a Pod, 5]
     #[arg(long, env = "FOGHORN_DRAIN_SECONDS", value_name = "SECONDS")]
     pub(super) drain_seconds: Option<u16>,
+    /// How long requests may prolong that. Keep it below the Pod's grace period
+    #[arg(long, env = "FOGHORN_DRAIN_LIMIT_SECONDS", value_name = "SECONDS", default_value_t = 20)]
+    pub(super) drain_limit_seconds: u16,
     /// How long a connection may bring no request. Keep it above the API server's own 90
     #[arg(long, env = "FOGHORN_IDLE_SECONDS", value_name = "SECONDS", default_value_t = 100, value_parser = value_parser!(u16).range(1..))]
     pub(super) idle_seconds: u16,
@@ -40,6 +43,9 @@ pub struct Options {
     /// Start even if a policy source does not load, and serve the rest
     #[arg(long, env = "FOGHORN_SKIP_BROKEN_POLICIES")]
     pub(super) skip_broken_policies: bool,
+    /// Serve as metrics the verdicts in this file, the summary.json of `audit --save-plan`
+    #[arg(long, env = "FOGHORN_AUDIT_SUMMARY", value_name = "FILE")]
+    pub(super) audit_summary: Option<PathBuf>,
     #[command(flatten)]
     pub(super) tls: Tls,
     #[command(flatten)]
@@ -59,7 +65,7 @@ pub struct Tls {
     pub tls_key: Option<PathBuf>,
     /// Make and rotate a certificate for this Service, kept in the Secret NAME-tls, and set the
     /// caBundle of the ValidatingWebhookConfiguration NAME
-    #[arg(long, env = "FOGHORN_MANAGE_CERTIFICATE", value_name = "NAMESPACE/NAME", conflicts_with = "tls_cert", value_parser = service)]
+    #[arg(long, env = "FOGHORN_MANAGE_CERTIFICATE", value_name = "NAMESPACE/NAME", conflicts_with = "tls_cert", value_parser = namespaced_name)]
     pub manage_certificate: Option<(String, String)>,
     /// How long such a certificate lasts; its authority lasts four times as long
     #[arg(long, env = "FOGHORN_CERTIFICATE_SECONDS", value_name = "SECONDS", default_value_t = 90 * 86_400, value_parser = value_parser!(u32).range(12..))]
@@ -78,17 +84,11 @@ impl Options {
 /// `HOST:PORT`, or `:PORT` for every interface.
 fn address(text: &str) -> Result<SocketAddr, String> {
     let text = if text.starts_with(':') {
-        format!("0.0.0.0{text}")
+        format!("[::]{text}")
     } else {
         text.replace("localhost:", "127.0.0.1:")
     };
     text.parse().map_err(|_| "expected an address such as 127.0.0.1:8443".into())
-}
-
-fn service(text: &str) -> Result<(String, String), String> {
-    let (namespace, name) = text.split_once('/').ok_or("expected NAMESPACE/NAME")?;
-    [namespace, name].iter().try_for_each(|part| crate::engine::check_name("name", part))?;
-    Ok((namespace.into(), name.into()))
 }
 
 pub fn in_pod() -> bool {

@@ -1,10 +1,11 @@
 //! What the server holds: one snapshot that requests read and that changes replace.
 
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 use arc_swap::ArcSwap;
-use tokio::sync::watch;
+use tokio::sync::{Notify, watch};
 
 use super::Options;
 use super::metrics::Metrics;
@@ -51,6 +52,8 @@ pub struct Snapshot {
 pub struct Server {
     pub options: Options,
     pub phase: watch::Sender<Phase>,
+    /// Told of each connection and review while the server drains.
+    calls: Notify,
     pub tls: Tls,
     pub metrics: Metrics,
     pub labels: Labels,
@@ -130,8 +133,17 @@ fn load(
     for exception in setup.config.file.exceptions.iter().filter(|one| !one.is_in_force()) {
         tracing::warn!(exception = exception.describe(0), "an exception has expired");
     }
+    setup.set.policies.iter().try_for_each(|policy| policy.warm_up())?;
     let lanes = Lanes::new(&setup.set, previous.map(|old| &*old.lanes));
     Ok(Loaded { setup: Arc::new(setup), lanes: Arc::new(lanes), baseline })
+}
+
+/// Fails if a server would not start with these files, or if one that runs would refuse to take
+/// them up. It reads neither the cluster nor the serving certificate.
+pub fn check_config(options: &Options) -> Result<()> {
+    let loaded = load(options, Config::read(&options.flags)?, &PullCache::default(), None)?;
+    super::tls::check_client_ca(options)?;
+    loaded.setup.require_known_names()
 }
 
 /// A baseline that has become unreadable keeps its last good version. One that never was readable is
@@ -171,9 +183,10 @@ impl Server {
         Ok(Self {
             snapshot: ArcSwap::from_pointee(first.judged()?),
             tls: Tls::new(&options)?,
+            metrics: Metrics::new(&options),
             options,
             phase: watch::Sender::new(Phase::Serving),
-            metrics: Metrics::new(),
+            calls: Notify::new(),
             labels: Labels::default(),
             pulled,
             changing: Mutex::default(),
@@ -187,6 +200,22 @@ impl Server {
 
     pub fn is_serving(&self) -> bool {
         *self.phase.borrow() == Phase::Serving
+    }
+
+    /// Notes a connection or a review, which prolongs a drain. Says whether there is one.
+    pub fn is_called_late(&self) -> bool {
+        let is_late = !self.is_serving();
+        if is_late {
+            self.calls.notify_one();
+        }
+        is_late
+    }
+
+    /// Turns unready, and returns once nobody has called for this long.
+    pub async fn drain(&self, quiet: Duration) {
+        self.phase.send_replace(Phase::Draining);
+        while !quiet.is_zero() && tokio::time::timeout(quiet, self.calls.notified()).await.is_ok() {
+        }
     }
 
     pub fn reload_error(&self) -> Option<String> {

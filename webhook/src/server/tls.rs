@@ -9,6 +9,7 @@ use arc_swap::ArcSwapOption;
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use rustls::server::WebPkiClientVerifier;
+use rustls::server::danger::ClientCertVerifier;
 use rustls::sign::{CertifiedKey, SingleCertAndKey};
 use rustls::{RootCertStore, ServerConfig};
 use tempfile::NamedTempFile;
@@ -57,6 +58,21 @@ pub fn certified(chain: &[u8], key: &[u8]) -> Result<CertifiedKey> {
 
 fn read(file: &Path, flag: &str) -> Result<Vec<u8>> {
     std::fs::read(file).with_context(|| format!("{flag}: cannot read {}", file.display()))
+}
+
+/// Demands a certificate from these authorities, if there are any.
+fn verifier(authorities: Option<Vec<u8>>) -> Result<Arc<dyn ClientCertVerifier>> {
+    let Some(pem) = authorities else { return Ok(WebPkiClientVerifier::no_client_auth()) };
+    let mut roots = RootCertStore::empty();
+    roots.add_parsable_certificates(certificates(&pem).context("--client-ca")?);
+    WebPkiClientVerifier::builder_with_provider(roots.into(), crypto())
+        .build()
+        .context("--client-ca")
+}
+
+pub fn check_client_ca(options: &Options) -> Result<()> {
+    let file = options.tls.client_ca.as_deref();
+    verifier(file.map(|file| read(file, "--client-ca")).transpose()?).map(drop)
 }
 
 impl Tls {
@@ -109,16 +125,7 @@ impl Tls {
         if self.current.load().as_ref().is_some_and(|served| served.material == material) {
             return Ok(());
         }
-        let verifier = match clients {
-            None => WebPkiClientVerifier::no_client_auth(),
-            Some(pem) => {
-                let mut roots = RootCertStore::empty();
-                roots.add_parsable_certificates(certificates(&pem).context("--client-ca")?);
-                WebPkiClientVerifier::builder_with_provider(roots.into(), crypto())
-                    .build()
-                    .context("--client-ca")?
-            }
-        };
+        let verifier = verifier(clients)?;
         let certificate =
             SingleCertAndKey::from(certified(chain, key).context("--tls-cert and --tls-key")?);
         let builder =

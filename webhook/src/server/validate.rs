@@ -121,7 +121,8 @@ async fn review(
     let (body, _share) = match received {
         Ok(Received::Whole(body, share)) => (body, share),
         Ok(Received::Shed(envelope)) => return shed(&envelope),
-        Ok(Received::TooLarge) => {
+        Ok(Received::TooLarge(rest)) => {
+            body::discard(rest, deadline);
             return Err((
                 StatusCode::PAYLOAD_TOO_LARGE,
                 format!("the body is larger than the review limit of {} MiB", MAX_BODY >> 20),

@@ -1,6 +1,6 @@
 //! The optional export through which a policy gives the versions of add-ons.
 
-use super::{Code, guarded};
+use super::{Code, Fault, guarded};
 use crate::contract::{Addon, AddonVersion};
 
 #[allow(missing_docs, unsafe_code)]
@@ -14,7 +14,7 @@ const EXPORT: &str = "foghorn:addons/catalog@1.0.";
 
 impl Code {
     /// Empty for a policy that has no catalog.
-    pub fn catalog(&self) -> Result<Vec<Addon>, String> {
+    pub fn catalog(&self) -> Result<Vec<Addon>, Fault> {
         let linked = self.linked()?.instance_pre();
         if !self.exports(EXPORT) {
             return Ok(Vec::new());
@@ -26,7 +26,7 @@ impl Code {
                 .call_addons(store)
         })?;
         let addons: Result<_, String> = addons.into_iter().map(addon).collect();
-        addons.map_err(|reason| format!("has an invalid catalog: {reason}"))
+        addons.map_err(|reason| format!("has an invalid catalog: {reason}").into())
     }
 }
 

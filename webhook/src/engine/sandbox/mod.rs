@@ -22,7 +22,7 @@ use crate::contract::{Fact, Manifest, Subject};
 use bindings::additions::Additions;
 use state::State;
 
-/// How long one call may run.
+/// How much processor time one call may take.
 pub const CALL_TIME: Duration = Duration::from_secs(1);
 /// How much memory an instance may have, all its memories and tables together.
 const MEMORY: usize = 64 << 20;
@@ -34,6 +34,24 @@ pub const INSTANCES: usize = 32;
 pub const STACK: usize = 8 << 20;
 /// How often running policies look at the clock.
 const TICK: Duration = Duration::from_millis(10);
+
+const NO_ADDRESS_SPACE: &str = "the system refused the 4 GiB of address space that each sandbox \
+    reserves, though it uses little of it; lift the limit on virtual memory, as with `ulimit -v unlimited`";
+
+/// Why a sandbox gave no answer.
+#[derive(Clone)]
+pub enum Fault {
+    /// A phrase that follows the policy's name.
+    Policy(String),
+    /// A sentence about the machine, for which no policy is to blame.
+    Host(String),
+}
+
+impl From<String> for Fault {
+    fn from(phrase: String) -> Self {
+        Self::Policy(phrase)
+    }
+}
 
 struct Runtime {
     engine: Engine,
@@ -105,11 +123,18 @@ pub fn stored_manifest(bytes: &[u8]) -> Result<Manifest> {
     Ok(manifest)
 }
 
+/// What the build has compressed.
+pub fn inflated(embedded: &'static [u8]) -> Vec<u8> {
+    let (mut reader, mut bytes) = (flate2::bufread::DeflateDecoder::new(embedded), Vec::new());
+    std::io::Read::read_to_end(&mut reader, &mut bytes).expect("the build has written it");
+    bytes
+}
+
 /// A policy's machine code.
 pub struct Code {
     /// What the build compiled, if it is a built-in. It is linked only when first needed.
     embedded: &'static [u8],
-    linked: OnceLock<Result<Linked, String>>,
+    linked: OnceLock<Result<Linked, Fault>>,
 }
 
 type Linked = bindings::PolicyPre<State>;
@@ -141,14 +166,16 @@ impl Code {
     }
 
     #[allow(unsafe_code)]
-    fn linked(&self) -> Result<&Linked, String> {
+    fn linked(&self) -> Result<&Linked, Fault> {
         // SAFETY: these bytes are the output of `precompile_component` in build.rs.
-        let load =
-            || Self::link(&unsafe { Component::deserialize(&runtime()?.engine, self.embedded) }?);
-        self.linked
-            .get_or_init(|| load().map_err(|error| format!("cannot be loaded: {error:#}")))
-            .as_ref()
-            .map_err(Clone::clone)
+        let load = || {
+            Self::link(&unsafe {
+                Component::deserialize(&runtime()?.engine, inflated(self.embedded))
+            }?)
+        };
+        // A built-in was linked once during the build, so only the machine can be at fault.
+        let blamed = |error| Fault::Host(format!("a built-in policy cannot be loaded: {error:#}"));
+        self.linked.get_or_init(|| load().map_err(blamed)).as_ref().map_err(Clone::clone)
     }
 
     /// The names of what it imports, and of what it exports.
@@ -179,7 +206,7 @@ impl Code {
     }
 
     /// A fresh instance. None of its calls runs past `deadline`.
-    pub fn instantiate(&self, deadline: Option<Instant>) -> Result<Instance, String> {
+    pub fn instantiate(&self, deadline: Option<Instant>) -> Result<Instance, Fault> {
         let (linked, mut store) = (self.linked()?, self.store(deadline)?);
         let policy = guarded(&mut store, |store| linked.instantiate(store))?;
         Ok(Instance { store, policy })
@@ -187,7 +214,7 @@ impl Code {
 
     /// The policy's manifest, with its declaration if it has one. The outer error is the sandbox's;
     /// the inner one is the policy's word on its settings.
-    pub fn describe(&self, settings: &str) -> Result<Result<Manifest, String>, String> {
+    pub fn describe(&self, settings: &str) -> Result<Result<Manifest, String>, Fault> {
         let linked = self.linked()?.instance_pre();
         let declares = self.exports(additions::EXPORT);
         guarded(&mut self.store(None)?, |store| {
@@ -205,12 +232,12 @@ impl Code {
         })
     }
 
-    fn store(&self, deadline: Option<Instant>) -> Result<Store<State>, String> {
+    fn store(&self, deadline: Option<Instant>) -> Result<Store<State>, Fault> {
         let mut store = Store::new(self.linked()?.engine(), State::new(deadline));
         store.limiter(|state| state);
         store.set_hostcall_fuel(OUTPUT);
-        store.epoch_deadline_callback(|store| {
-            Ok(if store.data().is_late() {
+        store.epoch_deadline_callback(|mut store| {
+            Ok(if store.data_mut().is_late() {
                 UpdateDeadline::Interrupt
             } else {
                 UpdateDeadline::Continue(1)
@@ -238,7 +265,7 @@ fn at_low_priority<T: Send>(work: impl FnOnce() -> T + Send) -> T {
 fn guarded<T>(
     store: &mut Store<State>,
     run: impl FnOnce(&mut Store<State>) -> wasmtime::Result<T>,
-) -> Result<T, String> {
+) -> Result<T, Fault> {
     store.data_mut().start_call();
     store.set_epoch_deadline(1);
     run(store).map_err(|error| store.data_mut().explain(&error))
@@ -257,7 +284,7 @@ impl Instance {
         lookup: Option<Lookup>,
         settings: &str,
         manifest: &Manifest,
-    ) -> Result<Vec<Fact>, String> {
+    ) -> Result<Vec<Fact>, Fault> {
         let subject = convert::subject(subject);
         self.store.data_mut().lookup = lookup;
         let findings = guarded(&mut self.store, |store| {
@@ -267,7 +294,7 @@ impl Instance {
         let facts = findings.into_iter().map(|finding| convert::fact(finding, manifest));
         facts
             .collect::<Result<_, _>>()
-            .map_err(|reason| format!("returned invalid output: {reason}"))
+            .map_err(|reason| format!("returned invalid output: {reason}").into())
     }
 
     /// The lines that it has logged.

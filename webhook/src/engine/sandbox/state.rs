@@ -2,10 +2,11 @@
 
 use std::time::{Duration, Instant};
 
+use rustix::time::{ClockId, clock_gettime};
 use wasmtime::{ResourceLimiter, Trap};
 
 use super::bindings::foghorn::policy::{host, types};
-use super::{CALL_TIME, MEMORY, OUTPUT};
+use super::{CALL_TIME, Fault, MEMORY, OUTPUT};
 use crate::engine::related::Lookup;
 use crate::text::{printable, shortened};
 
@@ -17,7 +18,9 @@ const LINE_BYTES: usize = 1000;
 pub struct State {
     /// When the whole review must end.
     deadline: Option<Instant>,
-    call_deadline: Instant,
+    /// The thread's processor time when the present call must end. Most calls end before the clock
+    /// first ticks, and so never read it.
+    call_limit: Option<Duration>,
     memory: usize,
     out_of_memory: bool,
     panic: Option<String>,
@@ -32,7 +35,7 @@ impl State {
     pub fn new(deadline: Option<Instant>) -> Self {
         Self {
             deadline,
-            call_deadline: Instant::now(),
+            call_limit: None,
             memory: 0,
             out_of_memory: false,
             panic: None,
@@ -43,24 +46,32 @@ impl State {
     }
 
     pub fn start_call(&mut self) {
-        let own = Instant::now() + CALL_TIME;
-        self.call_deadline = self.deadline.map_or(own, |deadline| deadline.min(own));
+        self.call_limit = None;
     }
 
     /// Gives the present call back some time that was not the policy's.
     pub fn extend_call(&mut self, time: Duration) {
-        self.call_deadline += time;
+        self.call_limit.iter_mut().for_each(|limit| *limit += time);
     }
 
-    pub fn is_late(&self) -> bool {
-        Instant::now() >= self.call_deadline
+    fn is_past_deadline(&self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 
-    /// Why a call failed, as a phrase that follows the policy's name.
-    pub fn explain(&mut self, error: &wasmtime::Error) -> String {
+    /// A call is charged only the time for which it ran, so that a busy machine is not its fault.
+    pub fn is_late(&mut self) -> bool {
+        let used = Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).unwrap_or_default();
+        used >= *self.call_limit.get_or_insert(used + CALL_TIME) || self.is_past_deadline()
+    }
+
+    /// Why a call failed.
+    pub fn explain(&mut self, error: &wasmtime::Error) -> Fault {
+        if error.root_cause().downcast_ref() == Some(&rustix::io::Errno::NOMEM) {
+            return Fault::Host(super::NO_ADDRESS_SPACE.into());
+        }
         let cause = error.root_cause().to_string();
-        match (error.downcast_ref::<Trap>(), self.panic.take()) {
-            (Some(Trap::Interrupt), _) if self.deadline == Some(self.call_deadline) => {
+        Fault::Policy(match (error.downcast_ref::<Trap>(), self.panic.take()) {
+            (Some(Trap::Interrupt), _) if self.is_past_deadline() => {
                 "ran past the request's time limit".into()
             }
             (Some(Trap::Interrupt), _) => {
@@ -74,7 +85,7 @@ impl State {
                 format!("ran past the output limit of {} MiB", OUTPUT >> 20)
             }
             _ => format!("broke the contract: {cause}"),
-        }
+        })
     }
 
     fn grow(&mut self, bytes: usize) -> bool {
