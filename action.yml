@@ -18,7 +18,7 @@ runs:
     - id: source
       shell: bash
       working-directory: ${{ github.action_path }}
-      run: echo "key=$(find Cargo.* rust-toolchain.toml wit policies templates webhook -type f | sort | xargs shasum | shasum | cut -d' ' -f1)" >>"$GITHUB_OUTPUT"
+      run: echo "key=$(find Cargo.* rust-toolchain.toml wit policies templates webhook manifests/chart/files -type f | sort | xargs shasum | shasum | cut -d' ' -f1)" >>"$GITHUB_OUTPUT"
     - id: cache
       uses: actions/cache/restore@v5
       with:

@@ -303,6 +303,57 @@ webhooks:
         expression: >-
           !(request.resource.group in ['authentication.k8s.io', 'authorization.k8s.io', 'coordination.k8s.io', 'events.k8s.io', 'openreports.io'])
           && !(request.resource.group == '' && request.resource.resource in ['secrets', 'events', 'bindings'])
+      - name: not-the-control-plane
+        expression: >-
+          !(has(request.userInfo.username) && (
+          request.userInfo.username.startsWith('system:serviceaccount:kube-system:') && request.userInfo.username.substring(34) in
+          ["attachdetach-controller", "certificate-controller", "clusterrole-aggregation-controller",
+          "cronjob-controller", "daemon-set-controller", "deployment-controller", "device-taint-eviction-controller",
+          "disruption-controller", "endpoint-controller", "endpointslice-controller",
+          "endpointslicemirroring-controller", "ephemeral-volume-controller", "expand-controller",
+          "generic-garbage-collector", "horizontal-pod-autoscaler", "job-controller",
+          "kube-apiserver-serving-clustertrustbundle-publisher", "legacy-service-account-token-cleaner",
+          "namespace-controller", "node-controller", "persistent-volume-binder", "pod-garbage-collector",
+          "podcertificaterequestcleaner", "pv-protection-controller", "pvc-protection-controller",
+          "replicaset-controller", "replication-controller", "resource-claim-controller", "resourcequota-controller",
+          "root-ca-cert-publisher", "route-controller", "selinux-warning-controller", "service-account-controller",
+          "service-cidrs-controller", "service-controller", "statefulset-controller",
+          "storage-version-garbage-collector", "storage-version-migrator-controller", "ttl-after-finished-controller",
+          "ttl-controller", "validatingadmissionpolicy-status-controller",
+          "volumeattributesclass-protection-controller", "podgroup-protection-controller",
+          "resourcepoolstatusrequest-controller", "bootstrap-signer", "token-cleaner", "cloud-provider",
+          "kube-controller-manager", "kube-scheduler", "kube-proxy", "cloud-controller-manager",
+          "cloud-node-controller", "aws-cloud-provider", "tagging-controller", "gke-service-controller",
+          "gke-tenant-controller-manager", "cloud-node-manager"]
+          || request.userInfo.username.startsWith('system:node:')
+          || request.userInfo.username.startsWith('system:bootstrap:')
+          || request.userInfo.username.startsWith('eks:')
+          || request.userInfo.username.startsWith('system:gke-')
+          || request.userInfo.username in
+          ["system:apiserver", "system:kube-controller-manager", "system:kube-scheduler", "system:kube-proxy",
+          "system:cloud-controller-manager", "cloud-controller-manager", "system:k3s-supervisor",
+          "system:k3s-controller", "k3s-cloud-controller-manager", "system:rke2-supervisor", "system:rke2-controller",
+          "rke2-cloud-controller-manager", "system:addon-manager", "system:cluster-autoscaler", "system:clustermetrics",
+          "system:konnectivity-server", "system:kubestore-collector", "system:metrics-server-nanny",
+          "system:vpa-recommender", "gcp:kube-bootstrap", "system:gcp-controller-manager", "system:controller:glbc",
+          "system:l4-lb-controller", "system:l7-lb-controller", "system:l7-lb-controller-neg",
+          "system:maintenance-controller", "system:managed-certificate-controller", "system:master-prom-to-sd-monitor",
+          "system:node-problem-detector", "system:pdcsi-controller", "system:resource-tracker",
+          "system:snapshot-controller", "aksService", "hcpService", "readinessChecker", "system:kube-apiserver"]
+          )) && !(has(request.userInfo.groups) && request.userInfo.groups.exists(group, group in ["system:nodes","eks:managed"]))
+      - name: may-change-a-finding
+        expression: >-
+          request.operation != 'UPDATE' || (has(request.dryRun) && request.dryRun)
+          || !has(object.metadata) || !has(oldObject.metadata) || size(object) != size(oldObject)
+          || ((has(object.metadata.finalizers) ? size(object.metadata.finalizers) : 0)
+          >= (has(oldObject.metadata.finalizers) ? size(oldObject.metadata.finalizers) : 0)
+          && has(request.options) && request.options != null && has(request.options.fieldManager))
+          || (has(object.metadata.finalizers) && !(has(oldObject.metadata.finalizers)
+          && object.metadata.finalizers.all(name, name in oldObject.metadata.finalizers)))
+          || oldObject.metadata.exists(key, !(key in ['finalizers', 'managedFields']) && !(key in object.metadata))
+          || object.metadata.exists(key, !(key in ['finalizers', 'managedFields'])
+          && !(key in oldObject.metadata && object.metadata[key] == oldObject.metadata[key]))
+          || object.exists(key, key != 'metadata' && !(key in oldObject && object[key] == oldObject[key]))
   - name: cluster.foghorn.dev
     failurePolicy: Ignore
     timeoutSeconds: 5
@@ -324,6 +375,57 @@ webhooks:
         expression: >-
           !(request.resource.group in ['authentication.k8s.io', 'authorization.k8s.io', 'coordination.k8s.io', 'events.k8s.io', 'openreports.io'])
           && !(request.resource.group == '' && request.resource.resource in ['secrets', 'events', 'bindings'])
+      - name: not-the-control-plane
+        expression: >-
+          !(has(request.userInfo.username) && (
+          request.userInfo.username.startsWith('system:serviceaccount:kube-system:') && request.userInfo.username.substring(34) in
+          ["attachdetach-controller", "certificate-controller", "clusterrole-aggregation-controller",
+          "cronjob-controller", "daemon-set-controller", "deployment-controller", "device-taint-eviction-controller",
+          "disruption-controller", "endpoint-controller", "endpointslice-controller",
+          "endpointslicemirroring-controller", "ephemeral-volume-controller", "expand-controller",
+          "generic-garbage-collector", "horizontal-pod-autoscaler", "job-controller",
+          "kube-apiserver-serving-clustertrustbundle-publisher", "legacy-service-account-token-cleaner",
+          "namespace-controller", "node-controller", "persistent-volume-binder", "pod-garbage-collector",
+          "podcertificaterequestcleaner", "pv-protection-controller", "pvc-protection-controller",
+          "replicaset-controller", "replication-controller", "resource-claim-controller", "resourcequota-controller",
+          "root-ca-cert-publisher", "route-controller", "selinux-warning-controller", "service-account-controller",
+          "service-cidrs-controller", "service-controller", "statefulset-controller",
+          "storage-version-garbage-collector", "storage-version-migrator-controller", "ttl-after-finished-controller",
+          "ttl-controller", "validatingadmissionpolicy-status-controller",
+          "volumeattributesclass-protection-controller", "podgroup-protection-controller",
+          "resourcepoolstatusrequest-controller", "bootstrap-signer", "token-cleaner", "cloud-provider",
+          "kube-controller-manager", "kube-scheduler", "kube-proxy", "cloud-controller-manager",
+          "cloud-node-controller", "aws-cloud-provider", "tagging-controller", "gke-service-controller",
+          "gke-tenant-controller-manager", "cloud-node-manager"]
+          || request.userInfo.username.startsWith('system:node:')
+          || request.userInfo.username.startsWith('system:bootstrap:')
+          || request.userInfo.username.startsWith('eks:')
+          || request.userInfo.username.startsWith('system:gke-')
+          || request.userInfo.username in
+          ["system:apiserver", "system:kube-controller-manager", "system:kube-scheduler", "system:kube-proxy",
+          "system:cloud-controller-manager", "cloud-controller-manager", "system:k3s-supervisor",
+          "system:k3s-controller", "k3s-cloud-controller-manager", "system:rke2-supervisor", "system:rke2-controller",
+          "rke2-cloud-controller-manager", "system:addon-manager", "system:cluster-autoscaler", "system:clustermetrics",
+          "system:konnectivity-server", "system:kubestore-collector", "system:metrics-server-nanny",
+          "system:vpa-recommender", "gcp:kube-bootstrap", "system:gcp-controller-manager", "system:controller:glbc",
+          "system:l4-lb-controller", "system:l7-lb-controller", "system:l7-lb-controller-neg",
+          "system:maintenance-controller", "system:managed-certificate-controller", "system:master-prom-to-sd-monitor",
+          "system:node-problem-detector", "system:pdcsi-controller", "system:resource-tracker",
+          "system:snapshot-controller", "aksService", "hcpService", "readinessChecker", "system:kube-apiserver"]
+          )) && !(has(request.userInfo.groups) && request.userInfo.groups.exists(group, group in ["system:nodes","eks:managed"]))
+      - name: may-change-a-finding
+        expression: >-
+          request.operation != 'UPDATE' || (has(request.dryRun) && request.dryRun)
+          || !has(object.metadata) || !has(oldObject.metadata) || size(object) != size(oldObject)
+          || ((has(object.metadata.finalizers) ? size(object.metadata.finalizers) : 0)
+          >= (has(oldObject.metadata.finalizers) ? size(oldObject.metadata.finalizers) : 0)
+          && has(request.options) && request.options != null && has(request.options.fieldManager))
+          || (has(object.metadata.finalizers) && !(has(oldObject.metadata.finalizers)
+          && object.metadata.finalizers.all(name, name in oldObject.metadata.finalizers)))
+          || oldObject.metadata.exists(key, !(key in ['finalizers', 'managedFields']) && !(key in object.metadata))
+          || object.metadata.exists(key, !(key in ['finalizers', 'managedFields'])
+          && !(key in oldObject.metadata && object.metadata[key] == oldObject.metadata[key]))
+          || object.exists(key, key != 'metadata' && !(key in oldObject && object[key] == oldObject[key]))
   - name: kube-system.foghorn.dev
     failurePolicy: Ignore
     timeoutSeconds: 5
@@ -345,3 +447,54 @@ webhooks:
         expression: >-
           !(request.resource.group in ['authentication.k8s.io', 'authorization.k8s.io', 'coordination.k8s.io', 'events.k8s.io', 'openreports.io'])
           && !(request.resource.group == '' && request.resource.resource in ['secrets', 'events', 'bindings'])
+      - name: not-the-control-plane
+        expression: >-
+          !(has(request.userInfo.username) && (
+          request.userInfo.username.startsWith('system:serviceaccount:kube-system:') && request.userInfo.username.substring(34) in
+          ["attachdetach-controller", "certificate-controller", "clusterrole-aggregation-controller",
+          "cronjob-controller", "daemon-set-controller", "deployment-controller", "device-taint-eviction-controller",
+          "disruption-controller", "endpoint-controller", "endpointslice-controller",
+          "endpointslicemirroring-controller", "ephemeral-volume-controller", "expand-controller",
+          "generic-garbage-collector", "horizontal-pod-autoscaler", "job-controller",
+          "kube-apiserver-serving-clustertrustbundle-publisher", "legacy-service-account-token-cleaner",
+          "namespace-controller", "node-controller", "persistent-volume-binder", "pod-garbage-collector",
+          "podcertificaterequestcleaner", "pv-protection-controller", "pvc-protection-controller",
+          "replicaset-controller", "replication-controller", "resource-claim-controller", "resourcequota-controller",
+          "root-ca-cert-publisher", "route-controller", "selinux-warning-controller", "service-account-controller",
+          "service-cidrs-controller", "service-controller", "statefulset-controller",
+          "storage-version-garbage-collector", "storage-version-migrator-controller", "ttl-after-finished-controller",
+          "ttl-controller", "validatingadmissionpolicy-status-controller",
+          "volumeattributesclass-protection-controller", "podgroup-protection-controller",
+          "resourcepoolstatusrequest-controller", "bootstrap-signer", "token-cleaner", "cloud-provider",
+          "kube-controller-manager", "kube-scheduler", "kube-proxy", "cloud-controller-manager",
+          "cloud-node-controller", "aws-cloud-provider", "tagging-controller", "gke-service-controller",
+          "gke-tenant-controller-manager", "cloud-node-manager"]
+          || request.userInfo.username.startsWith('system:node:')
+          || request.userInfo.username.startsWith('system:bootstrap:')
+          || request.userInfo.username.startsWith('eks:')
+          || request.userInfo.username.startsWith('system:gke-')
+          || request.userInfo.username in
+          ["system:apiserver", "system:kube-controller-manager", "system:kube-scheduler", "system:kube-proxy",
+          "system:cloud-controller-manager", "cloud-controller-manager", "system:k3s-supervisor",
+          "system:k3s-controller", "k3s-cloud-controller-manager", "system:rke2-supervisor", "system:rke2-controller",
+          "rke2-cloud-controller-manager", "system:addon-manager", "system:cluster-autoscaler", "system:clustermetrics",
+          "system:konnectivity-server", "system:kubestore-collector", "system:metrics-server-nanny",
+          "system:vpa-recommender", "gcp:kube-bootstrap", "system:gcp-controller-manager", "system:controller:glbc",
+          "system:l4-lb-controller", "system:l7-lb-controller", "system:l7-lb-controller-neg",
+          "system:maintenance-controller", "system:managed-certificate-controller", "system:master-prom-to-sd-monitor",
+          "system:node-problem-detector", "system:pdcsi-controller", "system:resource-tracker",
+          "system:snapshot-controller", "aksService", "hcpService", "readinessChecker", "system:kube-apiserver"]
+          )) && !(has(request.userInfo.groups) && request.userInfo.groups.exists(group, group in ["system:nodes","eks:managed"]))
+      - name: may-change-a-finding
+        expression: >-
+          request.operation != 'UPDATE' || (has(request.dryRun) && request.dryRun)
+          || !has(object.metadata) || !has(oldObject.metadata) || size(object) != size(oldObject)
+          || ((has(object.metadata.finalizers) ? size(object.metadata.finalizers) : 0)
+          >= (has(oldObject.metadata.finalizers) ? size(oldObject.metadata.finalizers) : 0)
+          && has(request.options) && request.options != null && has(request.options.fieldManager))
+          || (has(object.metadata.finalizers) && !(has(oldObject.metadata.finalizers)
+          && object.metadata.finalizers.all(name, name in oldObject.metadata.finalizers)))
+          || oldObject.metadata.exists(key, !(key in ['finalizers', 'managedFields']) && !(key in object.metadata))
+          || object.metadata.exists(key, !(key in ['finalizers', 'managedFields'])
+          && !(key in oldObject.metadata && object.metadata[key] == oldObject.metadata[key]))
+          || object.exists(key, key != 'metadata' && !(key in oldObject && object[key] == oldObject[key]))

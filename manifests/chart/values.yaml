@@ -35,6 +35,9 @@ webhook:
   failurePolicy: Ignore
   timeoutSeconds: 5
   excludeNamespaces: []
+  # Also review what the control plane and kubelets write, and updates that cannot change a finding.
+  # None of those can be denied, so they only add to the log and the metrics.
+  allWrites: false
   # For the ValidatingWebhookConfiguration alone.
   labels: {}
   annotations: {}

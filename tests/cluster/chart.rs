@@ -31,7 +31,7 @@ fn in_namespace(name: &str, namespace: &str) -> String {
     manifest(name).replace("namespace: default", &format!("namespace: {namespace}"))
 }
 
-fn wait_until_called(plane: &ControlPlane) {
+pub fn wait_until_called(plane: &ControlPlane) {
     eventually("the webhook to answer", || {
         dry_run(plane, &manifest("ipvs.yaml"))
             .stderr
@@ -40,7 +40,7 @@ fn wait_until_called(plane: &ControlPlane) {
     });
 }
 
-fn requests(replicas: &[Server]) -> u64 {
+pub fn requests(replicas: &[Server]) -> u64 {
     let count = |replica: &Server| {
         let metrics = replica.get("/metrics").text().unwrap();
         metrics

@@ -10,4 +10,5 @@ mod eviction;
 mod fixes;
 mod repairs;
 mod replicas;
+mod sent;
 mod webhook;

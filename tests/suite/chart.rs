@@ -2,25 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::support::chart::{EVERYTHING, helm};
+use crate::support::chart::{EVERYTHING, helm, of_kind, rendered};
 use crate::support::{Folder, root, run, tool};
-
-/// The objects that Helm has rendered.
-fn objects(yaml: &str) -> Vec<Value> {
-    let mut kubectl = std::process::Command::new(tool("kubectl").unwrap());
-    kubectl.args(["patch", "--local", "--type=merge", "-p={}", "-o=json", "-f=-"]);
-    let printed = run(&mut kubectl, yaml).exits(0).stdout;
-    serde_json::Deserializer::from_str(&printed).into_iter().map(Result::unwrap).collect()
-}
-
-fn rendered(args: &[&str]) -> Option<Vec<Value>> {
-    tool("helm").and(tool("kubectl"))?;
-    Some(objects(&helm("template", args).exits(0).stdout))
-}
-
-fn of_kind<'o>(objects: &'o [Value], kind: &str) -> &'o Value {
-    objects.iter().find(|object| object["kind"] == kind).unwrap()
-}
 
 #[test]
 fn labels_annotations_and_scheduling_values_reach_every_object_and_pod() {

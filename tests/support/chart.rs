@@ -2,7 +2,9 @@
 
 use std::process::Command;
 
-use super::{Run, fixture, root, run};
+use serde_json::Value;
+
+use super::{Run, fixture, root, run, tool};
 
 /// Values that turn on every option made of built-in kinds.
 pub const EVERYTHING: [&str; 2] = [
@@ -35,4 +37,22 @@ pub fn open_reports() -> String {
                 .replace("name: v1\n", "name: v1alpha1\n")
         });
     definitions.join("\n---\n")
+}
+
+/// The objects that Helm has rendered.
+fn objects(yaml: &str) -> Vec<Value> {
+    let mut kubectl = Command::new(tool("kubectl").unwrap());
+    kubectl.args(["patch", "--local", "--type=merge", "-p={}", "-o=json", "-f=-"]);
+    let printed = run(&mut kubectl, yaml).exits(0).stdout;
+    serde_json::Deserializer::from_str(&printed).into_iter().map(Result::unwrap).collect()
+}
+
+/// What the chart makes with these arguments. None, and the test is skipped, if a program is missing.
+pub fn rendered(args: &[&str]) -> Option<Vec<Value>> {
+    tool("helm").and(tool("kubectl"))?;
+    Some(objects(&helm("template", args).exits(0).stdout))
+}
+
+pub fn of_kind<'o>(objects: &'o [Value], kind: &str) -> &'o Value {
+    objects.iter().find(|object| object["kind"] == kind).unwrap()
 }

@@ -45,6 +45,14 @@ webhooks:
         expression: >-
           !(request.resource.group in ['authentication.k8s.io', 'authorization.k8s.io', 'coordination.k8s.io', 'events.k8s.io', 'openreports.io'])
           && !(request.resource.group == '' && request.resource.resource in ['secrets', 'events', 'bindings'])
+      {{- if not $.Values.webhook.allWrites }}
+      - name: not-the-control-plane
+        expression: >-
+          {{- include "foghorn.notControlPlane" $ | nindent 10 }}
+      - name: may-change-a-finding
+        expression: >-
+          {{- include "foghorn.mayChangeFinding" $ | nindent 10 }}
+      {{- end }}
     {{- else }}
         apiGroups: [""]
         resources: [configmaps, endpoints, namespaces, nodes, persistentvolumeclaims, persistentvolumes, pods, pods/ephemeralcontainers, podtemplates, replicationcontrollers, services]

@@ -1,12 +1,14 @@
-//! Who the control plane is. `control-plane.tsv` has a row, with its source, for each name.
+//! Who the control plane is.
 
 use std::sync::LazyLock;
 
+/// A row, with its source, for each name. The chart reads it too, and can read only its own files.
+const TABLE: &str = include_str!("../../../manifests/chart/files/control-plane.tsv");
 const KUBE_SYSTEM_ACCOUNT: &str = "system:serviceaccount:kube-system:";
 
 /// A row's `kind`, and its `name`, in which a final `*` stands for any text.
 static NAMES: LazyLock<Vec<[&str; 2]>> =
-    LazyLock::new(|| crate::table::rows(include_str!("control-plane.tsv"), ["kind", "name"]));
+    LazyLock::new(|| crate::table::rows(TABLE, ["kind", "name"]));
 
 fn is_listed(kind: &str, name: &str) -> bool {
     NAMES.iter().any(|&[own_kind, pattern]| {
@@ -45,8 +47,10 @@ mod tests {
     fn every_row_is_of_a_known_kind_and_has_a_source() {
         for [kind, name] in NAMES.iter() {
             assert!(["user", "account", "group", "server", "manager"].contains(kind), "{name}");
+            // The chart knows no other pattern.
+            assert!(!name.contains('*') || ["user", "server", "manager"].contains(kind), "{name}");
         }
-        for row in include_str!("control-plane.tsv").lines().skip(1) {
+        for row in TABLE.lines().skip(1) {
             assert!(row.contains("\thttps://"), "{row}");
         }
     }
