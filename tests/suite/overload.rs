@@ -1,4 +1,4 @@
-//! The server under more than it can take: it sheds or hangs up, and goes on answering.
+//! The server under more than it can take: it makes clients wait, sheds or hangs up, and goes on answering.
 
 use std::io::{BufRead, Read, Write};
 use std::net::TcpStream;
@@ -61,46 +61,89 @@ fn idle_connections_and_oversized_bodies_leave_honest_requests_answered() {
     });
 }
 
+/// An upload that stops just short of its 7 MiB.
+fn stalled_upload(server: &Server) -> impl Write + use<> {
+    let mut stream = crate::support::tls_stream(server);
+    let head = format!(
+        "POST /validate?timeout=30s HTTP/1.1\r\nHost: a\r\nContent-Length: {}\r\n\r\n",
+        7 << 20
+    );
+    stream.write_all(&[head.into_bytes(), vec![b' '; (7 << 20) - 1]].concat()).unwrap();
+    stream
+}
+
+fn padded(bytes: usize) -> Value {
+    let mut review = offender();
+    review["request"]["object"]["padding"] = json!("x".repeat(bytes));
+    review
+}
+
 #[test]
-fn large_bodies_past_the_budget_are_shed_by_on_policy_error_but_never_wedge_a_cluster() {
+fn stalled_uploads_keep_no_smaller_review_from_being_judged() {
+    let server = Server::start(&[]);
+    let _stalled = [(); 13].map(|()| stalled_upload(&server));
+    for bytes in [200_000, 1 << 20] {
+        assert_has(&server.ask(&padded(bytes))["warnings"], "ipvs");
+    }
+}
+
+#[test]
+fn more_megabytes_than_there_is_room_for_wait_and_are_all_judged_on_either_http_version() {
+    let (server, body) = (Server::start(&[]), bytes::Bytes::from(padded(1 << 20).to_string()));
+    // With 5 MiB left, most have to wait.
+    let _stalled = [(); 13].map(|()| stalled_upload(&server));
+    for client in [
+        server.client.clone(),
+        client(&server.certificate).http2_prior_knowledge().build().unwrap(),
+    ] {
+        let ask = || client.post(server.url("/validate?timeout=30s")).body(body.clone()).send();
+        std::thread::scope(|scope| {
+            for _ in 0..24 {
+                scope.spawn(|| assert_has(ask().unwrap().text().unwrap(), "ipvs-mode"));
+            }
+        });
+    }
+}
+
+#[test]
+fn two_megabytes_of_dense_embedded_yaml_are_judged_at_once() {
+    let server = Server::start(&["--target=1.35"]);
+    let config = "apiVersion: kubeproxy.config.k8s.io/v1alpha1\nkind: KubeProxyConfiguration\nmode: ipvs\nmore:\n";
+    std::thread::scope(|scope| {
+        for dense in [format!("  [{}0]", "0,".repeat(500_000)), "- {a: b}\n".repeat(110_000)] {
+            let data = json!({"config": format!("{config}{dense}")});
+            let review = review(json!({"apiVersion": "v1", "kind": "ConfigMap", "data": data}));
+            let server = &server;
+            scope.spawn(move || {
+                let warnings = server.ask_at("/validate?timeout=30s", &review)["warnings"].take();
+                assert_has(&warnings[0], "ipvs-mode");
+            });
+        }
+    });
+}
+
+#[test]
+fn a_quick_policy_that_meets_a_slow_object_still_has_all_its_time() {
+    let server = Server::start(&["--policy", probe_file()]);
+    (0..20).for_each(|_| assert_has(server.ask(&review(probe_object(json!({})))), "probe/obey"));
+    assert_has(server.ask(&review(probe_object(json!({"do": "loop"})))), "the time limit of 1 s");
+}
+
+#[test]
+fn a_body_that_finds_no_room_in_time_is_shed_by_on_policy_error_but_never_wedges_a_cluster() {
     let folder = Folder::new();
     let config =
         |choice: &str| format!("onPolicyError: {choice}\nexempt: {{namespaces: [spared]}}");
     let server = Server::start(&["--config", &folder.write("foghorn.yaml", config("allow"))]);
-    let large = review(json!({"kind": "ConfigMap", "data": {"padding": "x".repeat(7 << 20)}}));
-    let shed = || {
-        server
-            .get("/metrics")
-            .text()
-            .unwrap()
-            .lines()
-            .find(|line| line.contains("\"shed\""))
-            .map(String::from)
-    };
-    std::thread::scope(|scope| {
-        // Nine unfinished bodies of 7 MiB hold nearly all of the 64 MiB.
-        let hold = || {
-            let (body, mut writer) = std::io::pipe().unwrap();
-            scope.spawn(|| {
-                server
-                    .client
-                    .post(server.url("/validate?timeout=30s"))
-                    .body(reqwest::blocking::Body::new(body))
-                    .send()
-            });
-            writer.write_all(&vec![b' '; 7 << 20]).unwrap();
-            writer
-        };
-        let mut held: Vec<_> = (0..9).map(|_| hold()).collect();
-        // One of those may itself be shed or time out, and is then replaced.
-        let mut answer_when_shed = |key: &str, value: Value| {
+    let large = review(json!({"kind": "ConfigMap", "data": {"padding": "x".repeat(6 << 20)}}));
+    {
+        // They hold 91 of the 96 MiB.
+        let _stalled = [(); 13].map(|()| stalled_upload(&server));
+        let answer_when_shed = |key: &str, value: Value| {
             let mut review = large.clone();
             let object = review["request"].as_object_mut().unwrap().remove("object").unwrap();
             (review["request"][key], review["request"]["object"]) = (value, object);
-            eventually("shedding", || {
-                let (before, answer) = (shed(), server.ask(&review));
-                (shed() != before).then_some(answer).or_else(|| (held.push(hold()), None).1)
-            })
+            server.ask_at("/validate?timeout=2s", &review)
         };
         assert_has(
             &answer_when_shed("operation", json!("CREATE"))["warnings"],
@@ -122,7 +165,8 @@ fn large_bodies_past_the_budget_are_shed_by_on_policy_error_but_never_wedge_a_cl
         ] {
             assert_eq!(answer_when_shed(key, value)["allowed"], true, "{key}");
         }
-    });
+        assert_has(server.get("/metrics").text().unwrap(), "{outcome=\"shed\"} 7\n");
+    }
     eventually("room", || (server.ask(&large)["allowed"] == true).then_some(()));
 }
 

@@ -1,10 +1,10 @@
-//! Running jobs off the async threads, each policy in a lane of its own, so that one that is stuck
-//! holds up no other.
+//! Running jobs, each policy in a lane of its own, so that one that is stuck holds up no other. While
+//! a policy is quick, its jobs run on the request's own thread, as waking another would cost more.
 
 use std::collections::{HashMap, VecDeque};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, MutexGuard};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use tokio::sync::{Semaphore, oneshot};
 
@@ -16,6 +16,12 @@ static SLOTS: Semaphore = Semaphore::const_new(INSTANCES);
 
 /// How many jobs may wait for one policy. Any more fail at once.
 const QUEUE: usize = 512;
+
+/// A job that takes longer has a thread of its lane. One that began on the request's thread is stopped
+/// at the sandbox's next look at the clock, and begun again there.
+const QUICK: Duration = Duration::from_millis(1);
+/// A job with more bytes of input is not expected to be quick.
+const QUICK_INPUT: usize = 32 << 10;
 
 pub struct Lanes(HashMap<String, Arc<Lane>>);
 
@@ -30,12 +36,28 @@ struct Lane {
 struct State {
     waiting: VecDeque<Waiting>,
     threads: usize,
+    pace: Pace,
+}
+
+/// How the policy's last job went.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Pace {
+    Quick,
+    #[default]
+    Slow,
+    /// It ran out of time, so the jobs behind it are not worth a long wait.
+    Stuck,
+}
+
+/// A job that has been started.
+enum Started {
+    Done(Outcome),
+    Queued(oneshot::Receiver<Outcome>),
 }
 
 struct Waiting {
     job: Job,
-    /// When it has waited too long to be worth starting.
-    stale: Instant,
+    since: Instant,
     deadline: Instant,
     reply: oneshot::Sender<Outcome>,
 }
@@ -43,6 +65,35 @@ struct Waiting {
 impl Lane {
     fn state(&self) -> MutexGuard<'_, State> {
         lock(&self.state)
+    }
+
+    /// Runs a job on this thread, and notes how that went.
+    fn run(&self, job: Job, deadline: Instant) -> (Outcome, Pace) {
+        let (policy, start) = (job.policy.clone(), Instant::now());
+        // A panic must not take the thread with it.
+        let outcome = catch_unwind(AssertUnwindSafe(|| job.run(Some(deadline))))
+            .unwrap_or_else(|_| Err(Failure::new(&policy, "could not be run")));
+        let pace = match start.elapsed() {
+            took if took < QUICK => Pace::Quick,
+            took if took < CALL_TIME || outcome.is_ok() => Pace::Slow,
+            _ => Pace::Stuck,
+        };
+        self.state().pace = pace;
+        (outcome, pace)
+    }
+
+    fn start(self: &Arc<Self>, job: Job, deadline: Instant) -> Started {
+        if job.input_bytes() <= QUICK_INPUT
+            && self.state().pace == Pace::Quick
+            && let Ok(_slot) = SLOTS.try_acquire()
+            && let (outcome, pace) = self.run(job.clone(), Instant::now() + 2 * QUICK)
+            && (outcome.is_ok() || pace == Pace::Quick)
+        {
+            return Started::Done(outcome);
+        }
+        let (reply, outcome) = oneshot::channel();
+        self.submit(Waiting { job, since: Instant::now(), deadline, reply });
+        Started::Queued(outcome)
     }
 
     /// Dropping the job, as happens if the queue is full, tells its request.
@@ -68,18 +119,14 @@ impl Lane {
     }
 
     fn work(&self) {
-        while let Some(Waiting { job, stale, deadline, reply }) = self.next() {
+        while let Some(Waiting { job, since, deadline, reply }) = self.next() {
             let _slot = SLOTS
                 .try_acquire()
                 .ok()
                 .or_else(|| tokio::runtime::Handle::current().block_on(SLOTS.acquire()).ok());
-            if Instant::now() < stale && !reply.is_closed() {
-                // A panic must not take the lane's thread with it.
-                let policy = job.policy.clone();
-                let outcome = catch_unwind(AssertUnwindSafe(|| job.run(Some(deadline))));
-                let _ = reply.send(
-                    outcome.unwrap_or_else(|_| Err(Failure::new(&policy, "could not be run"))),
-                );
+            let is_hopeless = since.elapsed() >= CALL_TIME && self.state().pace == Pace::Stuck;
+            if Instant::now() < deadline && !is_hopeless && !reply.is_closed() {
+                let _ = reply.send(self.run(job, deadline).0);
             }
         }
     }
@@ -102,21 +149,22 @@ impl Lanes {
         )
     }
 
-    /// Runs the jobs side by side. One that has waited longer than a call may take is not started.
+    /// Runs the jobs, those that are not quick side by side.
     pub async fn run(&self, jobs: Vec<Job>, deadline: Instant) -> Vec<Outcome> {
-        let stale = deadline.min(Instant::now() + CALL_TIME);
-        let submit = |job: Job| {
-            let (policy, (reply, outcome)) = (job.policy.clone(), oneshot::channel());
-            self.0[policy.name()].submit(Waiting { job, stale, deadline, reply });
-            (policy, outcome)
-        };
+        let start = |job: Job| (job.policy.clone(), self.0[job.policy.name()].start(job, deadline));
         let mut outcomes = Vec::new();
-        for (policy, outcome) in jobs.into_iter().map(submit).collect::<Vec<_>>() {
-            // A running job stops by itself at the deadline. This is for one behind jobs with later ones.
-            match tokio::time::timeout_at((deadline + CALL_TIME / 10).into(), outcome).await {
-                Ok(Ok(outcome)) => outcomes.push(outcome),
-                _ => outcomes.push(Err(Failure::new(&policy, "is overloaded"))),
-            }
+        for (policy, started) in jobs.into_iter().map(start).collect::<Vec<_>>() {
+            outcomes.push(match started {
+                Started::Done(outcome) => outcome,
+                // A running job stops by itself at the deadline. This is for one behind jobs with later ones.
+                Started::Queued(outcome) => {
+                    match tokio::time::timeout_at((deadline + CALL_TIME / 10).into(), outcome).await
+                    {
+                        Ok(Ok(outcome)) => outcome,
+                        _ => Err(Failure::new(&policy, "is overloaded")),
+                    }
+                }
+            });
         }
         outcomes
     }

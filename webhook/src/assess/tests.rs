@@ -19,7 +19,7 @@ fn assessed(object: &Value, in_cluster: bool, exceptions: &[Exception]) -> Asses
             reported.push(Reported { fact, place: subject.place.clone(), addon: None });
         }
     });
-    let set = PolicySet::new(Vec::new(), Vec::new());
+    let set = PolicySet::new(Vec::new(), Vec::new(), None);
     let judge = Judge { targets: vec![Target::new(None, release(30))], ..Judge::default() };
     let assessor = Assessor { in_cluster, exceptions, ..Assessor::new(&set, &judge) };
     assessor.conclude(&object, [Ok(reported)], &|_, _| Location::Given)

@@ -61,7 +61,7 @@ struct Expected {
 
 /// Runs the cases in `folder/cases`, and says whether all passed. With `strict`, so must coverage.
 pub fn run(folder: &Path, load: Load, strict: bool, out: &mut dyn Write) -> Result<bool> {
-    let bare = PolicySet::new(vec![load(Loading::default(), &Map::new())?], Vec::new());
+    let bare = PolicySet::new(vec![load(Loading::default(), &Map::new())?], Vec::new(), None);
     let mut coverage = Coverage::default();
     let (mut passed, mut failed) = (0, 0);
     for file in case_files(&folder.join("cases"))? {
@@ -174,7 +174,7 @@ impl Case {
             list_items(&mut document.get("object").clone()).is_none(),
             "its `object` is a list: give each item a case of its own"
         );
-        let set = PolicySet::new(vec![policy.clone()], Vec::new());
+        let set = PolicySet::new(vec![policy.clone()], Vec::new(), None);
         let object = Object::written(document.get("object").clone(), Evidence::File, None);
         let labels = self.expect.iter().flat_map(|expected| expected.levels.keys());
         let judge = Judge {

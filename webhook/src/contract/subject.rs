@@ -38,6 +38,7 @@ pub struct WrittenAs {
 }
 
 /// One call's input.
+#[derive(Clone)]
 pub struct Subject {
     pub kind: SubjectKind,
     pub json: String,

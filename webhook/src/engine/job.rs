@@ -12,6 +12,7 @@ use crate::subject::{Object, Place, Subject};
 use crate::text::{printable, shortened};
 
 /// The subjects of one object that interest one policy. It owns its data, so any thread can run it.
+#[derive(Clone)]
 pub struct Job {
     pub policy: Arc<Policy>,
     calls: Vec<(contract::Subject, Place, Option<Lookup>)>,
@@ -76,6 +77,11 @@ pub(super) fn add(
 }
 
 impl Job {
+    /// How much JSON the policy is given.
+    pub fn input_bytes(&self) -> usize {
+        self.calls.iter().map(|(subject, ..)| subject.json.len()).sum()
+    }
+
     /// Runs the policy in a fresh instance. It blocks, until `deadline` at the latest.
     pub fn run(self, deadline: Option<Instant>) -> Outcome {
         let policy = self.policy.clone();

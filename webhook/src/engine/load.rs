@@ -155,7 +155,7 @@ impl Loading<'_> {
             policies.push(self.builtin(builtin, &sources.settings)?);
         }
         policies.sort_by(|a, b| a.name().cmp(b.name()));
-        Ok(PolicySet { notices, ..PolicySet::new(policies, broken) })
+        Ok(PolicySet { notices, ..PolicySet::new(policies, broken, self.previous) })
     }
 
     /// The built-in of this name, if there is one.

@@ -34,23 +34,51 @@ pub struct PolicySet {
     pub broken: Vec<Broken>,
     /// What its user may not expect of it.
     pub notices: Vec<String>,
-    router: Router,
+    /// The built-in policies that have no settings, and the others. A reload seldom changes the first,
+    /// whose trees take long to build and to warm up.
+    groups: [Arc<Group>; 2],
     needs: Needs,
 }
 
+/// Some policies, and the trees of their interests.
+struct Group {
+    policies: Vec<Arc<Policy>>,
+    router: Router,
+}
+
 impl PolicySet {
-    pub fn new(policies: Vec<Arc<Policy>>, broken: Vec<Broken>) -> Self {
-        let router = Router::new(policies.iter().map(|policy| &policy.manifest));
-        Self { router, needs: Needs::of(&policies), policies, broken, notices: Vec::new() }
+    /// It shares with `previous` what has not changed.
+    pub fn new(policies: Vec<Arc<Policy>>, broken: Vec<Broken>, previous: Option<&Self>) -> Self {
+        let groups = [0, 1].map(|at| {
+            let own = policies.iter().filter(|policy| policy.is_as_built() == (at == 0));
+            let is_same = |old: &Arc<Group>| {
+                old.policies.iter().map(Arc::as_ptr).eq(own.clone().map(Arc::as_ptr))
+            };
+            previous.map(|set| set.groups[at].clone()).filter(is_same).unwrap_or_else(|| {
+                let router = Router::new(own.clone().map(|policy| &policy.manifest));
+                Arc::new(Group { policies: own.clone().cloned().collect(), router })
+            })
+        });
+        Self { groups, needs: Needs::of(&policies), policies, broken, notices: Vec::new() }
+    }
+
+    /// The rules to run on a subject, each with its policy, in the order of the policies' names.
+    fn route(&self, subject: &Subject, relevant: Relevance) -> Vec<(&Arc<Policy>, usize)> {
+        let mut hits = Vec::new();
+        for Group { policies, router } in self.groups.iter().map(Arc::as_ref) {
+            let own = router.route(subject, relevant).into_iter();
+            hits.extend(own.map(|hit| (&policies[hit.policy], hit.rule)));
+        }
+        hits.sort_by_key(|(policy, _)| policy.name());
+        hits
     }
 
     /// The sandbox work that an object needs, one job a policy. For most objects there is none.
     pub fn work(&self, object: &Object, relevant: Relevance, beside: Option<Beside>) -> Work {
         let mut work = Work::default();
         let limits = subject::unfold(object, &mut |subject| {
-            for hits in self.router.route(subject, relevant).chunk_by(|a, b| a.policy == b.policy) {
-                let (policy, rules) =
-                    (&self.policies[hits[0].policy], hits.iter().map(|hit| hit.rule));
+            for hits in self.route(subject, relevant).chunk_by(|a, b| Arc::ptr_eq(a.0, b.0)) {
+                let (policy, rules) = (hits[0].0, hits.iter().map(|(_, rule)| *rule));
                 add_calls(&mut work, (policy, &policy.reads), rules, object, subject, beside);
             }
         });

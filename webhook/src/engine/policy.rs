@@ -90,6 +90,11 @@ impl Policy {
         &self.manifest.name
     }
 
+    /// Whether it is a built-in that has been given no settings.
+    pub(super) fn is_as_built(&self) -> bool {
+        self.digest.is_none() && self.settings == "{}"
+    }
+
     /// The add-ons that its rules are about. The first call may enter the sandbox.
     pub(super) fn catalog(&self) -> Result<&[Arc<Addon>], Fault> {
         if let Some(catalog) = self.catalog.get() {

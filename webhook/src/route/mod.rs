@@ -5,7 +5,7 @@
 mod tests;
 mod trie;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::contract::{Interest, Manifest, Rule, SubjectKind, Test, Timeline, api_group};
 use crate::subject::Subject;
@@ -38,12 +38,33 @@ pub struct Router {
 
 #[derive(Default)]
 struct ByKind {
-    named: Map<Roots>,
-    any: Roots,
+    named: Map<Trees>,
+    any: Trees,
 }
 
-/// The interests in all of a subject, and those outside its parts.
-type Roots = [Option<Box<PathTrie>>; 2];
+/// Some interests. A run meets few kinds, so their trees are built when first needed.
+#[derive(Default)]
+struct Trees {
+    interests: Vec<InterestId>,
+    /// Of the interests in all of a subject, and of those outside its parts.
+    roots: OnceLock<[Option<Box<PathTrie>>; 2]>,
+}
+
+impl Trees {
+    fn roots<'i>(
+        &self,
+        interest: impl Fn(InterestId) -> &'i Interest,
+    ) -> &[Option<Box<PathTrie>>; 2] {
+        self.roots.get_or_init(|| {
+            let mut roots: [Option<Box<PathTrie>>; 2] = Default::default();
+            for &id in &self.interests {
+                let root = &mut roots[usize::from(interest(id).outside_parts)];
+                root.get_or_insert_default().add(interest(id), id);
+            }
+            roots
+        })
+    }
+}
 
 impl Router {
     pub fn new<'m>(manifests: impl IntoIterator<Item = &'m Manifest>) -> Self {
@@ -62,14 +83,11 @@ impl Router {
     fn add(&mut self, entry: Entry) {
         let (interest, id) = (&entry.rule.interests[entry.interest], self.entries.len());
         let by_kind = &mut self.subjects[interest.subject as usize];
-        let add = |roots: &mut Roots| {
-            roots[usize::from(interest.outside_parts)].get_or_insert_default().add(interest, id)
-        };
         let kinds = interest.kinds.iter().map(|pattern| split_kind(pattern).1);
         if interest.kinds.is_empty() || kinds.clone().any(|kind| kind == "*") {
-            add(&mut by_kind.any);
+            by_kind.any.interests.push(id);
         } else {
-            kinds.for_each(|kind| add(by_kind.named.entry(kind.into()).or_default()));
+            kinds.for_each(|kind| by_kind.named.entry(kind.into()).or_default().interests.push(id));
         }
         self.entries.push(entry);
     }
@@ -79,10 +97,10 @@ impl Router {
         let interest = |id: InterestId| &self.entries[id].rule.interests[self.entries[id].interest];
         let by_kind = &self.subjects[subject.kind as usize];
         let mut walk = Walk::new(subject, &interest);
-        for roots in
+        for trees in
             by_kind.named.get(&subject.holder.identity.kind).into_iter().chain([&by_kind.any])
         {
-            for (root, outside_parts) in roots.iter().zip([false, true]) {
+            for (root, outside_parts) in trees.roots(interest).iter().zip([false, true]) {
                 root.iter().for_each(|root| walk.run(root, outside_parts));
             }
         }

@@ -26,6 +26,9 @@ const LINGER: Duration = Duration::from_secs(30);
 const CONNECTIONS: usize = 4096;
 /// What a connection keeps for reading, and so the most that a request's headers may take.
 const READ_BUFFER: usize = 32 << 10;
+/// How many requests an HTTP/2 connection carries at once, and how much of each may be unread.
+const STREAMS: u32 = 200;
+const STREAM_WINDOW: u32 = 128 << 10;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Port {
@@ -130,6 +133,12 @@ async fn converse(
     });
     let mut builder = auto::Builder::new(TokioExecutor::new());
     builder.http1().max_buf_size(READ_BUFFER);
+    // Streams that wait for room keep what they were sent, and must not use up the others' window.
+    builder
+        .http2()
+        .max_concurrent_streams(STREAMS)
+        .initial_stream_window_size(STREAM_WINDOW)
+        .initial_connection_window_size(STREAMS * STREAM_WINDOW);
     let builder = if http2 { builder.http2_only() } else { builder.http1_only() };
     let mut connection = pin!(builder.serve_connection(TokioIo::new(stream), service));
     tokio::select! {

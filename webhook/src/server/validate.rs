@@ -90,8 +90,7 @@ async fn review(
     arrived: Instant,
 ) -> Result<(Outcome, Vec<u8>), Refusal> {
     let deadline = arrived + time_allowed(request.uri().query());
-    let received =
-        tokio::time::timeout_at(deadline.into(), body::receive(request.into_body())).await;
+    let received = body::receive(request.into_body(), deadline).await;
     let snapshot = server.snapshot();
     let named = release
         .map(|release| judge_for(&snapshot, release))
@@ -119,19 +118,18 @@ async fn review(
         Ok((Outcome::Shed, answer.to_json(request.uid())))
     };
     let (body, _share) = match received {
-        Ok(Received::Whole(body, share)) => (body, share),
-        Ok(Received::Shed(envelope)) => return shed(&envelope),
-        Ok(Received::TooLarge(rest)) => {
-            body::discard(rest, deadline);
+        Received::Whole(body, share) => (body, share),
+        Received::Shed(envelope) => return shed(&envelope),
+        Received::TooLarge => {
             return Err((
                 StatusCode::PAYLOAD_TOO_LARGE,
                 format!("the body is larger than the review limit of {} MiB", MAX_BODY >> 20),
             ));
         }
-        Ok(Received::Broken(error)) => {
+        Received::Broken(error) => {
             return Err((StatusCode::BAD_REQUEST, format!("the body cannot be read: {error}")));
         }
-        Err(_) => {
+        Received::Late => {
             return Err((StatusCode::REQUEST_TIMEOUT, "the body did not arrive in time".into()));
         }
     };

@@ -132,6 +132,7 @@ pub struct Beside<'a> {
 }
 
 /// What one call of one rule may ask about.
+#[derive(Clone)]
 pub struct Lookup {
     related: Arc<Related>,
     rule: Arc<Rule>,
