@@ -23,6 +23,7 @@ mod input;
 mod judging;
 mod knowledge;
 mod kubeconfigs;
+mod large_inputs;
 mod layout;
 mod operations;
 mod outages;

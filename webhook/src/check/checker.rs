@@ -14,11 +14,14 @@ use super::read::{self, Batch};
 use super::recorded::Call;
 use super::waiting::{Waiting, WaitingObject};
 use super::{classify, gaps};
-use crate::assess::{Assessor, Source, Tally};
+use crate::assess::{Assessor, Problem, Source, Tally};
 use crate::engine::Gathered;
 use crate::subject::helm::Histories;
 use crate::syntax::hcl::Scope;
 use crate::syntax::{Chunk, Format, Json, Splitter, SyntaxError, script, template};
+
+/// How many problems are spelt out for one list, or for one batch of a stream.
+const MOST_PROBLEMS: usize = 1000;
 
 pub struct Checker<'r> {
     pub assessor: &'r Assessor<'r>,
@@ -107,7 +110,9 @@ impl<'r> Checker<'r> {
         match input.file_type {
             FileType::Yaml if is_script(&text, input) => self.script(input, &text),
             FileType::Yaml if is_one_template(&batch) => self.template(input, &text, 1),
-            FileType::Yaml => batch.chunks.iter().for_each(|chunk| self.chunk(input, chunk)),
+            FileType::Yaml => {
+                self.each(batch.chunks.iter(), |checker, chunk| checker.chunk(input, chunk))
+            }
             FileType::Unknown if text.contains('\0') => {}
             FileType::Unknown if is_yaml(&text, input) => {
                 batch.chunks.iter().for_each(|chunk| self.chunk(input, chunk))
@@ -160,13 +165,37 @@ impl<'r> Checker<'r> {
     fn documents(&mut self, locator: &Locator) -> Result<(), SyntaxError> {
         let is_editable =
             matches!((&locator.input.kind, &locator.format), (Kind::File(_), Format::Yaml));
-        for (document, json) in locator.format.read(locator.text)?.into_iter().enumerate() {
-            self.value(json, At { document, pointer: "", is_editable }, locator);
+        if self.long_list(locator, is_editable).is_some() {
+            return Ok(());
         }
-        if !self.waiting_here.is_empty() {
-            self.waiting.push(Waiting::new(locator, std::mem::take(&mut self.waiting_here)));
-        }
+        self.each(
+            locator.format.read(locator.text)?.into_iter().enumerate(),
+            |checker, (document, json)| {
+                checker.value(json, At { document, pointer: "", is_editable }, locator)
+            },
+        );
+        self.keep_waiting(locator);
         Ok(())
+    }
+
+    /// Checks each of many. Past some number of problems, one more stands for the rest.
+    pub fn each<T>(&mut self, all: impl Iterator<Item = T>, mut check: impl FnMut(&mut Self, T)) {
+        let (room, mut more, mut first) = (self.tally.problems.len() + MOST_PROBLEMS, 0, None);
+        for one in all {
+            check(self, one);
+            for problem in self.tally.problems.drain(room.min(self.tally.problems.len())..) {
+                more += 1;
+                first.get_or_insert(problem);
+            }
+        }
+        if let Some(Problem { source, message }) = first {
+            let rest = if more > 1 {
+                format!("; {} more problems that follow are not shown", more - 1)
+            } else {
+                String::new()
+            };
+            self.tally.problem(source, message + &rest);
+        }
     }
 
     /// For a file that a walk met, which cannot be parsed and was not meant as a manifest.

@@ -138,16 +138,16 @@ impl Checker<'_> {
         let (findings, problems) = (self.tally.findings.len(), self.tally.problems.len());
         // A stray `---` leaves the second half of a manifest.
         let is_half = ["spec", "metadata"].iter().any(|key| json.get(key).is_map());
+        let is_member = |json: &Json| json.is_map() || is_patch(json.items());
         let members = match json {
             Json::List(items) if !is_patch(&items) => {
-                (0..).map(|index| format!("/{index}")).zip(items).collect()
+                let members = items.into_iter().enumerate().filter(|(_, json)| is_member(json));
+                members.map(|(index, json)| (format!("/{index}"), json)).collect()
             }
-            json => vec![(String::new(), json)],
+            json => Vec::from_iter(is_member(&json).then(|| (String::new(), json))),
         };
         let mut is_known = false;
-        for (pointer, json) in
-            members.into_iter().filter(|(_, json)| json.is_map() || is_patch(json.items()))
-        {
+        for (pointer, json) in members {
             let object = classify::without_version(json);
             is_known |= object.installer().is_some();
             self.object_alone(object, at.with(&pointer), locator);
@@ -179,13 +179,9 @@ impl Checker<'_> {
     }
 
     fn items(&mut self, items: Vec<Json>, under: &str, at: At, locator: &Locator) {
-        for (index, item) in items.into_iter().enumerate() {
-            self.value(
-                item,
-                At { pointer: &format!("{}{under}/{index}", at.pointer), ..at },
-                locator,
-            );
-        }
+        self.each(items.into_iter().enumerate(), |checker, (index, item)| {
+            checker.value(item, at.with(&format!("{}{under}/{index}", at.pointer)), locator)
+        });
     }
 
     /// For an object that may be among those that rules need, or need others itself.

@@ -11,6 +11,7 @@ mod gaps;
 mod input;
 mod kustomize;
 mod locate;
+mod long_list;
 mod program;
 mod read;
 mod recorded;

@@ -52,6 +52,13 @@ impl Waiting {
 }
 
 impl Checker<'_> {
+    /// Keeps the chunk that has just been read, if any of its objects wait.
+    pub fn keep_waiting(&mut self, locator: &Locator) {
+        if !self.waiting_here.is_empty() {
+            self.waiting.push(Waiting::new(locator, std::mem::take(&mut self.waiting_here)));
+        }
+    }
+
     /// Judges what waits by what this checker has read, as the output of one rendering stands alone.
     pub fn check_waiting(&mut self) {
         if !self.waiting.is_empty() {

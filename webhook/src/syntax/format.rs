@@ -41,7 +41,7 @@ impl Format {
 
     fn trees(&self, text: &str) -> Result<Vec<Tree>, SyntaxError> {
         match self {
-            Self::Yaml => super::yaml::parse(text, Dialect::Kubectl, true),
+            Self::Yaml => super::yaml::parse(text, Dialect::Kubectl, super::Keep::Both),
             Self::Template(branch) => template::read(text, *branch),
             Self::Toml => Ok(vec![toml::read(text)?]),
             Self::Hcl(scope) => hcl::read(text, scope),

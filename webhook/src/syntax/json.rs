@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Number;
 
 use super::scan::{FIELD_SET, MANAGED_FIELDS, scan};
-use super::{MAX_DEPTH, SyntaxError, pointer, too_deep};
+use super::{MAX_DEPTH, SyntaxError, most_values, pointer, too_deep, too_dense};
 
 /// A value from JSON or YAML.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -273,6 +273,24 @@ impl<'de> Visitor<'de> for Nested {
         }
         Ok(Json::map(fields))
     }
+}
+
+/// Fails if the text has too many values, going by its commas and brackets outside strings.
+pub fn refuse_dense(text: &str) -> Result<(), SyntaxError> {
+    let (most, mut values, mut in_string, mut is_escaped) = (most_values(text), 0, false, false);
+    for (offset, byte) in text.bytes().enumerate().take_while(|_| text.len() > most) {
+        match byte {
+            _ if is_escaped => is_escaped = false,
+            b'\\' => is_escaped = true,
+            b'"' => in_string = !in_string,
+            b',' | b'[' | b'{' if !in_string => values += 1,
+            _ => {}
+        }
+        if values > most {
+            return Err(SyntaxError { offset, message: too_dense(text) });
+        }
+    }
+    Ok(())
 }
 
 /// Reads JSON values that follow one another.

@@ -69,6 +69,13 @@ impl Span {
         self.alias.clone().unwrap_or(self.start..self.end)
     }
 
+    /// Adds the span of an entry, if it is among the first.
+    pub(super) fn adopt(&mut self, child: Self) {
+        if self.children.len() < super::MOST_SPANS {
+            self.children.push(child);
+        }
+    }
+
     pub fn child(&self, segment: &str) -> Option<&Self> {
         if self.style.is_list() {
             return self.children.get(segment.parse::<usize>().ok()?);
@@ -196,7 +203,7 @@ pub fn of_json(text: &str) -> Vec<Span> {
     while let Some(&byte) = bytes.get(at) {
         let start = at;
         at += 1;
-        let finished = match byte {
+        let mut finished = match byte {
             b'{' | b'[' => {
                 let style = if byte == b'{' { Style::FlowMap } else { Style::FlowList };
                 open.push(Span { start, style, key: key.take(), ..Span::default() });
@@ -234,17 +241,13 @@ pub fn of_json(text: &str) -> Vec<Span> {
         let is_under = |span: &Span, name| span.key.as_ref().is_some_and(|key| key.name == name);
         let field_set = is_under(&finished, FIELD_SET)
             && open.iter().any(|span| is_under(span, MANAGED_FIELDS));
+        // A field set is not read, so no limit bounds its depth: take it apart without recursion.
+        let mut rest = if field_set { std::mem::take(&mut finished.children) } else { Vec::new() };
+        while let Some(mut span) = rest.pop() {
+            rest.append(&mut span.children);
+        }
         if let Some(parent) = open.last_mut() {
-            parent.children.push(finished);
-            // A field set is not read, so no limit bounds its depth: take it apart without recursion.
-            let mut rest = parent
-                .children
-                .last_mut()
-                .filter(|_| field_set)
-                .map_or_else(Vec::new, |span| std::mem::take(&mut span.children));
-            while let Some(mut span) = rest.pop() {
-                rest.append(&mut span.children);
-            }
+            parent.adopt(finished);
         }
     }
     open.pop().unwrap_or_default().children

@@ -103,6 +103,10 @@ impl<R: BufRead> Iterator for Splitter<R> {
     fn next(&mut self) -> Option<io::Result<Chunk>> {
         loop {
             let start = self.next.bytes.len();
+            // Each growth leaves a copy behind for a while, and room that is never written costs nothing.
+            if start > 1 << 20 && self.next.bytes.capacity() - start < 1 << 16 {
+                let _ = self.next.bytes.try_reserve_exact((15 * start).min(512 << 20));
+            }
             match self.input.read_until(b'\n', &mut self.next.bytes) {
                 Err(error) => return Some(Err(error)),
                 Ok(0) => return (start > 0).then(|| Ok(self.cut(start))),

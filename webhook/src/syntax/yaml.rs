@@ -11,7 +11,7 @@ use libyaml_safer::{Event, EventData, MappingStyle, Parser, ScalarStyle, Sequenc
 
 use super::leniency::Lenient;
 use super::span::{Key, Span, Style};
-use super::{Dialect, Json, MAX_DEPTH, SyntaxError, scalar, too_deep};
+use super::{Dialect, Json, MAX_DEPTH, SyntaxError, most_values, scalar, too_deep, too_dense};
 
 /// Aliases may not make a document more than this many times its written size.
 const MAX_EXPANSION: usize = 100;
@@ -28,15 +28,23 @@ pub fn parser_is_running() -> bool {
     RUNNING.get()
 }
 
-/// Reads every document. Spans have no children unless `with_spans`.
+/// What lists and mappings keep of their entries.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Keep {
+    Values,
+    Spans,
+    Both,
+}
+
+/// Reads every document.
 pub fn parse(
     text: &str,
     dialect: Dialect,
-    with_spans: bool,
+    keep: Keep,
 ) -> Result<Vec<(Json<'static>, Span)>, SyntaxError> {
     let mut lenient = Lenient::new(text);
     loop {
-        match attempt(&lenient, dialect, with_spans) {
+        match attempt(&lenient, dialect, keep) {
             Err(error) => lenient.excuse(error)?,
             documents => return documents,
         }
@@ -46,7 +54,7 @@ pub fn parse(
 fn attempt(
     lenient: &Lenient,
     dialect: Dialect,
-    with_spans: bool,
+    keep: Keep,
 ) -> Result<Vec<(Json<'static>, Span)>, SyntaxError> {
     let text = &*lenient.text;
     let mut parser = Parser::new();
@@ -58,7 +66,7 @@ fn attempt(
         text,
         lenient,
         dialect,
-        with_spans,
+        keep,
         anchors: HashMap::new(),
         size: 0,
         values: 0,
@@ -78,7 +86,7 @@ struct Reader<'t> {
     text: &'t str,
     lenient: &'t Lenient<'t>,
     dialect: Dialect,
-    with_spans: bool,
+    keep: Keep,
     anchors: HashMap<String, Anchor>,
     /// Values and bytes of text made so far, the copies for anchors and aliases included.
     size: usize,
@@ -154,6 +162,9 @@ impl Reader<'_> {
         let values_before = self.values;
         self.size += 1;
         self.values += 1;
+        if self.values > most_values(self.text) {
+            return Err(self.error(too_dense(self.text)));
+        }
         let (value, anchor) = match event.data {
             EventData::Scalar { anchor, tag, value, style, .. } => {
                 self.size += value.len();
@@ -251,10 +262,10 @@ impl Reader<'_> {
         let mut items = Vec::new();
         while let Some(event) = self.inside(span)? {
             let (item, child) = self.value(event, depth)?;
-            items.push(item);
+            items.extend((self.keep != Keep::Spans).then_some(item));
             span.end = child.written().end;
-            if self.with_spans {
-                span.children.push(child);
+            if self.keep != Keep::Values {
+                span.adopt(child);
             }
         }
         Ok(Json::List(items))
@@ -292,11 +303,11 @@ impl Reader<'_> {
                 self.merge(value, child, &mut fields, span)?;
                 continue;
             }
-            if self.with_spans {
+            if self.keep != Keep::Values {
                 child.key = Some(Key { name: key.clone(), range: key_span.start..key_span.end });
-                span.children.push(child);
+                span.adopt(child);
             }
-            fields.push((Cow::Owned(key), value));
+            fields.extend((self.keep != Keep::Spans).then_some((Cow::Owned(key), value)));
         }
         Ok(Json::map(fields))
     }

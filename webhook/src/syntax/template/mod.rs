@@ -184,10 +184,12 @@ fn masked(text: &str, branch: usize) -> Vec<u8> {
 pub(super) fn read(text: &str, branch: usize) -> Result<Vec<Tree>, SyntaxError> {
     let mut bytes = masked(text, branch);
     for lost in 0.. {
-        let error = match yaml::parse(&String::from_utf8_lossy(&bytes), Dialect::Kubectl, true) {
-            Err(error) if lost < MOST_LOST_LINES && !error.is_limit() => error,
-            outcome => return outcome,
-        };
+        let error =
+            match yaml::parse(&String::from_utf8_lossy(&bytes), Dialect::Kubectl, yaml::Keep::Both)
+            {
+                Err(error) if lost < MOST_LOST_LINES && !error.is_limit() => error,
+                outcome => return outcome,
+            };
         let (before, after) = bytes.split_at(error.offset.min(bytes.trim_ascii_end().len()));
         let start = memchr::memrchr(b'\n', before).map_or(0, |newline| newline + 1);
         let end = before.len() + memchr::memchr(b'\n', after).unwrap_or(after.len());
