@@ -7,9 +7,9 @@ use serde_json::json;
 
 use crate::contenders::Contender;
 use crate::driver::{Sample, load};
-use crate::measure::{alternate, median};
+use crate::measure::{alternate, median, memory};
 use crate::support::{Folder, eventually, probe_variant};
-use crate::workloads::{self, Workload};
+use crate::workloads::{self, Workload, clean_pod, config_map, deployment, offending_pod};
 
 const TARGET: &str = "--target=1.35";
 
@@ -23,7 +23,7 @@ fn race(
     in_flight: usize,
     rounds: usize,
     seconds: f64,
-) -> [Sample; 3] {
+) {
     let verdict = peers[0].verdict(&workload.review);
     assert_eq!(
         verdict,
@@ -34,59 +34,69 @@ fn race(
     assert_eq!(verdict == (true, false), workload.name.starts_with("Clean"));
     let samples = alternate(rounds, |index| load(&peers[index], workload, in_flight, seconds))
         .map(|rounds| Sample::median(&rounds));
+    let [ours, _, opa] = samples;
+    assert_eq!(ours.unchecked, 0.0, "some of {} went unjudged", workload.name);
     let cells = |field: fn(&Sample) -> f64, digits: usize| {
         samples.each_ref().map(|sample| format!("{:.digits$}", field(sample))).join(" / ")
     };
-    let shed = if samples[0].unchecked > 0.0 {
-        format!(" ({:.0}% shed)", samples[0].unchecked * 100.0)
-    } else {
-        String::new()
-    };
-    let latency = format!("{} | {}", cells(|sample| sample.p50, 2), cells(|sample| sample.p99, 2));
-    let cost =
-        format!("{} | {}", cells(|sample| sample.cpu, 0), cells(|sample| sample.resident, 0));
     println!(
-        "| {}{shed} | {in_flight} | {} | {latency} | {cost} |",
+        "| {} | {in_flight} | {:.1} | {} | {} | {} |",
         workload.name,
-        cells(|sample| sample.per_second, 0)
-    );
-    samples
-}
-
-fn heading(peers: &[Contender; 3]) {
-    println!("Each cell is {}.\n", peers.each_ref().map(|peer| peer.name).join(" / "));
-    println!(
-        "| Review | In flight | Per second | p50, ms | p99, ms | CPU, µs | Resident, MiB |\n|---|---|---|---|---|---|---|"
+        opa.cpu / ours.cpu,
+        cells(|sample| sample.cpu, 0),
+        cells(|sample| sample.p99, 2),
+        cells(|sample| sample.resident, 0)
     );
 }
 
-pub fn headline() {
+/// Races new servers on each workload, with some number in flight, so that memory is that workload's.
+fn table(rows: &[(Workload, usize)], rounds: usize, seconds: f64) {
     let folder = Folder::new();
-    let peers = peers(&folder);
-    heading(&peers);
-    let pods = [workloads::clean_pod(), workloads::offending_pod()];
-    let results = pods.each_ref().map(|workload| race(&peers, workload, 16, 11, 2.0));
-    for (workload, [ours, floor, opa]) in pods.iter().zip(results) {
-        let per_cpu = format!(
-            "{:.1}× OPA's and {:.2}× the floor's reviews per CPU-second",
-            opa.cpu / ours.cpu,
-            floor.cpu / ours.cpu
-        );
-        println!("\n{}: {per_cpu}; p99 is 1/{:.1} of OPA's", workload.name, opa.p99 / ours.p99);
+    println!("A cell with three figures has those of Foghorn, the floor and OPA.\n");
+    println!(
+        "| Review | In flight | Times OPA's reviews per CPU-second | CPU, µs | p99, ms | Resident, MiB |"
+    );
+    println!("|---|---|---|---|---|---|");
+    for (workload, in_flight) in rows {
+        race(&peers(&folder), workload, *in_flight, rounds, seconds);
     }
 }
 
+/// The reviews that have goals.
+pub fn headline() {
+    let rows =
+        [(clean_pod(), 16), (offending_pod(), 16), (deployment(true), 1), (config_map(true, 0), 1)];
+    table(&rows, 11, 1.0);
+}
+
+/// The other reviews.
 pub fn matrix() {
-    let folder = Folder::new();
-    for (index, workload) in workloads::all().iter().enumerate() {
-        // New servers for each, so that memory is that of this workload.
-        let peers = peers(&folder);
-        if index == 0 {
-            heading(&peers);
-        }
-        for in_flight in [1, 16, 256] {
-            race(&peers, workload, in_flight, 3, 0.7);
-        }
+    let rows = [
+        (clean_pod(), 1),
+        (clean_pod(), 256),
+        (offending_pod(), 1),
+        (offending_pod(), 256),
+        (deployment(false), 16),
+        (config_map(false, 0), 16),
+        (config_map(false, 1024), 1),
+        (config_map(true, 1024), 16),
+    ];
+    table(&rows, 3, 1.0);
+}
+
+/// Whether large reviews are all judged in time, and in how much memory.
+pub fn large() {
+    for (workload, in_flight) in [(config_map(true, 1024), 256), (workloads::dense_config_map(), 2)]
+    {
+        // The chart's timeout.
+        let server = Contender { path: "/validate?timeout=5s", ..Contender::foghorn(&[TARGET]) };
+        let Sample { unchecked, longest, .. } = load(&server, &workload, in_flight, 8.0);
+        let peak = memory(server.process.id(), "VmHWM").unwrap();
+        println!(
+            "{}, {in_flight} in flight: {:.1}% unjudged; the slowest took {longest:.0} ms; at most {peak:.0} MiB",
+            workload.name,
+            unchecked * 100.0
+        );
     }
 }
 
@@ -127,7 +137,7 @@ pub fn addons() {
     folder.foghorn(&["policy", "export", "others"]).exits(0);
     std::fs::remove_file(folder.path("others/addons.wasm")).unwrap();
     let others = [TARGET, "--no-builtin", "--policy", &folder.path("others")];
-    let (servers, pod) = ([&[TARGET][..], &others].map(Contender::foghorn), workloads::clean_pod());
+    let (servers, pod) = ([&[TARGET][..], &others].map(Contender::foghorn), clean_pod());
     let [with, without] = alternate(45, |index| load(&servers[index], &pod, 16, 0.5).cpu);
     let ratio = median(with.iter().zip(without).map(|(with, without)| with / without));
     println!("{}: {ratio:.2}× the CPU that it takes without the addons policy", pod.name);
@@ -145,7 +155,7 @@ pub fn variants() {
         &[TARGET, "--policy", &folder.path("many")],
     ]
     .map(Contender::foghorn);
-    for workload in [workloads::clean_pod(), workloads::offending_pod()] {
+    for workload in [clean_pod(), offending_pod()] {
         // Many short rounds, as the machine drifts by more than the differences that are sought.
         let [one, five, many] =
             alternate(45, |index| load(&servers[index], &workload, 16, 0.5).cpu);
@@ -158,7 +168,12 @@ pub fn variants() {
             ratio(many)
         );
     }
-    let (server, workload) = (swappable(&folder), workloads::clean_pod());
+}
+
+/// What reviews suffer while a component is replaced each second.
+pub fn swapping() {
+    let folder = Folder::new();
+    let (server, workload) = (swappable(&folder), clean_pod());
     let [steady, swapping] = alternate(9, |swaps| {
         // Any compiling that the last round left must end first.
         std::thread::sleep(Duration::from_secs(2));
@@ -176,7 +191,7 @@ pub fn variants() {
 /// How long a component never seen before takes to be in force, with the cores idle and with them full.
 pub fn swap() {
     let folder = Folder::new();
-    let (server, workload) = (swappable(&folder), workloads::clean_pod());
+    let (server, workload) = (swappable(&folder), clean_pod());
     let swap = || {
         let (before, started) = (reloads(&server), Instant::now());
         replace(&folder);
@@ -199,7 +214,7 @@ pub fn swap() {
 
 /// What each component in `FOGHORN_BENCH_COMPONENTS` costs on an object that its template flags.
 pub fn components() {
-    let mut workload = workloads::clean_pod();
+    let mut workload = clean_pod();
     workload.review["request"]["object"]["metadata"]["annotations"]["example.com/legacy"] =
         json!("yes");
     println!(
@@ -231,20 +246,22 @@ pub fn components() {
 
 pub fn soak() {
     let folder = Folder::new();
-    let (server, pods) = (swappable(&folder), [workloads::clean_pod(), workloads::offending_pod()]);
+    let (server, pods) = (swappable(&folder), [clean_pod(), offending_pod()]);
     let minutes = while_swapping(&folder, || {
         [(); 10].map(|()| {
             [(59.0, &pods[0]), (1.0, &pods[1])].map(|(seconds, pod)| load(&server, pod, 4, seconds))
         })
     });
     assert!(minutes.as_flattened().iter().all(|sample| sample.unchecked == 0.0));
-    let resident = minutes.map(|[_, last]| format!("{:.0}", last.resident)).join(", ");
+    let peak =
+        |minutes: &[[Sample; 2]]| minutes.iter().map(|[_, last]| last.resident).fold(0.0, f64::max);
+    let (first, second) = (peak(&minutes[..5]), peak(&minutes[5..]));
     let reviews: f64 = minutes
         .iter()
         .map(|[clean, offending]| clean.per_second * 59.0 + offending.per_second)
         .sum();
     println!(
-        "Resident MiB at the end of each minute: {resident} ({reviews:.0} reviews, {} reloads)",
+        "At most {first:.0} MiB in the first five minutes, and {second:.0} MiB in the last five ({reviews:.0} reviews, {} reloads)",
         reloads(&server)
     );
 }

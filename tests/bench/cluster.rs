@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use crate::contenders::Contender;
 use crate::measure::{alternate, finish, median, summarize};
+use crate::support::chart::{of_kind, rendered};
 use crate::support::{ControlPlane, Folder, eventually, foghorn, tool};
 use crate::workloads::{self, Workload};
 
@@ -18,7 +19,34 @@ fn pod(workload: Workload, name: &str) -> Value {
     json!({"metadata": {"name": name, "labels": object["metadata"]["labels"]}, "spec": object["spec"]})
 }
 
-/// Each contender answers for one namespace, so that single requests can take turns.
+/// Each contender answers for the namespace of its name, so that single requests can take turns.
+const NAMESPACES: [&str; 5] = ["foghorn", "floor", "opa", "cel", "none"];
+
+/// Foghorn and its floor are registered under the chart's conditions.
+fn register(plane: &ControlPlane, contenders: &[Contender; 3]) {
+    let chart = rendered(&[]).unwrap();
+    let conditions =
+        &of_kind(&chart, "ValidatingWebhookConfiguration")["webhooks"][0]["matchConditions"];
+    let hook = |(contender, name): (&Contender, &str)| {
+        json!({
+            "name": format!("{name}.example.com"),
+            "clientConfig": {"url": contender.url(), "caBundle": BASE64_STANDARD.encode(&contender.trusted)},
+            "namespaceSelector": {"matchLabels": {"kubernetes.io/metadata.name": name}},
+            "rules": [{"apiGroups": [""], "apiVersions": ["v1"], "resources": ["pods"], "operations": ["CREATE"]}],
+            "matchConditions": if name == "opa" { &Value::Null } else { conditions },
+            "admissionReviewVersions": ["v1"],
+            "sideEffects": "None",
+        })
+    };
+    NAMESPACES
+        .iter()
+        .for_each(|name| drop(plane.kubectl(&["create", "namespace", name], "").exits(0)));
+    let webhooks: Value = contenders.iter().zip(NAMESPACES).map(hook).collect();
+    let registration = json!({"apiVersion": "admissionregistration.k8s.io/v1", "kind": "ValidatingWebhookConfiguration", "metadata": {"name": "bench"}, "webhooks": webhooks});
+    plane.apply(registration.to_string()).exits(0);
+    plane.apply(include_str!("headline.yaml")).exits(0);
+}
+
 pub fn added_latency() {
     let (plane, folder) = (ControlPlane::start(&[]).unwrap(), Folder::new());
     let contenders = [
@@ -26,44 +54,37 @@ pub fn added_latency() {
         Contender::floor(&folder),
         Contender::opa(&folder),
     ];
-    let hook = |(index, contender): (usize, &Contender)| {
-        json!({
-            "name": format!("hook-{index}.example.com"),
-            "clientConfig": {"url": contender.url(), "caBundle": BASE64_STANDARD.encode(&contender.trusted)},
-            "namespaceSelector": {"matchLabels": {"kubernetes.io/metadata.name": format!("n{index}")}},
-            "rules": [{"apiGroups": [""], "apiVersions": ["v1"], "resources": ["pods"], "operations": ["CREATE"]}],
-            "admissionReviewVersions": ["v1"],
-            "sideEffects": "None",
-        })
+    register(&plane, &contenders);
+    let create = |user: &str, namespace: &str, pod: &Value| {
+        let request =
+            plane.request(Method::POST, &format!("/api/v1/namespaces/{namespace}/pods?dryRun=All"));
+        let request =
+            request.header("Impersonate-User", user).header("Impersonate-Group", "system:masters");
+        request.json(pod).send().unwrap()
     };
-    (0..4).for_each(|index| {
-        drop(plane.kubectl(&["create", "namespace", &format!("n{index}")], "").exits(0))
-    });
-    let webhooks: Value = contenders.iter().enumerate().map(hook).collect();
-    let registration = json!({"apiVersion": "admissionregistration.k8s.io/v1", "kind": "ValidatingWebhookConfiguration", "metadata": {"name": "bench"}, "webhooks": webhooks});
-    plane.apply(registration.to_string()).exits(0);
-    let create = |index: usize, pod: &Value| {
-        plane
-            .request(Method::POST, &format!("/api/v1/namespaces/n{index}/pods?dryRun=All"))
-            .json(pod)
-            .send()
-            .unwrap()
-    };
-    eventually("the webhooks", || {
-        (create(0, &pod(workloads::offending_pod(), "p")).status() == 403).then_some(())
-    });
+    for namespace in ["foghorn", "opa", "cel"] {
+        eventually("a denial", || {
+            let answer = create("admin", namespace, &pod(workloads::offending_pod(), "p"));
+            (!answer.status().is_success() && answer.text().unwrap().contains("cgroup v1"))
+                .then_some(())
+        });
+    }
     let clean = pod(workloads::clean_pod(), "p");
-    let [ours, floor, opa, none] = alternate(2000, |index| {
-        let started = Instant::now();
-        create(index, &clean).error_for_status().unwrap().bytes().unwrap();
-        started.elapsed().as_secs_f64() * 1e6
-    })
-    .map(median);
-    let [ours, floor, opa] = [ours, floor, opa].map(|took| took - none);
+    println!("Microseconds added to a Pod's dry-run create.\n");
     println!(
-        "Added to a dry-run create of {none:.0} µs: {ours:.0} µs; the floor adds {floor:.0} µs ({:.2}×), and OPA {opa:.0} µs",
-        ours / floor
+        "| Writer | Foghorn | The floor | OPA | CEL policy | The create alone |\n|---|---|---|---|---|---|"
     );
+    let controller = "system:serviceaccount:kube-system:replicaset-controller";
+    for (writer, user) in [("A controller", controller), ("A person", "admin")] {
+        let [ours, floor, opa, cel, none] = alternate(2000, |index| {
+            let started = Instant::now();
+            create(user, NAMESPACES[index], &clean).error_for_status().unwrap().bytes().unwrap();
+            started.elapsed().as_secs_f64() * 1e6
+        })
+        .map(median);
+        let added = [ours, floor, opa, cel].map(|took| format!("{:.0}", took - none));
+        println!("| {writer} | {} | {none:.0} |", added.join(" | "));
+    }
 }
 
 /// 10,000 Pods, one in a hundred of which offends, and 40,000 ConfigMaps.

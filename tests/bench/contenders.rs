@@ -7,7 +7,6 @@ use serde_json::Value;
 use crate::support::{Folder, Process, Server, client, free_ports, issued, root, tool};
 
 pub struct Contender {
-    pub name: &'static str,
     pub address: String,
     pub path: &'static str,
     pub trusted: String,
@@ -22,22 +21,13 @@ impl Contender {
     /// With every built-in policy unless told otherwise. It logs to a file, as it would to a pipe.
     pub fn foghorn(args: &[&str]) -> Self {
         let Server { address, certificate, process, .. } = Server::start(args);
-        Self {
-            name: "Foghorn",
-            address,
-            path: "/validate?timeout=10s",
-            trusted: certificate,
-            process,
-        }
+        Self { address, path: "/validate?timeout=10s", trusted: certificate, process }
     }
 
     /// The same server, which parses each review and allows it because its user is exempt.
     pub fn floor(folder: &Folder) -> Self {
         let config = folder.write("floor.yaml", "exempt: {users: [admin]}");
-        Self {
-            name: "floor",
-            ..Self::foghorn(&["--no-builtin", "--target=1.35", "--config", &config])
-        }
+        Self::foghorn(&["--no-builtin", "--target=1.35", "--config", &config])
     }
 
     pub fn opa(folder: &Folder) -> Self {
@@ -63,7 +53,7 @@ impl Contender {
         process.wait_for("OPA", |_| {
             client(&trusted).build().unwrap().get(format!("https://{address}/health")).send().ok()
         });
-        Self { name: "OPA", address, path: "/", trusted, process }
+        Self { address, path: "/", trusted, process }
     }
 
     pub fn url(&self) -> String {

@@ -22,6 +22,7 @@ pub struct Sample {
     /// Milliseconds.
     pub p50: f64,
     pub p99: f64,
+    pub longest: f64,
     /// Microseconds of the server's CPU for each review.
     pub cpu: f64,
     /// MiB at the end of the load.
@@ -37,6 +38,7 @@ impl Sample {
             per_second: of(|sample| sample.per_second),
             p50: of(|sample| sample.p50),
             p99: of(|sample| sample.p99),
+            longest: all.iter().map(|sample| sample.longest).fold(0.0, f64::max),
             cpu: of(|sample| sample.cpu),
             resident: of(|sample| sample.resident),
             unchecked: all.iter().map(|sample| sample.unchecked).fold(0.0, f64::max),
@@ -130,6 +132,7 @@ pub fn load(contender: &Contender, workload: &Workload, in_flight: usize, second
             per_second: count / elapsed,
             p50: results[results.len() / 2].0,
             p99: results[results.len() * 99 / 100].0,
+            longest: results[results.len() - 1].0,
             cpu: cpu * 1e6 / count,
             resident,
             unchecked,

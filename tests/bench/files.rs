@@ -24,7 +24,7 @@ pub fn cold() {
 }
 
 /// Deployments, Services and ConfigMaps in equal parts. One object in a hundred offends.
-fn manifest(index: usize) -> String {
+pub fn manifest(index: usize) -> String {
     let head = format!(
         "metadata:\n  name: app-{index}\n  namespace: team-{}\n  labels:\n    app: app-{index}\n",
         index % 50

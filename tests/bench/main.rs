@@ -11,17 +11,22 @@ mod contenders;
 mod drain;
 mod driver;
 mod files;
+mod inputs;
 mod measure;
 mod workloads;
 
-const BENCHMARKS: [(&str, fn()); 12] = [
+const BENCHMARKS: [(&str, fn()); 16] = [
     ("headline", admission::headline),
     ("variants", admission::variants),
     ("addons", admission::addons),
     ("swap", admission::swap),
+    ("swapping", admission::swapping),
     ("matrix", admission::matrix),
+    ("large", admission::large),
     ("cold", files::cold),
     ("files", files::many),
+    ("memory", inputs::memory),
+    ("mixed", inputs::mixed),
     ("apiserver", cluster::added_latency),
     ("audit", cluster::audit),
     ("drain", drain::audit),

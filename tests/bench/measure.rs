@@ -21,17 +21,21 @@ pub fn alternate<const N: usize, T>(rounds: usize, mut run: impl FnMut(usize) ->
     results
 }
 
+/// The sum of two fields of a process's `stat`, in seconds. The first after its name is number 1.
+fn clock_seconds(process: u32, first: usize) -> f64 {
+    let stat = std::fs::read_to_string(format!("/proc/{process}/stat")).unwrap();
+    let fields = stat.rsplit_once(')').unwrap().1.split(' ').skip(first).take(2);
+    fields.map(|ticks| ticks.parse::<f64>().unwrap() / 100.0).sum()
+}
+
 /// User and system time so far, of all its threads.
 pub fn cpu_seconds(process: u32) -> f64 {
-    let stat = std::fs::read_to_string(format!("/proc/{process}/stat")).unwrap();
-    stat.rsplit_once(')')
-        .unwrap()
-        .1
-        .split(' ')
-        .skip(12)
-        .take(2)
-        .map(|ticks| ticks.parse::<f64>().unwrap() / 100.0)
-        .sum()
+    clock_seconds(process, 12)
+}
+
+/// The same, of this process's children that have ended.
+pub fn children_cpu_seconds() -> f64 {
+    clock_seconds(std::process::id(), 14)
 }
 
 /// A line of its status, such as `VmRSS`, in MiB.

@@ -35,7 +35,7 @@ pub fn offending_pod() -> Workload {
     })
 }
 
-fn config_map(offending: bool, kib: usize) -> Workload {
+pub fn config_map(offending: bool, kib: usize) -> Workload {
     load(
         "configmap-kube-proxy-ipvs-create.json",
         if offending { "Offending ConfigMap" } else { "Clean ConfigMap" },
@@ -52,27 +52,25 @@ fn config_map(offending: bool, kib: usize) -> Workload {
     )
 }
 
-pub fn all() -> Vec<Workload> {
-    let deployment = |name, volumes: Value| {
-        load("deployment-create.json", name, |object| {
-            {
-                let pod = &mut object["spec"]["template"]["spec"];
-                pod["volumes"] = volumes;
-                // The original's arguments name a cgroup v1 file.
-                pod["containers"][0]["args"] = json!(["--listen=:8080"]);
-            }
-        })
-    };
-    let mut all = vec![
-        clean_pod(),
-        offending_pod(),
-        deployment("Clean Deployment", json!([{"name": "memory", "emptyDir": {}}])),
-        deployment("Offending Deployment", json!([cgroup_volume()])),
-    ];
-    all.extend(
-        [0, 1024]
-            .into_iter()
-            .flat_map(|kib| [false, true].map(|offending| config_map(offending, kib))),
-    );
-    all
+pub fn deployment(offending: bool) -> Workload {
+    let name = if offending { "Offending Deployment" } else { "Clean Deployment" };
+    load("deployment-create.json", name, |object| {
+        let pod = &mut object["spec"]["template"]["spec"];
+        pod["volumes"] = json!([if offending {
+            cgroup_volume()
+        } else {
+            json!({"name": "memory", "emptyDir": {}})
+        }]);
+        // The original's arguments name a cgroup v1 file.
+        pod["containers"][0]["args"] = json!(["--listen=:8080"]);
+    })
+}
+
+/// kube-proxy's ConfigMap, with a megabyte of short values in its config.
+pub fn dense_config_map() -> Workload {
+    load("configmap-kube-proxy-ipvs-create.json", "Dense ConfigMap", |map| {
+        let config = map["data"]["config.conf"].as_str().unwrap();
+        map["data"]["config.conf"] =
+            json!(format!("{config}\nmore:\n{}", "- {a: b}\n".repeat(110_000)));
+    })
 }
