@@ -53,7 +53,9 @@ impl Cluster {
     fn kubectl_given(&self, args: &[&str], input: &str) -> Run {
         let mut kubectl = Command::new("kubectl");
         kubectl.env("KUBECONFIG", self.folder.path("kubeconfig"));
-        run(kubectl.env("KUBECACHEDIR", self.folder.path("cache")).args(args), input)
+        // kubectl takes a text that opens with a brace for JSON.
+        let input = if input.is_empty() { String::new() } else { format!("---\n{input}") };
+        run(kubectl.env("KUBECACHEDIR", self.folder.path("cache")).args(args), &input)
     }
 
     /// Runs kubectl with arguments that hold no spaces.

@@ -17,7 +17,7 @@ use support::{assert_has, probe_file, under_load};
 const AUDIT: &str = "--set=audit.enabled=true,audit.probeNodes=true,audit.schedule=* * * * *";
 
 /// The plan of the CronJob's first run, once the replicas serve its verdict for 1.35.
-fn first_plan(cluster: &Cluster, verdict: &str) -> String {
+fn first_plan(cluster: &Cluster, verdict: &str, blockers: u8) -> String {
     slowly("an audit to succeed", || {
         let job = cluster.kubectl("-n foghorn get cronjob/foghorn-audit -o json").json();
         job["status"]["lastSuccessfulTime"].is_string().then_some(())
@@ -30,6 +30,7 @@ fn first_plan(cluster: &Cluster, verdict: &str) -> String {
     let metrics = slowly("its verdict among the metrics", || {
         Some(cluster.admin("/metrics")).filter(|metrics| metrics.contains("foghorn_audit_verdict{"))
     });
+    assert_has(&metrics, &format!("foghorn_audit_blockers{{target=\"1.35\"}} {blockers}"));
     assert_has(
         metrics,
         &format!("foghorn_audit_verdict{{target=\"1.35\",verdict=\"{verdict}\"}} 1"),
@@ -99,7 +100,7 @@ fn on_cgroup_v1_and_ipvs_the_audit_says_so_and_no_review_is_lost_from_install_to
     let values = "--set=webhook.failurePolicy=Fail,webhook.timeoutSeconds=30,policies.configMaps={mine},extraArgs={--certificate-seconds=240}";
     cluster.helm("install", &[AUDIT, values]).exits(0);
 
-    let plan = first_plan(&cluster, "blocked");
+    let plan = first_plan(&cluster, "blocked", 1);
     let published = cluster.kubectl("get reports,clusterreports -A -o json").exits(0).stdout;
     for rule in ["nodes/cgroup-v1", "kube-proxy/ipvs-mode"] {
         assert_has(&plan, rule);
@@ -128,12 +129,11 @@ fn on_cgroup_v1_and_ipvs_the_audit_says_so_and_no_review_is_lost_from_install_to
 fn on_cgroup_v2_and_nftables_the_audit_is_clean_and_both_ip_families_are_answered() {
     let cluster = Cluster::start("v2", "nftables");
     cluster.helm("install", &[AUDIT, "--set=rbac.readKubeletConfig=false"]).exits(0);
-    first_plan(&cluster, "ready");
-    assert_has(cluster.admin("/metrics"), "foghorn_audit_blockers{target=\"1.35\"} 0");
+    first_plan(&cluster, "ready", 0);
     warns_and_then_denies(&cluster);
     for host in ["127.0.0.1", "[::1]"] {
         let get = format!(
-            "nsenter -n -t $(pgrep -f '^/foghorn serve' | head -n 1) wget -qO- 'http://{host}:8080/livez'"
+            "nsenter -n -t $(pidof foghorn | xargs -n 1 | sort -n | head -n 1) wget -qO- 'http://{host}:8080/livez'"
         );
         assert_eq!(cluster.script("exec", &[&get]).exits(0).stdout, "ok\n");
     }
