@@ -158,7 +158,7 @@ fn open(file: &Path) -> Result<(Arc<Policy>, Vec<u8>)> {
 fn save(wasm: &[u8], folder: &Path, file: Option<PathBuf>) -> Result<()> {
     let policy = load(wasm).context("the component does not load")?;
     let file = file.unwrap_or_else(|| folder.join(format!("{}.wasm", policy.name())));
-    crate::files::write_atomically(&file, &wasm)?;
+    crate::files::write_atomically(&file, wasm)?;
     output::print(|out| writeln!(out, "{}", file.display()))
 }
 
