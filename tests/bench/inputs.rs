@@ -21,15 +21,21 @@ fn list(bytes: usize) -> String {
 }
 
 pub fn memory() {
-    let (folder, cron) = (Folder::new(), "apiVersion: batch/v1beta1\nkind: CronJob\nspec:\n");
+    let (folder, table) = (Folder::new(), "apiVersion: example.com/v1\nkind: Table\nspec:\n");
+    let cron = "apiVersion: batch/v1beta1\nkind: CronJob\nspec:\n";
     let filled = |piece: &str| piece.repeat(10_000_000 / piece.len());
     let keys: String = (0..800_000).map(|key| format!("  k{key}: 1\n")).collect();
     println!("| Input | Seconds | Peak MiB |\n|---|---|---|");
     for (name, text, code) in [
         ("A YAML List of 91 MiB", list(91 << 20), 1),
-        ("10 MB of words in one list", format!("{cron}{}", filled("- word\n")), 1),
-        ("10 MB of keys in one mapping", format!("{cron}{keys}"), 1),
-        ("10 MB of digits in a YAML list, refused", format!("{cron}  [{}0]", filled("0,")), 2),
+        ("10 MB of words in one list", format!("{table}{}", filled("- word\n")), 0),
+        (
+            "The same, too much for the policy that reads it",
+            format!("{cron}{}", filled("- word\n")),
+            2,
+        ),
+        ("10 MB of keys in one mapping", format!("{table}{keys}"), 0),
+        ("10 MB of digits in a YAML list, refused", format!("{table}  [{}0]", filled("0,")), 2),
         ("10 MB of digits in a JSON list, refused", format!("[{}0]", filled("0,")), 2),
         ("10 MB of documents that are one digit, refused", filled("7\n---\n"), 2),
     ] {

@@ -30,13 +30,14 @@ pub struct Waiting {
     first_line: usize,
     text: String,
     format: Format,
-    objects: Vec<WaitingObject>,
+    objects: Box<[WaitingObject]>,
 }
 
 impl Waiting {
     pub fn new(locator: &Locator, objects: Vec<WaitingObject>) -> Self {
         let (input, format) = (locator.input.clone(), locator.format.clone());
-        Self { input, first_line: locator.first_line, text: locator.text.into(), format, objects }
+        let (first_line, text) = (locator.first_line, locator.text.into());
+        Self { input, first_line, text, format, objects: objects.into() }
     }
 
     pub fn check(&self, related: &Arc<Related>, checker: &mut Checker) {
