@@ -1,9 +1,9 @@
 //! Fields of component config files that a release lacks or no longer acts on.
 
 use foghorn_flags::Component;
-use foghorn_flags::installers::Value;
+use foghorn_flags::installers::{self, Value};
 use foghorn_installers::{Says, fields};
-use foghorn_sdk::{Report, Rule, Subject, Table};
+use foghorn_sdk::{Interest, Report, Rule, Subject, Table};
 
 use crate::{configs, verdicts};
 
@@ -37,11 +37,26 @@ kind: KubeletConfiguration
         "https://github.com/kubernetes/kube-scheduler/blob/master/config/v1/types.go",
     ],
     timeline: None,
-    interests: || configs::file_interests(fields(Says::ConfigFile)),
+    interests,
     check,
 };
 
 pub(crate) const FIELDS: Table = Table::new(include_str!("../data/fields.tsv"));
+
+/// A component's own config matters only if it has a field that some target lacks.
+fn interests() -> Vec<Interest> {
+    let (own, inside): (Vec<_>, _) =
+        fields(Says::ConfigFile).partition(|file| file.path.is_empty());
+    let rows = own.into_iter().flat_map(|file| {
+        let rows = file.component.into_iter().flat_map(|component| FIELDS.find(component.name()));
+        rows.map(|row| {
+            installers::interest(file).at(row.get("path")).during(row.get_timeline("timeline"))
+        })
+    });
+    rows.flat_map(Interest::bare_or_embedded)
+        .chain(configs::file_interests(inside.into_iter()))
+        .collect()
+}
 
 fn check(subject: &Subject, report: &mut Report) {
     for (component, file) in configs::files(subject) {
@@ -60,6 +75,11 @@ fn check_file(subject: &Subject, component: Component, file: Value, report: &mut
         _ => format!("{component} ignores it"),
     };
     for row in FIELDS.find(component.name()) {
+        let mut fields = file.select(row.get("path"));
+        fields.retain(|field| configs::is_set(*field));
+        if fields.is_empty() {
+            continue;
+        }
         let name = row.get("path").trim_start_matches('/').replace("/*", "").replace('/', ".");
         let remedy = verdicts::remedy(row, "Leave the field out until the upgrade that adds it.");
         let mut timeline = row.get_timeline("timeline").effect(&effect);
@@ -68,9 +88,7 @@ fn check_file(subject: &Subject, component: Component, file: Value, report: &mut
                 milestone.effect = Some("it has no effect".to_owned());
             }
         }
-        let fields =
-            file.select(row.get("path")).into_iter().filter(|field| configs::is_set(*field));
-        for field in fields.take(verdicts::MOST_FINDINGS) {
+        for field in fields.into_iter().take(verdicts::MOST_FINDINGS) {
             report
                 .flag(field, format!("the config of {component} sets {name}"), remedy)
                 .timeline(timeline.clone())

@@ -25,12 +25,15 @@ pub(crate) fn report(
 ) {
     let message = format!("kube-proxy runs in {mode} mode");
     // kind's patches have no apiVersion.
-    if (subject.is(CONFIG_GROUP, CONFIG_KIND) || subject.is("", CONFIG_KIND))
-        && let Some(field) = subject.at("/mode").filter(|field| field.as_str() == Some(mode))
-    {
-        let gates = subject.at("/featureGates");
-        let turns_on = |gate: &str| gates.and_then(|all| all.get(gate)).is_some_and(Node::is_true);
-        amend(report.flag(field, &message, remedy()), &turns_on);
+    if subject.is(CONFIG_GROUP, CONFIG_KIND) || subject.is("", CONFIG_KIND) {
+        if let Some(field) = subject.at("/mode").filter(|field| field.as_str() == Some(mode)) {
+            let gates = subject.at("/featureGates");
+            let turns_on =
+                |gate: &str| gates.and_then(|all| all.get(gate)).is_some_and(Node::is_true);
+            amend(report.flag(field, &message, remedy()), &turns_on);
+        }
+        // Nothing else in kube-proxy's own config chooses a mode.
+        return;
     }
     for value in installers::values(subject, Says::ProxyMode).filter(|value| value.is_mode(mode)) {
         let default = || format!("kube-proxy defaults to {mode} mode in this installer");

@@ -112,10 +112,10 @@ impl Identity {
 
     /// Whether it is `Kind` in any group, `group/Kind`, `/Kind` in the core group, or `group/*`.
     pub fn is_of_kind(&self, pattern: &str) -> bool {
-        match pattern.split_once('/') {
-            Some((group, kind)) => group == self.group() && (kind == "*" || kind == self.kind),
-            None => pattern == self.kind,
-        }
+        // Most patterns fail on their ending, which is the cheapest part to compare.
+        let group = |kind: &str| pattern.strip_suffix(kind)?.strip_suffix('/');
+        (pattern == self.kind && !pattern.contains('/'))
+            || group(&self.kind).or_else(|| group("*")).is_some_and(|group| group == self.group())
     }
 
     /// The version without the group.
