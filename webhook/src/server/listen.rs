@@ -17,6 +17,7 @@ use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 
 use super::Server;
+use super::repoll::repolled;
 use super::state::Phase;
 
 const HANDSHAKE: Duration = Duration::from_secs(10);
@@ -143,7 +144,7 @@ async fn converse(
     let mut connection = pin!(builder.serve_connection(TokioIo::new(stream), service));
     tokio::select! {
         biased;
-        _ = connection.as_mut() => return,
+        _ = repolled(connection.as_mut()) => return,
         _ = ending => connection.as_mut().graceful_shutdown(),
     }
     let _ = timeout(LINGER.min(idle), connection).await;

@@ -12,6 +12,7 @@ mod metrics;
 mod namespaces;
 mod options;
 mod reload;
+mod repoll;
 mod review_log;
 mod state;
 mod tls;
