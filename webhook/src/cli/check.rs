@@ -45,7 +45,18 @@ pub struct Args {
     flags: Flags,
 }
 
+/// By default the allocator keeps freed memory for a second, in which a large document's tree leaves
+/// behind many outgrown copies.
+#[allow(unsafe_code)]
+fn return_freed_memory_promptly() {
+    // `mi_option_purge_delay`, in milliseconds, which the crate does not name.
+    const PURGE_DELAY: libmimalloc_sys::mi_option_t = 15;
+    // SAFETY: options may be set while there is only one thread, as there is when a command starts.
+    unsafe { libmimalloc_sys::mi_option_set(PURGE_DELAY, 10) }
+}
+
 pub fn run(args: Args) -> Result<ExitCode> {
+    return_freed_memory_promptly();
     let reads_stdin = args.paths.iter().any(|path| path.as_os_str() == "-");
     ensure!(
         !(reads_stdin && (args.fix || args.diff)),

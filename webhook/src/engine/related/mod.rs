@@ -71,10 +71,13 @@ impl Needs {
                     paths.iter().map(Vec::as_slice).collect()
                 };
                 let fields = object.json.fields().iter().map(|(key, value)| (&**key, value));
-                gathered.0.entry(key.clone()).or_default().push(Arc::new(Entry {
+                if *gathered.last_file != *file {
+                    gathered.last_file = file.into();
+                }
+                gathered.entries.entry(key.clone()).or_default().push(Arc::new(Entry {
                     namespace: identity.namespace.as_str().into(),
                     name: identity.name.as_str().into(),
-                    file: file.into(),
+                    file: gathered.last_file.clone(),
                     json: projection::write(fields, &paths).as_str().into(),
                 }));
             }
@@ -84,12 +87,16 @@ impl Needs {
 
 /// The needed parts of the objects that have been seen so far.
 #[derive(Clone, Default)]
-pub struct Gathered(HashMap<Key, Vec<Arc<Entry>>>);
+pub struct Gathered {
+    entries: HashMap<Key, Vec<Arc<Entry>>>,
+    /// The entries of one file share its name.
+    last_file: Arc<str>,
+}
 
 impl Gathered {
     pub fn absorb(&mut self, other: Self) {
-        for (key, mut entries) in other.0 {
-            self.0.entry(key).or_default().append(&mut entries);
+        for (key, mut entries) in other.entries {
+            self.entries.entry(key).or_default().append(&mut entries);
         }
     }
 }
@@ -110,7 +117,7 @@ pub struct Related {
 
 impl Related {
     pub fn new(gathered: Gathered, extent: Extent) -> Arc<Self> {
-        let stores = gathered.0.into_iter().map(|(key, entries)| (key, Store::new(entries)));
+        let stores = gathered.entries.into_iter().map(|(key, entries)| (key, Store::new(entries)));
         Arc::new(Self { stores: stores.collect(), extent })
     }
 

@@ -19,7 +19,7 @@ const INDEXES: usize = 16;
 pub struct Entry {
     pub namespace: Box<str>,
     pub name: Box<str>,
-    pub file: Box<str>,
+    pub file: Arc<str>,
     pub json: Box<str>,
 }
 
