@@ -17,7 +17,7 @@ impl Checker<'_> {
             (if list.is_json { "" } else { "/0" }, is_editable && list.rest.text("kind") == "List");
         let mut part = Checker { doubts: self.doubts, ..Checker::new(self.assessor) };
         let mut fixable = Vec::new();
-        for (range, lines) in &list.items {
+        for (range, lines) in list.items {
             let (line, text) = (whole.first_line + lines, &whole.text[range.clone()]);
             let locator = Locator::new(whole.input, line, text, Format::Yaml);
             let [items] = <[_; 1]>::try_from(locator.format.read(text).ok()?).ok()?;

@@ -74,12 +74,9 @@ impl Needs {
                 if *gathered.last_file != *file {
                     gathered.last_file = file.into();
                 }
-                gathered.entries.entry(key.clone()).or_default().push(Arc::new(Entry {
-                    namespace: identity.namespace.as_str().into(),
-                    name: identity.name.as_str().into(),
-                    file: gathered.last_file.clone(),
-                    json: projection::write(fields, &paths).as_str().into(),
-                }));
+                let (file, json) = (gathered.last_file.clone(), projection::write(fields, &paths));
+                let entry = Entry::new(&identity.namespace, &identity.name, file, &json);
+                gathered.entries.entry(key.clone()).or_default().push(entry);
             }
         }
     }

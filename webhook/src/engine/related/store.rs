@@ -15,12 +15,37 @@ use crate::threads::lock;
 /// In how many ways one policy may search one kind.
 const INDEXES: usize = 16;
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+/// What is kept of one object. A run may hold hundreds of thousands.
 pub struct Entry {
-    pub namespace: Box<str>,
-    pub name: Box<str>,
-    pub file: Arc<str>,
-    pub json: Box<str>,
+    /// Its namespace, its name and its JSON, end to end.
+    text: Box<str>,
+    /// Where the name and the JSON start.
+    starts: [u32; 2],
+    file: Arc<str>,
+}
+
+impl Entry {
+    pub fn new(namespace: &str, name: &str, file: Arc<str>, json: &str) -> Arc<Self> {
+        // No document is as large as 4 GiB.
+        let starts = [namespace.len(), namespace.len() + name.len()].map(|at| at as u32);
+        Arc::new(Self { text: [namespace, name, json].concat().into(), starts, file })
+    }
+
+    fn namespace(&self) -> &str {
+        &self.text[..self.starts[0] as usize]
+    }
+
+    fn name(&self) -> &str {
+        &self.text[self.starts[0] as usize..self.starts[1] as usize]
+    }
+
+    fn json(&self) -> &str {
+        &self.text[self.starts[1] as usize..]
+    }
+
+    fn order(&self) -> [&str; 4] {
+        [self.namespace(), self.name(), &self.file, self.json()]
+    }
 }
 
 pub struct Store {
@@ -108,10 +133,10 @@ impl Index {
 
 impl Store {
     pub fn new(mut entries: Vec<Arc<Entry>>) -> Self {
-        entries.sort_unstable();
+        entries.sort_unstable_by(|a, b| a.order().cmp(&b.order()));
         // An object that has no name is like no other.
         let is_same = |a: &Arc<Entry>, b: &Arc<Entry>| {
-            !a.name.is_empty() && (&a.namespace, &a.name) == (&b.namespace, &b.name)
+            !a.name().is_empty() && (a.namespace(), a.name()) == (b.namespace(), b.name())
         };
         let mut objects = Vec::<Range<usize>>::new();
         for forms in entries.chunk_by(is_same) {
@@ -131,7 +156,7 @@ impl Store {
             let mut index = Index::default();
             for (at, forms) in self.objects.iter().enumerate() {
                 let forms = self.entries[forms.clone()].iter();
-                for json in forms.filter_map(|entry| Json::parse(&entry.json).ok()) {
+                for json in forms.filter_map(|entry| Json::parse(entry.json()).ok()) {
                     index.add(at, &json, way, path);
                 }
             }
@@ -161,7 +186,7 @@ impl Store {
         indexing: &mut Duration,
     ) -> Result<Vec<&str>, String> {
         let range = namespace.map_or(0..self.objects.len(), |namespace| {
-            let own = |object: &Range<usize>| &*self.entries[object.start].namespace;
+            let own = |object: &Range<usize>| self.entries[object.start].namespace();
             self.objects.partition_point(|object| own(object) < namespace)
                 ..self.objects.partition_point(|object| own(object) <= namespace)
         });
@@ -177,7 +202,7 @@ impl Store {
         let take = |candidates: Option<Vec<usize>>, fits: &dyn Fn(&Json) -> bool| {
             let all = if candidates.is_none() { range.clone() } else { 0..0 };
             let forms =
-                candidates.into_iter().flatten().chain(all).map(|at| &*self.nearest(at, file).json);
+                candidates.into_iter().flatten().chain(all).map(|at| self.nearest(at, file).json());
             let fitting = forms.filter(|json| Json::parse(json).is_ok_and(|json| fits(&json)));
             fitting.take(query.limit.unwrap_or(usize::MAX)).collect()
         };

@@ -5,8 +5,7 @@ use crate::contract::Filter;
 
 fn entry(namespace: &str, name: &str, file: &str, mut json: Value) -> Arc<Entry> {
     json["id"] = format!("{namespace}/{name}{file}").into();
-    let [namespace, name, file, json] = [namespace, name, file, &json.to_string()].map(Into::into);
-    Arc::new(Entry { namespace, name, file: Arc::from(file), json })
+    Entry::new(namespace, name, file.into(), &json.to_string())
 }
 
 fn ids(store: &Store, filter: Filter, namespace: Option<&str>, file: &str) -> Vec<String> {
