@@ -193,7 +193,7 @@ impl Loading<'_> {
         let digest = Some(format!("sha256:{hash}"));
         prepare(
             self.find(|policy| policy.digest == digest),
-            || Ok((Code::compile(wasm, &hash)?, None)),
+            || Ok((Code::compile(wasm, &hash, self.previous.is_some())?, None)),
             origin,
             digest.clone(),
             settings,

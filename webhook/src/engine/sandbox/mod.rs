@@ -140,17 +140,19 @@ pub struct Code {
 type Linked = bindings::PolicyPre<State>;
 
 impl Code {
-    /// Compiles a component, refusing one that is not a policy.
-    pub fn compile(wasm: &[u8], digest: &str) -> Result<Self> {
+    /// Compiles a component, refusing one that is not a policy. `is_reload` if reviews may be running.
+    pub fn compile(wasm: &[u8], digest: &str, is_reload: bool) -> Result<Self> {
         world::require_component(wasm)?;
         let engine = &runtime()?.engine;
         let entry = cache::Entry::of(engine, digest);
         if let Some(component) = entry.as_ref().and_then(|entry| entry.read(engine)) {
             return Self::link(&component).map(Self::ready);
         }
-        let component = at_low_priority(|| Component::new(engine, wasm))
-            .map_err(anyhow::Error::from)
-            .context("it is corrupt or only partly written")?;
+        let compile = || Component::new(engine, wasm);
+        let component =
+            if is_reload { low_priority_threads()?.install(compile) } else { compile() }
+                .map_err(anyhow::Error::from)
+                .context("it is corrupt or only partly written")?;
         let code = Self::link(&component)?;
         entry.and_then(|entry| entry.write(&component));
         Ok(Self::ready(code))
@@ -247,18 +249,16 @@ impl Code {
     }
 }
 
-/// Runs work at a low priority, so that compiling delays reviews less. The compiler's own threads
-/// inherit it. Lower still, and a busy server would take too long to reload.
-fn at_low_priority<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    let lowered = || {
+/// Threads on which compiling delays reviews less. At a lower priority still, a busy server would
+/// take too long to reload.
+fn low_priority_threads() -> Result<rayon::ThreadPool, rayon::ThreadPoolBuildError> {
+    let lower = |_| {
         // Only on Linux is the priority a thread's own.
         if cfg!(target_os = "linux") {
-            let _ = rustix::process::nice(10);
+            let _ = rustix::process::nice(15);
         }
-        work()
     };
-    std::thread::scope(|scope| scope.spawn(lowered).join())
-        .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    rayon::ThreadPoolBuilder::new().start_handler(lower).build()
 }
 
 /// Runs guest code on the clock, and puts any failure into words.
