@@ -2,9 +2,9 @@
 FROM rust:1.95-bookworm AS build
 WORKDIR /source
 COPY . .
-RUN rustup target add wasm32-unknown-unknown && cargo build --profile shipped --locked
+RUN rustup target add wasm32-unknown-unknown && cargo build --release --locked
 ARG TARGETARCH
-RUN install -D target/shipped/foghorn "/binaries/$TARGETARCH/foghorn"
+RUN install -D target/release/foghorn "/binaries/$TARGETARCH/foghorn"
 
 FROM gcr.io/distroless/cc-debian12:nonroot
 ARG TARGETARCH

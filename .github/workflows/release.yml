@@ -45,9 +45,9 @@ jobs:
         with:
           persist-credentials: false
       - run: rustup toolchain install
-      - run: cargo build --profile shipped --locked
-      - run: .ci/release/check-binary target/shipped/foghorn
-      - run: .ci/package target/shipped/foghorn target/dist
+      - run: cargo build --release --locked
+      - run: .ci/release/check-binary target/release/foghorn
+      - run: .ci/package target/release/foghorn target/dist
       - if: matrix.components
         run: .ci/release/components target/dist
       - uses: actions/upload-artifact@v7

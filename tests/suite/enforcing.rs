@@ -161,9 +161,10 @@ fn a_namespace_label_that_cannot_be_read_gives_the_client_a_warning() {
     };
     let cluster = Scripted::start(move |path, _| match path {
         _ if path.contains("watch=true") => Some(Reply::Busy(30)),
-        _ if path.starts_with("/api/v1/namespaces?") => {
-            Some(Reply::Json(200, json!({"items": [shop("true")]})))
-        }
+        _ if path.starts_with("/api/v1/namespaces?") => Some(Reply::Json(
+            200,
+            json!({"metadata": {"resourceVersion": "1"}, "items": [shop("true")]}),
+        )),
         _ => None,
     });
     let server = Server::start(&["--kubeconfig", &cluster.folder.path("kubeconfig")]);

@@ -83,7 +83,7 @@ fn a_server_follows_a_cluster_whose_metrics_and_watches_fail() {
         _ if path.starts_with("/api/v1/namespaces?") => {
             let shop =
                 json!({"metadata": {"name": "shop", "labels": {"foghorn.dev/enforce": "off"}}});
-            Some(Reply::Json(200, json!({"items": [shop]})))
+            Some(Reply::Json(200, json!({"metadata": {"resourceVersion": "1"}, "items": [shop]})))
         }
         _ => None,
     });

@@ -40,7 +40,9 @@ fn usual(path: &str) -> Reply {
         "/metrics" => Reply::Text(String::new()),
         "/apis" => Reply::Json(200, json!({"groups": []})),
         "/api/v1" => Reply::Json(200, json!({"resources": core})),
-        _ if path.contains("limit=") => Reply::Json(200, json!({"items": []})),
+        _ if path.contains("limit=") => {
+            Reply::Json(200, json!({"metadata": {"resourceVersion": "1"}, "items": []}))
+        }
         _ => Reply::Json(404, json!({"message": "not found"})),
     }
 }

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC};
+
 /// Whether a character could move a cursor, break a line or reorder what is shown.
 fn is_unprintable(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
@@ -26,6 +28,10 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 
 /// [`printable`] for text of several lines.
 pub fn printable_lines(text: &str) -> String {
+    // With no early exit, the compiler checks many bytes at once.
+    if text.bytes().fold(true, |so_far, byte| so_far & matches!(byte, b'\n' | b' '..=b'~')) {
+        return text.strip_suffix('\n').unwrap_or(text).into();
+    }
     text.lines().map(printable).collect::<Vec<_>>().join("\n")
 }
 
@@ -159,13 +165,9 @@ pub fn is_web_link(text: &str) -> bool {
         && text.bytes().all(|byte| byte.is_ascii_graphic() && !b"<>\"'`\\".contains(&byte))
 }
 
-/// The text for a URL, with each byte escaped that is not a letter, a digit or one of `safe`.
-pub fn percent_encoded(text: &str, safe: &str) -> String {
-    let is_safe = |byte: u8| byte.is_ascii_alphanumeric() || safe.as_bytes().contains(&byte);
-    text.bytes()
-        .map(|byte| if is_safe(byte) { char::from(byte).into() } else { format!("%{byte:02X}") })
-        .collect()
-}
+/// The characters that a URL needs escaped: all but letters, digits and `-._~`.
+pub const URL_RESERVED: AsciiSet =
+    NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 /// Some of these, and how many more there are.
 pub fn listed(all: impl ExactSizeIterator<Item = String>, most: usize, joint: &str) -> String {

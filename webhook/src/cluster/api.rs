@@ -91,7 +91,7 @@ fn explained(error: kube::Error) -> anyhow::Error {
 
 /// Text as one segment of a path, or one value of a query.
 pub fn encoded(text: &str) -> String {
-    crate::text::percent_encoded(text, "-._~")
+    percent_encoding::utf8_percent_encode(text, &crate::text::URL_RESERVED).to_string()
 }
 
 impl Api {
@@ -114,8 +114,43 @@ impl Api {
         Ok(Self { client, credentials, url, context, timeout })
     }
 
+    /// Sends a request with the credentials, and returns as soon as the response's head arrives.
+    async fn forward(
+        &self,
+        mut request: http::Request<Body>,
+    ) -> Result<http::Response<Body>, ApiError> {
+        let login = self.credentials.header().await;
+        if let Some(login) = login.map_err(|error| ApiError::other(format!("{error:#}")))? {
+            request.headers_mut().insert(header::AUTHORIZATION, login);
+        }
+        self.client.send(request).await.map_err(unanswered)
+    }
+
+    /// A client for `kube::runtime::watcher`. That starts a new watch as soon as one ends, so this
+    /// lets at most one start in each `pause`.
+    pub fn for_watching(&self, pause: Duration) -> kube::Client {
+        let mut turns = tokio::time::interval(pause);
+        turns.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
+        let (api, turns) = (self.clone(), Arc::new(tokio::sync::Mutex::new(turns)));
+        let service = tower::service_fn(move |request: http::Request<Body>| {
+            let (api, turns) = (api.clone(), turns.clone());
+            async move {
+                if request.uri().query().is_some_and(|query| query.contains("watch=true")) {
+                    turns.lock().await.tick().await;
+                }
+                let response = tokio::time::timeout(api.timeout, api.forward(request)).await;
+                response.map_err(|_| api.timed_out())?
+            }
+        });
+        kube::Client::new(service, "default")
+    }
+
+    fn timed_out(&self) -> ApiError {
+        ApiError::other(format!("no answer within {} s", self.timeout.as_secs()))
+    }
+
     /// The response's head. Its body arrives as it is read.
-    pub async fn open(
+    async fn open(
         &self,
         method: Method,
         path: &str,
@@ -125,16 +160,12 @@ impl Api {
             .method(method)
             .uri(path)
             .header(header::ACCEPT, "application/json, */*");
-        let login = self.credentials.header().await;
-        if let Some(login) = login.map_err(|error| ApiError::other(format!("{error:#}")))? {
-            request = request.header(header::AUTHORIZATION, login);
-        }
         if let Some((media_type, _)) = body {
             request = request.header(header::CONTENT_TYPE, media_type);
         }
         let request = request
             .body(body.map_or_else(Body::empty, |(_, json)| json.to_string().into_bytes().into()));
-        self.client.send(request.map_err(ApiError::other)?).await.map_err(unanswered)
+        self.forward(request.map_err(ApiError::other)?).await
     }
 
     pub async fn send(
@@ -156,10 +187,9 @@ impl Api {
                         .to_bytes(),
                 ))
             };
-            let timed_out =
-                |_| ApiError::other(format!("no answer within {} s", self.timeout.as_secs()));
-            let (head, bytes) =
-                tokio::time::timeout(self.timeout, exchange).await.map_err(timed_out)??;
+            let (head, bytes) = tokio::time::timeout(self.timeout, exchange)
+                .await
+                .map_err(|_| self.timed_out())??;
             if head.status.is_success() {
                 return Ok(bytes);
             }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::io::{self, Write};
 
+use percent_encoding::{AsciiSet, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::json::pruned;
@@ -90,7 +91,8 @@ fn place(finding: &Finding) -> Source {
 fn location(source: &Source) -> Value {
     let source = source.in_repository();
     let scheme = if source.file.starts_with('/') { "file://" } else { "" };
-    let uri = format!("{scheme}{}", crate::text::percent_encoded(&source.file, "/-._~"));
+    const IN_PATH: &AsciiSet = &crate::text::URL_RESERVED.remove(b'/');
+    let uri = format!("{scheme}{}", utf8_percent_encode(&source.file, IN_PATH));
     let region =
         pruned(json!({"startLine": source.line.unwrap_or(1), "startColumn": source.column}));
     json!({"artifactLocation": {"uri": uri}, "region": region})

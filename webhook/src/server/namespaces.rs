@@ -2,22 +2,27 @@
 //! that read `namespaceObject`.
 
 use std::collections::HashMap;
+use std::pin::pin;
 use std::sync::{Arc, OnceLock, PoisonError, RwLock, RwLockReadGuard};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
-use http::{Method, StatusCode};
-use http_body_util::BodyExt;
+use futures::StreamExt;
+use http::StatusCode;
+use kube::ResourceExt;
+use kube::api::{ApiResource, DynamicObject, GroupVersionKind};
+use kube::runtime::watcher::{self, Event, watcher};
 use serde_json::Value;
+use tokio::sync::oneshot;
 use tokio::time::timeout;
 
 use super::options::RETRY;
 use super::snapshot::Snapshot;
 use crate::admission::Request;
-use crate::cluster::{Api, ApiError, Pages, encoded};
+use crate::cluster::{Api, encoded};
 use crate::judge::{Judge, Mode, ReleaseSpec};
 use crate::subject::Object;
 use crate::syntax::Json;
+use crate::text::shortened;
 
 const PATH: &str = "/api/v1/namespaces";
 const LABELS: [(&str, Mode); 3] = [
@@ -25,10 +30,10 @@ const LABELS: [(&str, Mode); 3] = [
     ("foghorn.dev/warn", Mode::Warn),
     ("foghorn.dev/audit", Mode::Audit),
 ];
-/// How long one watch lasts.
-const WATCH_SECONDS: u64 = 240;
-/// Bookmarks come each minute, so a watch that is silent for this long has lost its server.
-const SILENCE: Duration = Duration::from_secs(90);
+/// How long one watch lasts. One that is silent for a little longer has lost its server.
+const WATCH_SECONDS: u32 = 85;
+/// How long one page of the list may take.
+const PAGE_TIME: Duration = Duration::from_secs(90);
 
 /// How long a review waits for a namespace that the watch has not brought yet.
 const LOOK_UP_TIME: Duration = Duration::from_millis(500);
@@ -139,79 +144,88 @@ fn choices(namespace: &Value) -> Option<(String, Choices)> {
     Some((name.into(), Choices { json: serde_json::to_string(&object.json).ok()?, ..choices }))
 }
 
-/// Reads them all, and returns the version from which to watch.
-async fn list(labels: &Labels, api: &Api) -> Result<String, ApiError> {
-    // Taken first, so that the watch replays whatever the list may have missed.
-    let before = api.get_json(&format!("{PATH}?limit=1")).await?;
-    let all = Pages::new(api, PATH).collect(choices).await?;
-    labels.change(|known| *known = all.into_iter().collect());
-    labels.api.get_or_init(|| api.clone());
-    Ok(before["metadata"]["resourceVersion"].as_str().unwrap_or_default().into())
+fn choices_of(namespace: DynamicObject) -> Option<(String, Choices)> {
+    choices(&serde_json::to_value(namespace).ok()?)
 }
 
-/// Applies events until the watch ends or falls silent, and returns the version reached;
-/// none if the version has expired, as is routine.
-async fn watch(labels: &Labels, api: &Api, mut version: String) -> Result<Option<String>> {
-    let path = format!(
-        "{PATH}?watch=true&allowWatchBookmarks=true&timeoutSeconds={WATCH_SECONDS}&resourceVersion={}",
-        encoded(&version)
-    );
-    let response = timeout(SILENCE, api.open(Method::GET, &path, None)).await??;
-    ensure!(response.status().is_success(), "the server answers {}", response.status());
-    let (mut body, mut pending) = (response.into_body(), Vec::new());
-    while let Ok(Some(frame)) = timeout(SILENCE, body.frame()).await {
-        pending.extend(frame?.into_data().unwrap_or_default());
-        while let Some(end) = memchr::memchr(b'\n', &pending) {
-            let event: Value = serde_json::from_slice(pending.drain(..=end).as_slice())?;
-            let metadata = &event["object"]["metadata"];
-            match event["type"].as_str() {
-                Some("BOOKMARK") => {}
-                Some(kind @ ("ADDED" | "MODIFIED" | "DELETED")) => labels.change(|known| {
-                    known.remove(metadata["name"].as_str().unwrap_or_default());
-                    known.extend(choices(&event["object"]).filter(|_| kind != "DELETED"));
-                }),
-                _ if event["object"]["code"] == StatusCode::GONE.as_u16() => return Ok(None),
-                _ => bail!("the server ends it with an error"),
+/// The status with which the API server refused a list or a watch.
+fn refusal(error: &watcher::Error) -> Option<u16> {
+    use watcher::Error::{InitialListFailed, WatchError, WatchStartFailed};
+    match error {
+        InitialListFailed(kube::Error::Api(status))
+        | WatchStartFailed(kube::Error::Api(status))
+        | WatchError(status) => Some(status.code),
+        _ => None,
+    }
+}
+
+/// Lists the namespaces and follows their changes, until a request fails. `ready` is dropped as soon
+/// as the list is complete.
+async fn follow(
+    labels: &Labels,
+    api: &Api,
+    ready: &mut Option<oneshot::Sender<()>>,
+) -> Option<watcher::Error> {
+    let resource = ApiResource::from_gvk(&GroupVersionKind::gvk("", "v1", "Namespace"));
+    let namespaces = kube::Api::<DynamicObject>::all_with(api.for_watching(RETRY), &resource);
+    let mut events = pin!(watcher(namespaces, watcher::Config::default().timeout(WATCH_SECONDS)));
+    let (mut listed, mut is_listing) = (HashMap::new(), true);
+    loop {
+        let event = match is_listing {
+            true => timeout(PAGE_TIME, events.next()).await.ok()??,
+            false => events.next().await?,
+        };
+        match event {
+            Ok(Event::Init) => (listed, is_listing) = (HashMap::new(), true),
+            Ok(Event::InitApply(namespace)) => listed.extend(choices_of(namespace)),
+            Ok(Event::InitDone) => {
+                labels.change(|known| *known = std::mem::take(&mut listed));
+                labels.api.get_or_init(|| api.clone());
+                (*ready, is_listing) = (None, false);
             }
-            version =
-                metadata["resourceVersion"].as_str().context("an event has no version")?.into();
+            Ok(Event::Apply(namespace)) => {
+                labels.change(|known| known.extend(choices_of(namespace)))
+            }
+            Ok(Event::Delete(namespace)) => {
+                labels.change(|known| _ = known.remove(&namespace.name_any()))
+            }
+            // A watch's version expires routinely, and the watcher then lists again by itself.
+            Err(watcher::Error::WatchError(status)) if status.code == StatusCode::GONE => {}
+            Err(error) => return Some(error),
         }
     }
-    Ok(Some(version))
 }
 
-/// Returns once the labels are known, or cannot be for want of rights, and follows them from then on.
+/// Starts following the namespaces. Returns once their labels are known, or once it is clear that
+/// they cannot be read.
 pub async fn start(labels: Arc<Labels>, api: &Api, poll: Duration) {
-    let mut version = loop {
-        match list(&labels, api).await {
-            Ok(version) => break Some(version),
-            Err(error) => {
-                tracing::warn!(%error, "cannot list namespaces, so their labels are not known");
-                if error.is(StatusCode::FORBIDDEN) {
-                    break None;
-                }
-            }
-        }
-        tokio::time::sleep(RETRY).await;
-    };
-    let api = api.clone();
+    let (api, (ready, started)) = (api.clone(), oneshot::channel());
     tokio::spawn(async move {
+        let mut ready = Some(ready);
         loop {
-            // After a failure: a list is heavy work for a server that may be overloaded already.
-            let mut pause = poll;
-            if let Some(from) = version.take() {
-                match watch(&labels, &api, from).await {
-                    Ok(reached) => (version, pause) = (reached, RETRY),
-                    Err(error) => tracing::warn!(
-                        error = format!("{error:#}"),
-                        "the watch on namespaces has failed; they will be listed again"
-                    ),
+            let failure = follow(&labels, &api, &mut ready).await;
+            let status = failure.as_ref().and_then(refusal);
+            let is_hopeless = status.is_some_and(|status| status == StatusCode::FORBIDDEN)
+                || matches!(failure, Some(watcher::Error::NoResourceVersion));
+            let cause =
+                failure.map_or("the list did not end in time".into(), |error| error.to_string());
+            let error = match status {
+                Some(status) => format!("the server answers {status}: {}", shortened(&cause, 400)),
+                None => cause,
+            };
+            match labels.api.get() {
+                Some(_) => tracing::warn!(
+                    error,
+                    "the watch on namespaces has failed; they will be listed again"
+                ),
+                None => {
+                    tracing::warn!(error, "cannot list namespaces, so their labels are not known")
                 }
             }
-            tokio::time::sleep(pause).await;
-            if version.is_none() {
-                version = list(&labels, &api).await.ok();
-            }
+            ready.take_if(|_| is_hopeless);
+            // A list is heavy work for an API server that may be overloaded already.
+            tokio::time::sleep(if ready.is_some() { RETRY } else { poll }).await;
         }
     });
+    let _ = started.await;
 }
