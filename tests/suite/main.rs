@@ -55,6 +55,7 @@ mod renderers;
 mod rendering;
 mod rule_files;
 mod sandbox;
+mod saved_renderings;
 mod serve;
 mod spellings;
 mod subjects;

@@ -31,6 +31,7 @@ pub use artifact::{pull, push};
 pub use cache::Cache;
 pub use downloads::{Download, Downloads};
 pub use images::{ImageFailure, ImageQuery, Images};
+pub use progress::Progress;
 pub use pull_cache::PullCache;
 pub use remote::{Published, Remote, Tag};
 

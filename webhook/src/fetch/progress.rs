@@ -1,4 +1,4 @@
-//! Counts downloads in the message of a progress bar.
+//! Counts downloads or renderings in the message of a progress bar.
 
 use std::sync::Mutex;
 
@@ -9,12 +9,12 @@ use crate::threads::lock;
 pub struct Progress {
     /// Such as "downloads done".
     label: &'static str,
-    /// The bar, and how many downloads have ended and started.
+    /// The bar, and how many tasks have ended and started.
     state: Mutex<(ProgressBar, usize, usize)>,
 }
 
 impl Progress {
-    pub(super) fn new(label: &'static str) -> Self {
+    pub fn new(label: &'static str) -> Self {
         Self { label, state: (ProgressBar::hidden(), 0, 0).into() }
     }
 
@@ -22,14 +22,14 @@ impl Progress {
         lock(&self.state).0 = bar.clone();
     }
 
-    pub(super) fn count<T>(&self, download: impl FnOnce() -> T) -> T {
+    pub fn count<T>(&self, task: impl FnOnce() -> T) -> T {
         let add = |more_ended, more_started| {
             let (bar, ended, started) = &mut *lock(&self.state);
             (*ended, *started) = (*ended + more_ended, *started + more_started);
             bar.set_message(format!("{ended} of {started} {}", self.label));
         };
         add(0, 1);
-        let outcome = download();
+        let outcome = task();
         add(1, 0);
         outcome
     }

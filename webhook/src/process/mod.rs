@@ -3,4 +3,6 @@
 pub mod cleanup;
 mod program;
 
-pub use program::{Failure, Limits, find_on_path, limit_file_size, output, show_messages};
+pub use program::{
+    Failure, Limits, find_on_path, limit_file_size, output, show_messages, shows_messages,
+};

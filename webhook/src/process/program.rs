@@ -26,6 +26,10 @@ pub fn show_messages() {
     SHOWS_MESSAGES.store(true, Ordering::Relaxed);
 }
 
+pub fn shows_messages() -> bool {
+    SHOWS_MESSAGES.load(Ordering::Relaxed)
+}
+
 #[derive(Clone, Copy)]
 pub struct Limits {
     pub time: Duration,
@@ -95,7 +99,7 @@ pub fn output(mut command: Command, limits: Limits) -> Result<Vec<u8>, Failure> 
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let outcome = runtime.block_on(supervise(command.into(), limits));
     if let Err(Failure::Exited { message, .. }) = &outcome
-        && SHOWS_MESSAGES.load(Ordering::Relaxed)
+        && shows_messages()
     {
         let _ = writeln!(io::stderr(), "{}", printable_lines(&format!("{name} says:\n{message}")));
     }

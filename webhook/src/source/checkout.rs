@@ -104,7 +104,8 @@ impl Located {
                 && (!entry.path_is_symlink() || self.checkout.boundary.contains(entry.path()))
         });
         let described = |entry: ignore::DirEntry| {
-            let is_folder = entry.path().is_dir();
+            let kind = entry.file_type()?;
+            let is_folder = kind.is_dir() || (kind.is_symlink() && entry.path().is_dir());
             Some((entry.path().strip_prefix(&self.path).ok()?.into(), is_folder))
         };
         inside.filter_map(described).collect()

@@ -6,15 +6,16 @@ use std::process::Command;
 use std::sync::Mutex;
 use std::time::Duration;
 
-use super::chart::SavedOutputs;
 use super::paths::display;
-use super::{Checkout, Gap, Item, Selection};
+use super::saved_outputs::Request;
+use super::{Checkout, Gap, Item, SavedOutputs, Selection};
 use crate::engine::PolicySet;
-use crate::fetch::{Downloads, Remote};
+use crate::fetch::{Downloads, Progress, Remote};
 use crate::judge::Target;
 use crate::process::{self, Failure, Limits};
 use crate::syntax::template::is_unfilled;
 use crate::text::shell_quoted;
+use crate::threads::Memo;
 
 /// Phrases in the programs' messages, and what each means.
 const CAUSES: [(&str, &str); 12] = [
@@ -39,9 +40,12 @@ pub struct Renderer<'r> {
     pub time_limit: Duration,
     /// The custom APIs that the objects read so far show the cluster to serve.
     pub custom_apis: &'r Mutex<BTreeSet<String>>,
+    /// The built-in APIs of each target, by its name.
+    pub served_apis: &'r Memo<String, BTreeSet<String>>,
     /// None without `--fetch`.
     pub downloads: Option<&'r Downloads>,
-    pub saved_outputs: Option<&'r SavedOutputs>,
+    pub saved_outputs: &'r SavedOutputs,
+    pub progress: &'r Progress,
     /// A chart to use in place of another version of it, to find out whether that one is better.
     pub trial: Option<(&'r Remote, Remote)>,
 }
@@ -59,6 +63,18 @@ impl Renderer<'_> {
                 Err(gap.because(&format!("the download from {} failed, as {cause}", remote.host())))
             }
         }
+    }
+
+    /// The saved output for a request, or else that of `run`. With no request, nothing is saved.
+    pub(super) fn render(
+        &self,
+        request: Option<Request>,
+        run: impl FnOnce() -> Result<Vec<u8>, Failure>,
+    ) -> Result<Vec<u8>, Failure> {
+        self.progress.count(|| match request {
+            Some(request) => self.saved_outputs.get_or_run(request, run),
+            None => run(),
+        })
     }
 
     pub(super) fn run(&self, command: Command) -> Result<Vec<u8>, Failure> {
@@ -122,6 +138,32 @@ pub fn explain<'f>(
         place: files.into_iter().filter_map(place).min().map(|(_, place)| place),
         detail: cause.map(|(_, cause)| *cause),
     }
+}
+
+/// A program's error message, reduced to the phrases, file names and line numbers that Foghorn
+/// reads from it. The rest may quote a secret. None if the failure is not one that would recur.
+pub fn without_private_text(message: &str, file_names: Vec<String>) -> Option<String> {
+    let causes = CAUSES.iter().map(|(phrase, _)| *phrase);
+    let mut lasting =
+        causes.clone().chain(["Error: template: ", "error unmarshaling", "error converting"]);
+    lasting.find(|phrase| message.contains(phrase) && !phrase.starts_with("no such file"))?;
+    let phrases = causes.chain(["Error: ", "Capabilities", "execution error"]);
+    let mut found = Vec::new();
+    for phrase in phrases {
+        found.extend(message.match_indices(phrase).map(|(at, _)| at..at + phrase.len()));
+    }
+    for name in &file_names {
+        found.extend(message.match_indices(name).map(|(at, _)| {
+            let after = &message[at + name.len()..];
+            let line = after.strip_prefix(':').map_or(0, |rest| {
+                let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
+                1 + if rest[digits..].starts_with([':', ')']) { digits + 1 } else { 0 }
+            });
+            at..at + name.len() + line
+        }));
+    }
+    found.sort_by_key(|range| (range.start, range.end));
+    Some(Vec::from_iter(found.into_iter().map(|range| &message[range])).join("\n"))
 }
 
 /// A notice that a folder was not rendered, with the command to pipe instead.

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
+use super::release_use::ReleaseUse;
 use super::{Install, Values};
 use crate::contract::api_group;
 use crate::syntax::Json;
@@ -34,9 +35,11 @@ fn is_custom(api_version: &str) -> bool {
     group.contains('.') && (!group.ends_with(".k8s.io") || is_add_on)
 }
 
-/// The templates and values of a chart that use `.Capabilities`.
+/// What the templates and values of a chart ask of `.Capabilities`.
 pub struct Questions {
-    /// Each file's name and text.
+    /// The name and text of each template and each file of values.
+    files: Vec<(String, String)>,
+    /// The same, of those that use `.Capabilities`.
     texts: Vec<(String, String)>,
     /// Whether some subchart is an archive, which cannot be searched.
     has_packed_charts: bool,
@@ -45,17 +48,31 @@ pub struct Questions {
 impl Questions {
     pub fn of(files: &[PathBuf], install: &Install, has_packed_charts: bool) -> Self {
         let read = |file: &PathBuf| {
-            Some((file.file_name()?.display().to_string(), Origin::open(file).ok()?.text))
+            Some((
+                file.file_name()?.display().to_string(),
+                String::from_utf8_lossy(&std::fs::read(file).ok()?).into_owned(),
+            ))
         };
         let values = install.values.iter().filter_map(|values| match values {
             Values::Text(text, _) => Some((String::new(), text.clone())),
-            Values::File(file) | Values::ForeignFile(file) => read(file),
+            Values::File(file) | Values::ForeignFile(file) => {
+                Some((String::new(), Origin::open(file).ok()?.text))
+            }
         });
-        let all = files.iter().filter_map(read).chain(values);
-        Self {
-            texts: all.filter(|(_, text)| text.contains("Capabilities")).collect(),
-            has_packed_charts,
-        }
+        let files = Vec::from_iter(files.iter().filter_map(read).chain(values));
+        let texts =
+            files.iter().filter(|(_, text)| text.contains("Capabilities")).cloned().collect();
+        Self { files, texts, has_packed_charts }
+    }
+
+    /// Which releases the chart can tell apart. None if some of its templates cannot be searched.
+    pub fn release_use(&self) -> Option<ReleaseUse<'_>> {
+        (!self.has_packed_charts).then(|| ReleaseUse::of(&self.files))
+    }
+
+    /// The names of the templates that [`Self::asked_in`] looks for in an error message.
+    pub fn file_names(&self) -> impl Iterator<Item = String> {
+        self.texts.iter().map(|(name, _)| format!("/{name}")).filter(|name| name.len() > 1)
     }
 
     /// Whether the chart's output can depend on the release.

@@ -1,7 +1,8 @@
 //! Runs `helm template` on one chart with one set of values, for each target.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::Path;
 use std::process::Command;
 
 use foghorn_versions::Version;
@@ -16,6 +17,7 @@ use crate::source::checkout::CheckoutKind;
 use crate::source::paths::opening;
 use crate::source::renderer::{self, Explanation};
 use crate::source::rendering::DownloadedChart;
+use crate::source::saved_outputs::Request;
 use crate::source::{Gap, Item, Located, Renderer, Source, builtin_apis};
 use crate::syntax::Json;
 use crate::threads::lock;
@@ -46,10 +48,23 @@ struct Helm<'h> {
     install: &'h Install,
     stage: &'h Stage,
     renderer: &'h Renderer<'h>,
+    /// The stage's digest before any rendering. None if its outputs must not be saved.
+    digest: Option<String>,
     questions: Questions,
     is_foreign: bool,
     /// Whether the chart is told the release's name and namespace.
     is_named: bool,
+}
+
+/// The latest target at which helm was run, and how that went.
+struct Attempt {
+    minor: u16,
+    versions: BTreeSet<String>,
+    has_failed: bool,
+    /// Whether helm ran past the time limit, as it would at the other targets.
+    is_stuck: bool,
+    /// Whether another release gave the same output, which proves that the version is not in it.
+    hides_version: bool,
 }
 
 /// Renders an install. `needs_name` says that patches will look for its objects by their real names.
@@ -81,6 +96,7 @@ pub fn outcome(install: &Install, needs_name: bool, renderer: &Renderer) -> Outc
                 install,
                 stage: &stage,
                 renderer,
+                digest: (!install.has_secret_values).then(|| stage.digest()),
                 questions,
                 is_foreign,
                 is_named,
@@ -184,48 +200,92 @@ impl<'h> Helm<'h> {
         // Other products' targets come last, and go with the newest release of Kubernetes.
         let releases = targets.iter().filter(|target| target.product.is_none()).count();
         let (varies, last) = (self.questions.are_asked(), releases.saturating_sub(1));
-        let (mut failures, mut is_stuck) = (Vec::<(Explanation, _)>::new(), false);
+        let mut failures = Vec::<(Explanation, _)>::new();
+        let mut previous: Option<Attempt> = None;
+        let release_use = LazyCell::new(|| self.questions.release_use());
         for at in if varies { 0 } else { last }..=last {
             let target = targets.get(at).filter(|target| target.product.is_none());
-            if let Some((cause, _)) = failures.last().filter(|_| is_stuck) {
-                failures.push((cause.clone(), target.cloned()));
-                continue;
-            }
             let positions =
                 if varies { at } else { 0 }..if at == last { targets.len() } else { at + 1 };
-            match (self.render(target, varies), outputs.last_mut()) {
+            let versions = self.api_versions(target);
+            let minor = target.map_or(0, |target| target.release.minor);
+            let is_repeat = |earlier: &Attempt| {
+                earlier.is_stuck
+                    || release_use.as_ref().is_some_and(|chart| {
+                        let output = outputs.last().filter(|_| !earlier.has_failed);
+                        let prints =
+                            output.is_some_and(|it| chart.may_print(earlier.minor, &it.bytes));
+                        (earlier.hides_version || !prints)
+                            && !chart.may_tell_apart([
+                                (earlier.minor, &earlier.versions),
+                                (minor, &versions),
+                            ])
+                    })
+            };
+            if let Some(earlier) = previous.as_ref().filter(|earlier| is_repeat(earlier)) {
+                match (failures.last().filter(|_| earlier.has_failed), outputs.last_mut()) {
+                    (Some((cause, _)), _) => failures.push((cause.clone(), target.cloned())),
+                    (None, known) => {
+                        known.into_iter().for_each(|it| it.targets.extend(positions.clone()))
+                    }
+                }
+                continue;
+            }
+            let outcome = self.render(target, &versions, varies);
+            let mut attempt = Attempt {
+                minor,
+                versions,
+                has_failed: outcome.is_err(),
+                is_stuck: matches!(outcome, Err(Failure::TooSlow(_))),
+                hides_version: false,
+            };
+            match (outcome, outputs.last_mut()) {
                 (Ok((bytes, _)), Some(known)) if known.bytes == bytes => {
+                    attempt.hides_version = previous.is_some_and(|earlier| earlier.minor != minor);
                     known.targets.extend(positions)
                 }
                 (Ok((bytes, is_exact)), _) => {
                     let is_exact = is_exact && self.install.is_exact();
                     outputs.push(Output { bytes, targets: positions.collect(), is_exact })
                 }
-                (Err(failure), _) => {
-                    is_stuck = matches!(failure, Failure::TooSlow(_));
-                    let named = |file: &'h PathBuf| {
-                        Some((
-                            format!("/{}", file.strip_prefix(&self.chart.folder).ok()?.to_str()?),
-                            &**file,
-                        ))
-                    };
-                    let files = self.chart.files.iter().filter_map(named);
-                    failures.push((renderer::explain("helm", &failure, files), target.cloned()));
-                }
+                (Err(failure), _) => failures
+                    .push((renderer::explain("helm", &failure, self.files()), target.cloned())),
             }
+            previous = Some(attempt);
         }
         failures
     }
 
-    /// The output for a target, and whether the chart saw exactly that target's API versions.
-    fn render(&self, target: Option<&Target>, varies: bool) -> Result<(Vec<u8>, bool), Failure> {
-        let served = target.map(|target| builtin_apis::served(self.renderer.set, target));
+    /// Each file of the chart, with the end of the path by which helm's messages name it.
+    fn files(&self) -> impl Iterator<Item = (String, &'h Path)> {
+        let chart = self.chart;
+        chart.files.iter().filter_map(|file| {
+            Some((format!("/{}", file.strip_prefix(&chart.folder).ok()?.to_str()?), &**file))
+        })
+    }
+
+    /// The APIs that the chart is told of at a target.
+    fn api_versions(&self, target: Option<&Target>) -> BTreeSet<String> {
+        let Renderer { set, served_apis, .. } = self.renderer;
+        let served = target.map(|target| {
+            served_apis.get(target.to_string(), || builtin_apis::served(set, target))
+        });
         let mut versions = served.unwrap_or_default();
         versions.extend(self.install.api_versions.iter().cloned());
         if self.install.asks_cluster {
             versions.extend(self.questions.answers(&lock(self.renderer.custom_apis)));
         }
-        let failure = match self.run(target, &versions, varies) {
+        versions
+    }
+
+    /// The output for a target, and whether the chart saw exactly that target's API versions.
+    fn render(
+        &self,
+        target: Option<&Target>,
+        versions: &BTreeSet<String>,
+        varies: bool,
+    ) -> Result<(Vec<u8>, bool), Failure> {
+        let failure = match self.run(target, versions, varies) {
             Ok(bytes) => return Ok((bytes, true)),
             Err(failure) => failure,
         };
@@ -233,11 +293,11 @@ impl<'h> Helm<'h> {
         let guess = if message.contains("Capabilities") {
             // Some charts cannot use the stand-in for `.Capabilities`. With Helm's own they see API
             // versions that the target lacks.
-            self.run(target, &versions, false).ok()
+            self.run(target, versions, false).ok()
         } else if message.contains("execution error") {
             // A chart may refuse to render unless the cluster has some custom resource.
             let wanted = self.questions.asked_in(message);
-            let more = (!wanted.is_empty()).then(|| &versions | &wanted);
+            let more = (!wanted.is_empty()).then(|| versions | &wanted);
             more.and_then(|versions| self.run(target, &versions, varies).ok())
         } else {
             None
@@ -254,7 +314,7 @@ impl<'h> Helm<'h> {
         let (Self { install, stage, .. }, mut helm) = (self, Command::new("helm"));
         let named =
             |name: &'h String| Some(name).filter(|name| self.is_named && is_valid_name(name));
-        helm.arg("template").args(named(&install.name)).arg(stage.folder());
+        helm.arg("template").args(named(&install.name));
         helm.args(named(&install.namespace).map(|name| format!("--namespace={name}")));
         helm.args((!install.skips_crds).then_some("--include-crds"));
         // Users cannot change the tests of a downloaded chart, and an upgrade does not run them.
@@ -265,25 +325,24 @@ impl<'h> Helm<'h> {
             helm.arg(format!("--kube-version={}.{}", target.release, target.patch.unwrap_or(0)));
         }
         helm.args(versions.iter().map(|version| format!("--api-versions={version}")));
-        // A schema can refer to others on the network, and a packed subchart's cannot be left out.
-        if stage.has_packed_charts && can_skip_schemas(self.renderer) {
-            helm.arg("--skip-schema-validation");
-        }
         let count = Some(versions.len())
             .filter(|count| hides_other_versions && target.is_some() && *count > 0);
-        stage.limit_versions(count);
-        stage.values.iter().for_each(|file| _ = helm.arg("--values").arg(file));
-        let run = |helm| {
-            stage.write_capabilities().map_err(Failure::CannotRun)?;
+        let is_unchanged = || self.digest == Some(stage.digest());
+        let file_names =
+            || self.files().map(|(name, _)| name).chain(self.questions.file_names()).collect();
+        let request = self.digest.as_ref().map(|digest| Request {
+            inputs: format!("{:?}", (digest, count, Vec::from_iter(helm.get_args()))),
+            is_unchanged: &is_unchanged,
+            file_names: &file_names,
+        });
+        self.renderer.render(request, || {
+            // A schema can refer to others on the network, and a packed subchart's cannot be left out.
+            if stage.has_packed_charts && can_skip_schemas(self.renderer) {
+                helm.arg("--skip-schema-validation");
+            }
+            stage.add_to(&mut helm, count).map_err(Failure::CannotRun)?;
             self.renderer.run(helm)
-        };
-        let is_download =
-            |chart: &Located| matches!(chart.checkout.kind, CheckoutKind::Download { .. });
-        let may_save = install.chart.as_ref().is_ok_and(is_download) && !install.has_secret_values;
-        match self.renderer.saved_outputs.filter(|_| may_save) {
-            Some(saved) => saved.get(&stage.describe(&helm), || run(helm)),
-            None => run(helm),
-        }
+        })
     }
 }
 

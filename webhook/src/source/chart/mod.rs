@@ -5,8 +5,8 @@ mod dependencies;
 mod folder;
 mod helm;
 mod install;
+mod release_use;
 mod render;
-mod saved_outputs;
 mod stage;
 
 pub use capabilities::custom_apis_shown_by;
@@ -15,4 +15,3 @@ pub use folder::Chart;
 pub use helm::{Outcome, outcome};
 pub use install::{Install, Values, strings};
 pub use render::render;
-pub use saved_outputs::SavedOutputs;

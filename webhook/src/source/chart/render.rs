@@ -22,7 +22,7 @@ pub fn render(install: &Install, renderer: &Renderer) -> Renderings {
     let foreign = declared_at.as_ref().filter(|_| folder.checkout.is_foreign());
     for mut output in outputs {
         for kustomization in &install.post_renderers {
-            match post_render(&output.bytes, kustomization, renderer) {
+            match post_render(&output.bytes, kustomization, install.has_secret_values, renderer) {
                 Ok(bytes) => output.bytes = bytes,
                 Err(cause) => {
                     output.is_exact = false;

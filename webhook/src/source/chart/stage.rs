@@ -1,7 +1,9 @@
 //! A scratch copy of a chart, made of links, that Helm can render offline and for a given release.
+//!
+//! The copy is planned in memory, and is made only if there is no saved output for it.
 
-use std::cell::Cell;
-use std::collections::BTreeSet;
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
 use std::fs;
 use std::io::{self, Write};
@@ -14,10 +16,12 @@ use anyhow::{Result, ensure};
 use super::dependencies::{self, Dependency, LISTINGS};
 use super::{Install, Values};
 use crate::process::cleanup::Scratch;
+use crate::source::checkout::CheckoutKind;
 use crate::source::paths::{place_in, real};
 use crate::source::{Boundary, Gap, Located, Renderer, Source};
 use crate::syntax::Json;
 use crate::syntax::typed::Origin;
+use crate::text::sha256;
 
 /// Helm's own list of API versions has every one that ever was, and `--api-versions` only adds to
 /// it. This template gives the chart and its subcharts the COUNT that were added, and no others.
@@ -35,15 +39,20 @@ const CAPABILITIES: &str = r#"
 
 /// Helm runs the templates with the most folders in their paths first.
 const DEPTH: usize = 24;
+const CHART: &str = "chart";
+const DEFAULTS: &str = "chart/values.yaml";
 const STAGING: &str = "foghorn-staging";
 
 /// Links between folders can multiply a small tree, so the entries that are looked at are limited.
 const MOST_ENTRIES: usize = 200_000;
 
 pub struct Stage {
-    scratch: Scratch,
-    /// Copies of the values. Helm would split a path at commas, and fetch one that is a URL.
-    pub values: Vec<PathBuf>,
+    scratch: OnceCell<Scratch>,
+    /// What the copy holds, by its path from the scratch folder.
+    plan: BTreeMap<PathBuf, Entry>,
+    /// The text of each set of values. Helm gets copies, as it would split a path at commas, and
+    /// fetch one that is a URL.
+    values: Vec<String>,
     /// The templates, subcharts and values that were left out because they lie outside the boundary.
     pub outside: Vec<PathBuf>,
     /// Why it was staged without some dependencies.
@@ -55,9 +64,14 @@ pub struct Stage {
     /// The real paths of the folders that are being copied, outermost first.
     open_folders: Vec<PathBuf>,
     entries: usize,
-    /// The folders of the chart and of the dependencies that were added.
-    charts: Vec<PathBuf>,
-    version_count: Cell<Option<usize>>,
+    /// The chart and the dependencies that were added, each with its files.
+    charts: Vec<(Located, Vec<PathBuf>)>,
+}
+
+enum Entry {
+    Folder,
+    Link(PathBuf),
+    File(String),
 }
 
 /// A dependency that was downloaded for a chart in the tree.
@@ -73,7 +87,8 @@ pub struct Subchart {
 impl Stage {
     pub fn new(chart: &Located, install: &Install, renderer: &Renderer) -> Result<Self> {
         let mut stage = Self {
-            scratch: Scratch::new()?,
+            scratch: OnceCell::new(),
+            plan: BTreeMap::new(),
             values: Vec::new(),
             outside: Vec::new(),
             gaps: BTreeSet::new(),
@@ -83,47 +98,83 @@ impl Stage {
             open_folders: Vec::new(),
             entries: 0,
             charts: Vec::new(),
-            version_count: Cell::new(None),
         };
-        stage.add_chart(chart, &stage.folder(), renderer)?;
-        let defaults = stage.folder().join("values.yaml");
+        stage.add_chart(chart, CHART.as_ref(), renderer)?;
         // Where some values are missing, the chart is more likely to render with its defaults.
-        if install.replaces_defaults && install.gaps.is_empty() && defaults.is_symlink() {
-            fs::remove_file(defaults)?;
+        if install.replaces_defaults && install.gaps.is_empty() {
+            stage.plan.remove(Path::new(DEFAULTS));
         }
-        for (index, values) in install.values.iter().enumerate() {
-            let text = match values {
-                Values::File(file) | Values::ForeignFile(file) => &Origin::open(file)?.text,
-                Values::Text(text, _) => text,
-            };
-            let file = stage.scratch.path().join(format!("values-{index}.yaml"));
-            let mut private = fs::File::options();
-            private
-                .write(true)
-                .create_new(true)
-                .mode(0o600)
-                .open(&file)?
-                .write_all(text.as_bytes())?;
-            stage.values.push(file);
+        for values in &install.values {
+            stage.values.push(match values {
+                Values::File(file) | Values::ForeignFile(file) => Origin::open(file)?.text,
+                Values::Text(text, _) => text.clone(),
+            });
         }
         Ok(stage)
     }
 
-    pub fn folder(&self) -> PathBuf {
-        self.scratch.path().join("chart")
+    fn values_file(scratch: &Scratch, index: usize) -> PathBuf {
+        scratch.path().join(format!("values-{index}.yaml"))
     }
 
-    /// Everything that decides the output of a command on this stage, if its charts are downloads.
-    pub fn describe(&self, helm: &Command) -> String {
-        let scratch = self.scratch.path().display().to_string();
-        let args =
-            Vec::from_iter(helm.get_args().map(|arg| arg.to_string_lossy().replace(&scratch, "")));
-        let values = Vec::from_iter(self.values.iter().map(|file| fs::read_to_string(file).ok()));
-        let has_defaults = self.folder().join("values.yaml").exists();
-        format!("{:?}", (args, &self.charts, values, has_defaults, self.version_count.get()))
+    fn write(&self) -> io::Result<Scratch> {
+        let scratch = Scratch::new()?;
+        for (path, entry) in &self.plan {
+            let path = scratch.path().join(path);
+            match entry {
+                Entry::Folder => fs::create_dir(path)?,
+                Entry::Link(target) => symlink(target, path)?,
+                Entry::File(text) => fs::File::create_new(path)?.write_all(text.as_bytes())?,
+            }
+        }
+        for (index, text) in self.values.iter().enumerate() {
+            let mut private = fs::File::options();
+            private.write(true).create_new(true).mode(0o600);
+            private.open(Self::values_file(&scratch, index))?.write_all(text.as_bytes())?;
+        }
+        Ok(scratch)
     }
 
-    /// Makes a folder like `from`, with links to what is in it. Helm follows links, so any that leaves
+    /// Makes the copy if it does not exist yet, and adds its chart and its values to a command. The
+    /// chart sees only the last `version_count` API versions, or with none, all that Helm knows.
+    pub fn add_to(&self, helm: &mut Command, version_count: Option<usize>) -> io::Result<()> {
+        let scratch = match self.scratch.get() {
+            Some(scratch) => scratch,
+            None => self.write().map(|scratch| self.scratch.get_or_init(|| scratch))?,
+        };
+        let chart = scratch.path().join(CHART);
+        let folder = chart.join("templates").join(format!("{STAGING}/").repeat(DEPTH));
+        let file = folder.join("capabilities.yaml");
+        match version_count {
+            Some(count) => {
+                fs::create_dir_all(&folder)?;
+                fs::write(file, CAPABILITIES.replace("COUNT", &count.to_string()))?
+            }
+            None => _ = fs::remove_file(file),
+        }
+        helm.arg(chart);
+        for index in 0..self.values.len() {
+            helm.arg("--values").arg(Self::values_file(scratch, index));
+        }
+        Ok(())
+    }
+
+    /// A digest of the staged charts and values, as they are on disk now.
+    pub fn digest(&self) -> String {
+        let content = |file: &PathBuf| fs::read(file).ok().map(|bytes| sha256(&bytes));
+        let charts = self.charts.iter().map(|(chart, files)| match chart.checkout.kind {
+            // A download is kept in a folder that is named for its content.
+            CheckoutKind::Download { .. } => BTreeSet::from([(Some(&*chart.path), None)]),
+            _ => BTreeSet::from_iter(
+                files.iter().map(|file| (file.strip_prefix(&chart.path).ok(), content(file))),
+            ),
+        });
+        let has_defaults = self.plan.contains_key(Path::new(DEFAULTS));
+        let all = (Vec::from_iter(charts), &self.values, has_defaults, CAPABILITIES);
+        sha256(format!("{all:?}").as_bytes())
+    }
+
+    /// Plans a folder like `from`, with links to what is in it. Helm follows links, so any that leaves
     /// the boundary is left out. So are schemas, which can refer to others on the network.
     ///
     /// With no `to`, it only takes note of the files, as their folder has been linked as a whole.
@@ -132,7 +183,7 @@ impl Stage {
         if self.open_folders.contains(&real_folder) {
             return Ok(());
         }
-        to.map(fs::create_dir).transpose()?;
+        self.plan.extend(to.map(|to| (to.into(), Entry::Folder)));
         self.open_folders.push(real_folder.clone());
         for entry in fs::read_dir(from).into_iter().flatten() {
             self.entries += 1;
@@ -154,20 +205,21 @@ impl Stage {
             } else if kind.is_dir() {
                 // Files are added to these two folders, so they must not be links to the originals.
                 let is_extended =
-                    name == "charts" || (name == "templates" && to == Some(&self.folder()));
+                    name == "charts" || (name == "templates" && to == Some(CHART.as_ref()));
                 if copy.is_some() && (is_extended || !is_plain(&path, DEPTH)) {
                     self.mirror(&path, copy.as_deref(), boundary)?;
                     continue;
                 }
                 self.mirror(&path, None, boundary)?;
             } else if kind.is_file() {
+                self.charts.last_mut().into_iter().for_each(|(_, files)| files.push(path.clone()));
                 self.has_packed_charts |= path.extension().is_some_and(|ending| ending == "tgz");
                 let is_template = from.iter().any(|part| part == "templates" || part == "files");
                 self.templates.extend((is_template || name == "values.yaml").then(|| path.clone()));
             } else {
                 continue;
             }
-            copy.map(|copy| symlink(real_folder.join(&name), copy)).transpose()?;
+            self.plan.extend(copy.map(|copy| (copy, Entry::Link(real_folder.join(&name)))));
         }
         self.open_folders.pop();
         Ok(())
@@ -179,7 +231,7 @@ impl Stage {
             self.open_folders.len() < DEPTH && !self.open_folders.contains(&real(&chart.path)),
             "its dependencies form a cycle, or are nested more deeply than the limit of {DEPTH}"
         );
-        self.charts.push(chart.path.clone());
+        self.charts.push((chart.clone(), Vec::new()));
         self.mirror(&chart.path, Some(to), &chart.checkout.boundary)?;
         let mut added = BTreeSet::new();
         for (name, lock) in LISTINGS {
@@ -194,7 +246,7 @@ impl Stage {
                         continue;
                     }
                     Dependency::Elsewhere(found) => {
-                        if found.checkout.is_foreign() && to == self.folder() {
+                        if found.checkout.is_foreign() && to == Path::new(CHART) {
                             let alias = dependency.get("alias").as_str();
                             let at = format!("/dependencies/{index}/name");
                             self.downloaded.push(Subchart {
@@ -204,7 +256,7 @@ impl Stage {
                             });
                         }
                         if added.insert(real(&found.path)) {
-                            fs::create_dir_all(to.join("charts"))?;
+                            self.plan.insert(to.join("charts"), Entry::Folder);
                             let folder = to.join(format!("charts/foghorn-{}", added.len()));
                             self.open_folders.push(real(&chart.path));
                             self.add_chart(&found, &folder, renderer)?;
@@ -222,30 +274,10 @@ impl Stage {
                 edited.set("dependencies", Json::List(kept));
             }
             if edited != original {
-                fs::remove_file(to.join(name))?;
-                fs::write(to.join(name), edited.to_value().to_string())?;
+                self.plan.insert(to.join(name), Entry::File(edited.to_value().to_string()));
             }
         }
         Ok(())
-    }
-
-    /// Lets the chart see only the last `count` API versions, or with none, all that Helm knows.
-    /// [`Self::write_capabilities`] puts that into effect.
-    pub fn limit_versions(&self, count: Option<usize>) {
-        self.version_count.set(count);
-    }
-
-    pub fn write_capabilities(&self) -> io::Result<()> {
-        let folder = self.folder().join("templates").join(format!("{STAGING}/").repeat(DEPTH));
-        let Some(count) = self.version_count.get() else {
-            let _ = fs::remove_file(folder.join("capabilities.yaml"));
-            return Ok(());
-        };
-        fs::create_dir_all(&folder)?;
-        fs::write(
-            folder.join("capabilities.yaml"),
-            CAPABILITIES.replace("COUNT", &count.to_string()),
-        )
     }
 }
 

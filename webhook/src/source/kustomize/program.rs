@@ -11,7 +11,9 @@ use crate::process::{Failure, find_on_path};
 use crate::source::Renderer;
 use crate::source::renderer::{self, Explanation};
 use crate::source::rendering::documents;
+use crate::source::saved_outputs::Request;
 use crate::syntax::{Chunk, Json, first_document, helm_source};
+use crate::text::sha256;
 
 /// The annotation in which kustomize names the file that an object is from.
 const ORIGIN: &str = "\n    config.kubernetes.io/origin: |\n";
@@ -28,20 +30,20 @@ pub fn command() -> [&'static str; 2] {
 }
 
 /// Kustomization `N` is in the folder `N`, and its files are called `M.yaml`. The outermost is 0.
-pub struct Workspace(Scratch);
+#[derive(Default)]
+pub struct Workspace {
+    /// The folder, name and content of each file. They are written only if kustomize has to run.
+    files: Vec<(usize, String, Vec<u8>)>,
+    /// Whether some file was rendered from secret values, so that the output must not be saved.
+    pub has_secret_values: bool,
+}
 
 impl Workspace {
-    pub fn new() -> io::Result<Self> {
-        Scratch::new().map(Self)
+    pub fn write(&mut self, owner: usize, name: &str, bytes: Vec<u8>) {
+        self.files.push((owner, name.into(), bytes));
     }
 
-    pub fn write(&self, owner: usize, name: &str, bytes: &[u8]) -> io::Result<()> {
-        let folder = self.0.path().join(owner.to_string());
-        fs::create_dir_all(&folder)?;
-        fs::write(folder.join(name), bytes)
-    }
-
-    pub fn write_recipe(&self, position: usize, mut recipe: Json<'static>) -> io::Result<()> {
+    pub fn write_recipe(&mut self, position: usize, mut recipe: Json<'static>) {
         recipe.take("buildMetadata");
         if position == 0 {
             append(&mut recipe, "buildMetadata", ["originAnnotations".to_owned().into()]);
@@ -50,14 +52,35 @@ impl Workspace {
         if recipe.get("resources").is_null() {
             recipe.set("resources", Json::List(Vec::new()));
         }
-        self.write(position, "kustomization.yaml", recipe.to_value().to_string().as_bytes())
+        self.write(position, "kustomization.yaml", recipe.to_value().to_string().into())
+    }
+
+    fn run(&self, renderer: &Renderer) -> Result<Vec<u8>, Failure> {
+        let write_all = || -> io::Result<Scratch> {
+            let scratch = Scratch::new()?;
+            for (owner, name, bytes) in &self.files {
+                let folder = scratch.path().join(owner.to_string());
+                fs::create_dir_all(&folder)?;
+                fs::write(folder.join(name), bytes)?;
+            }
+            Ok(scratch)
+        };
+        let (scratch, [name, verb]) = (write_all().map_err(Failure::CannotRun)?, command());
+        let mut program = Command::new(name);
+        program.arg(verb).arg(scratch.path().join("0")).env("GIT_ALLOW_PROTOCOL", "none");
+        renderer.run(program)
     }
 
     /// Each document, with the number of the file or the kustomization that it is from.
     pub fn build(&self, renderer: &Renderer) -> Result<Vec<(Option<usize>, Chunk)>, Failure> {
-        let [name, verb] = command();
-        let mut program = Command::new(name);
-        program.arg(verb).arg(self.0.path().join("0")).env("GIT_ALLOW_PROTOCOL", "none");
+        let digests = self.files.iter().map(|(owner, name, bytes)| (owner, name, sha256(bytes)));
+        let request = Request {
+            inputs: format!("{:?}", (command(), Vec::from_iter(digests))),
+            is_unchanged: &|| true,
+            file_names: &|| self.files.iter().flat_map(|(_, name, _)| spellings(name)).collect(),
+        };
+        let request = Some(request).filter(|_| !self.has_secret_values);
+        let output = renderer.render(request, || self.run(renderer))?;
         let mut removed_lines = 0;
         let without_origin = |mut chunk: Chunk| {
             chunk.line -= removed_lines;
@@ -65,8 +88,13 @@ impl Workspace {
             removed_lines += annotation.matches('\n').count();
             (number_in(&annotation), chunk)
         };
-        Ok(documents(&renderer.run(program)?).map(without_origin).collect())
+        Ok(documents(&output).map(without_origin).collect())
     }
+}
+
+/// The ways in which kustomize's error messages name a file.
+pub fn spellings(name: &str) -> [String; 2] {
+    ["'", " "].map(|before| format!("{before}{name}"))
 }
 
 /// Removes the origin annotation from a document as kustomize formats it, and returns its lines.
@@ -98,24 +126,24 @@ fn number_in(annotation: &str) -> Option<usize> {
 pub fn post_render(
     output: &[u8],
     changes: &Json<'static>,
+    has_secret_values: bool,
     renderer: &Renderer,
 ) -> Result<Vec<u8>, Explanation> {
     let texts = documents(output).map(|chunk| String::from_utf8_lossy(&chunk.bytes).into_owned());
     let texts = Vec::from_iter(texts.filter(|text| !first_document(text).is_null()));
-    let build = || {
-        let (workspace, mut recipe) = (Workspace::new()?, changes.clone());
-        for (number, text) in texts.iter().enumerate() {
-            workspace.write(0, &format!("{number}.yaml"), text.as_bytes())?;
-        }
-        append(
-            &mut recipe,
-            "resources",
-            (0..texts.len()).map(|number| format!("{number}.yaml").into()),
-        );
-        workspace.write_recipe(0, recipe)?;
-        workspace.build(renderer)
-    };
-    let built = build().map_err(|failure| renderer::explain(command()[0], &failure, []))?;
+    let (mut workspace, mut recipe) =
+        (Workspace { has_secret_values, ..Workspace::default() }, changes.clone());
+    for (number, text) in texts.iter().enumerate() {
+        workspace.write(0, &format!("{number}.yaml"), text.as_bytes().into());
+    }
+    append(
+        &mut recipe,
+        "resources",
+        (0..texts.len()).map(|number| format!("{number}.yaml").into()),
+    );
+    workspace.write_recipe(0, recipe);
+    let built = workspace.build(renderer);
+    let built = built.map_err(|failure| renderer::explain(command()[0], &failure, []))?;
     let mut bytes = Vec::new();
     for (number, chunk) in built {
         bytes.extend(b"---\n");

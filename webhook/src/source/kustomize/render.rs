@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::assembly::{Content, Part};
 use super::file::{append, visit};
-use super::program::{Workspace, command};
+use super::program::{Workspace, command, spellings};
 use super::{Assembly, Build, Variables};
 use crate::process::Failure;
 use crate::source::chart::{self, Outcome};
@@ -139,25 +139,29 @@ impl Builder<'_> {
         choice: &Choice,
         is_lenient: bool,
     ) -> Result<Vec<(Option<usize>, Chunk)>, Failure> {
-        let workspace = Workspace::new().map_err(Failure::CannotRun)?;
+        let mut workspace = Workspace::default();
+        workspace.has_secret_values =
+            self.assembly.charts().any(|(_, install)| install.has_secret_values);
         let mut outputs = self.charts.iter().zip(choice);
         for (position, part) in self.assembly.parts.iter().enumerate() {
-            let write =
-                |bytes: &[u8]| workspace.write(part.owner, &format!("{position}.yaml"), bytes);
-            let written = match &part.content {
+            let name = format!("{position}.yaml");
+            match &part.content {
                 Content::Recipe(recipe) if is_lenient => {
                     workspace.write_recipe(position, self.relaxed(recipe))
                 }
                 Content::Recipe(recipe) => workspace.write_recipe(position, recipe.clone()),
-                Content::File { .. } => std::fs::read(&part.path).and_then(|bytes| write(&bytes)),
+                Content::File { .. } => {
+                    let bytes = std::fs::read(&part.path).map_err(Failure::CannotRun)?;
+                    workspace.write(part.owner, &name, bytes)
+                }
                 Content::Chart(_) => {
                     let output =
                         outputs.next().and_then(|((_, chart), at)| chart.outputs.get((*at)?));
-                    write(output.map_or(&[][..], |output| &output.bytes))
+                    let bytes = output.map(|output| output.bytes.clone()).unwrap_or_default();
+                    workspace.write(part.owner, &name, bytes)
                 }
-                Content::Inlined => Ok(()),
-            };
-            written.map_err(Failure::CannotRun)?;
+                Content::Inlined => {}
+            }
         }
         workspace.build(self.renderer)
     }
@@ -202,7 +206,7 @@ impl Builder<'_> {
             part.declared_at.is_none() && matches!(part.content, Content::File { .. })
         });
         let names = files.flat_map(|(position, part)| {
-            ["'", " "].map(|before| (format!("{before}{position}.yaml"), &*part.path))
+            spellings(&format!("{position}.yaml")).map(|name| (name, &*part.path))
         });
         renderer::explain(command()[0], failure, names)
     }

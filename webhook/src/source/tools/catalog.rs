@@ -8,6 +8,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 use crate::contract::api_group;
 use crate::source::Input;
+use crate::source::secret_data::NOT_SAVED;
 use crate::syntax::Json;
 
 /// A value that is no longer than this is kept whatever its name, as it may be a variable.
@@ -26,6 +27,8 @@ pub struct Referent {
     pub trail: PathBuf,
     /// Whether it may differ from what is applied, as when it has variables that are not known.
     pub is_guess: bool,
+    /// Whether it is a Secret from a saved rendering, which has none of its data.
+    pub lacks_data: bool,
 }
 
 impl Referent {
@@ -46,6 +49,7 @@ impl Referent {
             file: input.real_path.clone(),
             trail: input.real_path.clone(),
             is_guess: input.is_partial || input.rendered.has_unknown_variables,
+            lacks_data: kind == "Secret" && json.has_text(&|text| text == NOT_SAVED),
         })
     }
 }

@@ -32,6 +32,7 @@ pub fn repositories(object: &Object, page: &Page) -> Vec<Referent> {
             file: page.input.real_path.clone(),
             trail: page.input.real_path.clone(),
             is_guess: false,
+            lacks_data: false,
         })
     };
     all.filter_map(referent).collect()

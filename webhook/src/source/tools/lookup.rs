@@ -59,6 +59,9 @@ impl<'l> Lookup<'l> {
         if found.is_none_or(|referent| (self.is_awaited)(&referent.file)) {
             self.should_wait.set(true);
         }
+        if found.is_some_and(|referent| referent.lacks_data) {
+            self.renderer.saved_outputs.record_need_for_secrets();
+        }
         found
     }
 
