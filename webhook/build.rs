@@ -44,7 +44,7 @@ fn main() -> Result<()> {
         let module = modules.join(format!("foghorn_policy_{}.wasm", name.replace('-', "_")));
         let component =
             wit_component::ComponentEncoder::default().module(&fs::read(module)?)?.encode()?;
-        let [plain, source, code, manifest] = ["wasm", "wasm.z", "cwasm.z", "manifest"]
+        let [plain, source, code, manifest] = ["wasm", "wasm.z", "cwasm", "manifest"]
             .map(|extension| out.join(format!("{name}.{extension}")));
         // A new build of this script may store the manifest or the code in another form.
         let is_stale = modified(&plain) < modified(&env::current_exe()?);
@@ -62,13 +62,13 @@ fn main() -> Result<()> {
                 describe(&local, &runnable?)
                     .with_context(|| format!("{name} cannot describe itself"))?,
             )?;
-            fs::write(&code, compressed(&compiled)?)?;
+            fs::write(&code, &compiled)?;
             fs::write(&source, compressed(&component)?)?;
             fs::write(&plain, &component)?;
         }
         writeln!(
             table,
-            "Builtin {{ name: {name:?}, component: include_bytes!({source:?}), code: include_bytes!({code:?}), manifest: include_bytes!({manifest:?}) }},"
+            "Builtin {{ name: {name:?}, component: include_bytes!({source:?}), code: &MachineCode(*include_bytes!({code:?})), manifest: include_bytes!({manifest:?}) }},"
         )?;
     }
     fs::write(out.join("builtins.rs"), table + "]")?;
@@ -88,7 +88,7 @@ fn modified(path: &Path) -> Option<SystemTime> {
     fs::metadata(path).and_then(|metadata| metadata.modified()).ok()
 }
 
-/// Uncompressed, the policies would be a third of the binary.
+/// The Wasm modules are needed only by `foghorn policy export`, so they are stored compressed.
 fn compressed(bytes: &[u8]) -> Result<Vec<u8>> {
     let mut out = Vec::new();
     flate2::bufread::DeflateEncoder::new(bytes, Default::default()).read_to_end(&mut out)?;

@@ -7,7 +7,7 @@ use crate::support::root;
 
 /// A module may use only those in the rows above its own.
 const LAYERS: [&[&str]; 16] = [
-    &["contract", "table", "text", "threads", "words"],
+    &["contract", "memory", "table", "text", "threads", "words"],
     &["budget", "process"],
     &["files", "syntax", "judge"],
     &["knowledge"],

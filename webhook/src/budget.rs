@@ -116,6 +116,10 @@ impl Budget {
         self.refusal.get()
     }
 
+    pub fn values_left(&self) -> usize {
+        self.most_values.saturating_sub(self.values.get())
+    }
+
     /// Pays for values that are about to be made or copied.
     pub fn spend_values(&self, count: usize) -> Result<(), Limit> {
         self.spend(count, 0)

@@ -20,6 +20,7 @@ mod fetch;
 mod files;
 mod judge;
 mod knowledge;
+mod memory;
 mod process;
 mod report;
 mod route;

@@ -4,42 +4,55 @@ use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind, Input};
+use aho_corasick::{AhoCorasick, AhoCorasickKind, Input, MatchKind};
 
 /// Up to this many bytes of words get the fastest automaton, whose size is a multiple of theirs.
-const DFA_BYTES: usize = 16 << 10;
+const DFA_BYTES: usize = 8 << 10;
 
-/// A short run is over before that automaton has paid for itself.
-const SEARCHES_BEFORE_DFA: usize = 1000;
+/// A short run is over before an automaton has paid for itself. So this many bytes of text are first
+/// searched for one word after another.
+const BYTES_WITHOUT_AUTOMATON: usize = 8 << 10;
+/// What each such search costs besides its text, in the same unit.
+const SEARCH_BYTES: usize = 64;
 
 /// Words, each with a tag. All are added before the first search.
 #[derive(Default)]
 pub struct Words<T> {
+    /// The words are in lower case.
     all: Vec<(String, T)>,
     sieve: OnceLock<Sieve>,
-    searches: AtomicUsize,
-    /// One that is quick to make, then one that is quick to run. None if there are too many words.
-    automata: [OnceLock<Option<AhoCorasick>>; 2],
+    bytes_searched: AtomicUsize,
+    /// None if there are too many words.
+    automaton: OnceLock<Option<AhoCorasick>>,
 }
 
 /// The length of the pieces of words that a sieve knows.
 const PIECE: usize = 5;
 
+/// From this length on, looking for the short words first is quicker than searching for all words.
+const LONG_TEXT: usize = 1 << 10;
+
 /// A Bloom filter of the pieces near the start of each word. As it knows several pieces of every
 /// word, it need not try every byte of a text. An automaton's own prefilters do not ignore case.
 struct Sieve {
-    /// How many pieces of each word it knows. With a word shorter than a piece, none.
+    /// How many pieces of each word it knows.
     stride: usize,
+    /// The words that are too short to have several pieces, and a search for them once one is needed.
+    short_words: Vec<String>,
+    short_search: OnceLock<Option<AhoCorasick>>,
     longest: usize,
     bits: Vec<u64>,
 }
 
 impl Sieve {
     fn new<'w>(words: impl ExactSizeIterator<Item = &'w String> + Clone) -> Self {
-        let lengths = || words.clone().map(String::len);
-        let stride = (lengths().min().unwrap_or(0) + 1).saturating_sub(PIECE).min(8);
         let bits = vec![0; words.len().next_power_of_two()];
-        let mut sieve = Self { stride, longest: lengths().max().unwrap_or(0), bits };
+        let short_words = words.clone().filter(|word| word.len() <= PIECE).cloned().collect();
+        let words = words.filter(|word| word.len() > PIECE);
+        let lengths = || words.clone().map(String::len);
+        let stride = lengths().min().map_or(8, |shortest| (shortest + 1 - PIECE).min(8));
+        let longest = lengths().max().unwrap_or(0);
+        let mut sieve = Self { stride, longest, bits, short_words, short_search: OnceLock::new() };
         for piece in words.flat_map(|word| word.as_bytes().array_windows().take(stride)) {
             let (index, bits) = sieve.place(piece);
             sieve.bits[index] |= bits;
@@ -55,10 +68,23 @@ impl Sieve {
         ((hash >> 32) as usize & (self.bits.len() - 1), 1 << (hash >> 58) | 1 << (hash >> 52 & 63))
     }
 
+    fn may_have_short_word(&self, text: &[u8]) -> bool {
+        // Only a leftmost search that heeds case uses SIMD, which saves more than the copy costs.
+        let build = || {
+            AhoCorasick::builder()
+                .match_kind(MatchKind::LeftmostFirst)
+                .build(&self.short_words)
+                .ok()
+        };
+        text.len() < LONG_TEXT
+            || (self.short_search.get_or_init(build).as_ref())
+                .is_none_or(|search| search.is_match(&text.to_ascii_lowercase()))
+    }
+
     /// Calls `search` with stretches of the text that do not overlap, outside which no word lies.
     #[inline]
     fn stretches(&self, text: &[u8], mut search: impl FnMut(Range<usize>)) {
-        if self.stride == 0 {
+        if !self.short_words.is_empty() && self.may_have_short_word(text) {
             return search(0..text.len());
         }
         let (mut at, mut stretch) = (self.stride - 1, 0..0);
@@ -80,41 +106,46 @@ impl Sieve {
 
 impl<T: Copy> Words<T> {
     pub fn add(&mut self, words: &[String], tag: T) {
-        self.all.extend(words.iter().map(|word| (word.clone(), tag)));
+        self.all.extend(words.iter().map(|word| (word.to_ascii_lowercase(), tag)));
     }
 
     /// Calls `found` with the tag of each word in the text, perhaps many times.
     pub fn find(&self, text: &str, mut found: impl FnMut(T)) {
         let sieve = self.sieve.get_or_init(|| Sieve::new(self.all.iter().map(|(word, _)| word)));
-        sieve.stretches(text.as_bytes(), |stretch| match self.automaton() {
-            Some(automaton) => automaton
-                .find_overlapping_iter(Input::new(text).range(stretch))
-                .for_each(|word| found(self.all[word.pattern().as_usize()].1)),
-            // An interest may be wider than it says.
-            None => self.all.iter().for_each(|(_, tag)| found(*tag)),
+        sieve.stretches(text.as_bytes(), |stretch| {
+            if !self.record_search(stretch.len()) {
+                let stretch =
+                    text.floor_char_boundary(stretch.start)..text.ceil_char_boundary(stretch.end);
+                let text = text[stretch].to_ascii_lowercase();
+                let present = self.all.iter().filter(|(word, _)| text.contains(word));
+                return present.for_each(|(_, tag)| found(*tag));
+            }
+            match self.automaton.get_or_init(|| self.build_automaton()) {
+                Some(automaton) => automaton
+                    .find_overlapping_iter(Input::new(text).range(stretch))
+                    .for_each(|word| found(self.all[word.pattern().as_usize()].1)),
+                // An interest may be wider than it says.
+                None => self.all.iter().for_each(|(_, tag)| found(*tag)),
+            }
         });
     }
 
-    fn automaton(&self) -> Option<&AhoCorasick> {
-        if let Some(fast) = self.automata[1].get() {
-            return fast.as_ref();
-        }
-        let is_hot = self.searches.fetch_add(1, Ordering::Relaxed) > SEARCHES_BEFORE_DFA;
-        let build = || {
-            let is_small = self.all.iter().map(|(word, _)| word.len()).sum::<usize>() <= DFA_BYTES;
-            let kind = if is_hot && is_small {
-                AhoCorasickKind::DFA
-            } else {
-                AhoCorasickKind::NoncontiguousNFA
-            };
-            AhoCorasick::builder()
-                .ascii_case_insensitive(true)
-                .kind(Some(kind))
-                .prefilter(false)
-                .build(self.all.iter().map(|(word, _)| word))
-                .ok()
+    /// Counts a search of this many bytes, and returns whether it should use the automaton.
+    fn record_search(&self, bytes: usize) -> bool {
+        let cost = bytes + SEARCH_BYTES;
+        self.automaton.get().is_some()
+            || self.bytes_searched.fetch_add(cost, Ordering::Relaxed) + cost
+                > BYTES_WITHOUT_AUTOMATON
+    }
+
+    fn build_automaton(&self) -> Option<AhoCorasick> {
+        let words = || self.all.iter().map(|(word, _)| word);
+        let kind = match words().map(String::len).sum::<usize>() <= DFA_BYTES {
+            true => AhoCorasickKind::DFA,
+            false => AhoCorasickKind::ContiguousNFA,
         };
-        self.automata[usize::from(is_hot)].get_or_init(build).as_ref()
+        let mut builder = AhoCorasick::builder();
+        builder.ascii_case_insensitive(true).kind(Some(kind)).prefilter(false).build(words()).ok()
     }
 }
 
@@ -136,9 +167,14 @@ mod tests {
         let (mut runner, mut hits) = (proptest::test_runner::TestRunner::deterministic(), 0);
         for _ in 0..3000 {
             let (list, text) = cases.new_tree(&mut runner).unwrap().current();
+            let text = text + &".".repeat(LONG_TEXT * (hits % 2));
             let (mut words, mut found) = (Words::default(), BTreeSet::new());
             list.chunks(1).enumerate().for_each(|(tag, word)| words.add(word, tag));
             words.find(&text, |tag| _ = found.insert(tag));
+            let mut by_automaton = BTreeSet::new();
+            words.record_search(BYTES_WITHOUT_AUTOMATON);
+            words.find(&text, |tag| _ = by_automaton.insert(tag));
+            assert_eq!(found, by_automaton);
             let has =
                 |tag: &usize| text.to_ascii_lowercase().contains(&list[*tag].to_ascii_lowercase());
             assert_eq!(found, (0..list.len()).filter(has).collect(), "{list:?} in {text:?}");

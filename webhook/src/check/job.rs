@@ -239,6 +239,7 @@ fn check_chart(chart: &Chart, context: &Context) -> Done {
     let with = |files: &[PathBuf], is_guess| Install {
         values: files.iter().cloned().map(Values::File).collect(),
         is_guess,
+        has_secret_values: !given.is_empty(),
         ..Install::new(Ok(in_tree(&chart.folder, context)))
     };
     let environments = chart.environments().filter(|_| given.is_empty());

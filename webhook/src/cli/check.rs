@@ -63,16 +63,6 @@ pub struct Args {
     flags: Flags,
 }
 
-/// By default the allocator keeps freed memory for a second, in which a large document's tree leaves
-/// behind many outgrown copies.
-#[allow(unsafe_code)]
-fn return_freed_memory_promptly() {
-    // `mi_option_purge_delay`, in milliseconds, which the crate does not name.
-    const PURGE_DELAY: libmimalloc_sys::mi_option_t = 15;
-    // SAFETY: options may be set while there is only one thread, as there is when a command starts.
-    unsafe { libmimalloc_sys::mi_option_set(PURGE_DELAY, 10) }
-}
-
 /// The rule that `--why` names.
 fn asked_about<'s>(id: &str, setup: &'s Setup, showing: &Showing) -> Result<&'s Rule> {
     ensure!(
@@ -86,7 +76,6 @@ fn asked_about<'s>(id: &str, setup: &'s Setup, showing: &Showing) -> Result<&'s 
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    return_freed_memory_promptly();
     if args.reporting.showing.verbose {
         crate::process::show_messages();
     }
@@ -95,7 +84,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
         !(reads_stdin && (args.fix || args.diff)),
         "--fix and --diff work on files, not on standard input"
     );
-    let setup = Config::discover(args.flags)?.load()?;
+    // Freeing the policies one value at a time would take a tenth of a small check.
+    let setup = std::mem::ManuallyDrop::new(Config::discover(args.flags)?.load()?);
+    crate::memory::avoid_huge_pages();
     let baseline = args.reporting.baseline(&setup.config)?;
     let mut earlier = args.reporting.earlier(&setup)?;
     let judge = setup.judge(TargetContext::default(), &[])?;

@@ -78,6 +78,9 @@ pub fn run() -> ExitCode {
 }
 
 fn dispatch(command: Command) -> Result<ExitCode> {
+    if !matches!(command, Command::Check(_)) {
+        crate::memory::avoid_huge_pages();
+    }
     match &command {
         Command::Serve(args) => log::init(args.log_format, || spool::Spool),
         _ => {

@@ -33,7 +33,7 @@ pub struct Interest {
     pub test: Test,
     pub beside: Option<Neighbour>,
     pub outside_parts: bool,
-    pub timeline: Option<Timeline>,
+    pub timeline: Option<Box<Timeline>>,
 }
 
 impl Interest {
@@ -90,7 +90,8 @@ impl Rule {
 
     /// The rule's timeline, and the timelines of its interests.
     pub fn timelines(&self) -> impl Iterator<Item = &Timeline> {
-        let of_interests = self.interests.iter().filter_map(|interest| interest.timeline.as_ref());
+        let of_interests =
+            self.interests.iter().filter_map(|interest| interest.timeline.as_deref());
         self.timeline.iter().chain(of_interests)
     }
 

@@ -1,15 +1,18 @@
 //! The policies that are compiled into the binary.
 
+use std::io::Read;
 use std::sync::OnceLock;
 
-use super::sandbox::{inflated, stored_manifest};
+use flate2::bufread::DeflateDecoder;
+
+use super::sandbox::{MachineCode, stored_manifest};
 use crate::contract::Manifest;
 
 pub struct Builtin {
     pub name: &'static str,
-    /// The Wasm module. It and the machine code in `code` are compressed.
+    /// The Wasm module, compressed.
     pub component: &'static [u8],
-    pub code: &'static [u8],
+    pub code: &'static MachineCode,
     /// The policy's metadata with empty settings, as recorded during the build.
     pub manifest: &'static [u8],
 }
@@ -18,7 +21,11 @@ pub static BUILTINS: &[Builtin] = include!(concat!(env!("OUT_DIR"), "/builtins.r
 
 /// The name and the component of each built-in policy.
 pub fn builtin_components() -> impl Iterator<Item = (&'static str, Vec<u8>)> {
-    BUILTINS.iter().map(|builtin| (builtin.name, inflated(builtin.component)))
+    BUILTINS.iter().map(|builtin| {
+        let (mut reader, mut wasm) = (DeflateDecoder::new(builtin.component), Vec::new());
+        reader.read_to_end(&mut wasm).expect("the build has written it");
+        (builtin.name, wasm)
+    })
 }
 
 pub fn is_builtin_name(name: &str) -> bool {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
+use rayon::prelude::*;
 use serde_json::{Map, Value, json};
 
 use super::builtins::{BUILTINS, Builtin};
@@ -14,7 +15,7 @@ use super::rule_file::{
 };
 use super::sandbox::{Code, OldContract, stored_manifest};
 use super::settings::settings_for;
-use super::{Policy, PolicySet};
+use super::{Policy, PolicySet, workers};
 use crate::contract::Manifest;
 use crate::text::sha256;
 
@@ -191,8 +192,10 @@ impl Loading<'_> {
         });
         notices.extend(displaced);
         let settings = with_addons(&sources.settings, &policies);
-        for builtin in wanted {
-            policies.push(self.builtin(builtin, &settings)?);
+        let builtins =
+            wanted.par_iter().with_max_len(1).map(|builtin| self.builtin(builtin, &settings));
+        for loaded in workers().install(|| builtins.collect::<Vec<_>>()) {
+            policies.push(loaded?);
         }
         if policies.iter().all(|policy| policy.name() != ADDONS_POLICY) {
             let files = policies.iter().filter(|policy| addon_names(policy).next().is_some());

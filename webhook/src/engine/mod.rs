@@ -61,7 +61,7 @@ struct Group {
 impl PolicySet {
     /// It shares with `previous` what has not changed.
     pub fn new(policies: Vec<Arc<Policy>>, broken: Vec<Broken>, previous: Option<&Self>) -> Self {
-        let groups = [0, 1].map(|at| {
+        let group = |at: usize| {
             let members = policies.iter().filter(|policy| policy.is_as_built() == (at == 0));
             let is_same = |old: &Arc<Group>| {
                 old.policies.iter().map(Arc::as_ptr).eq(members.clone().map(Arc::as_ptr))
@@ -70,7 +70,7 @@ impl PolicySet {
                 let router = Router::new(members.clone().map(|policy| &policy.manifest));
                 Arc::new(Group { policies: members.clone().cloned().collect(), router })
             })
-        });
+        };
         let needs = Needs::of(policies.iter().flat_map(|policy| &policy.manifest.rules));
         // The file readers need the facts that built-in policies declare, even when those policies
         // are disabled.
@@ -79,7 +79,9 @@ impl PolicySet {
         let (builtin, others): (Vec<_>, Vec<_>) =
             policies.iter().partition(|policy| policy.digest.is_none());
         let loaded = others.into_iter().chain(builtin).map(|policy| &policy.manifest);
-        let knowledge = Arc::new(Knowledge::of(loaded.chain(unloaded)));
+        let manifests = loaded.chain(unloaded);
+        let (groups, knowledge) =
+            workers().join(|| [0, 1].map(group), || Arc::new(Knowledge::of(manifests)));
         let mut variables =
             policies.iter().flat_map(|policy| policy.rules()).flat_map(|rule| &rule.variables);
         let reads_namespaces = variables.any(|name| name == "namespaceObject");

@@ -107,7 +107,7 @@ impl Policy {
         if self.manifest.rules.is_empty() {
             return Ok(());
         }
-        match self.code.instantiate(None) {
+        match self.code.warm_up() {
             Err(Fault::Host(cause)) => Err(anyhow!(cause)),
             _ => Ok(()),
         }

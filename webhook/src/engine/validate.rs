@@ -20,7 +20,7 @@ fn tidy(text: &mut String) {
         *text = shown;
     }
     if text.len() > LINE_BYTES
-        || !text.bytes().all(|byte| (b' '..=b'~').contains(&byte))
+        || !text.bytes().fold(true, |so_far, byte| so_far & matches!(byte, b' '..=b'~'))
         || text.trim().len() < text.len()
     {
         *text = printable(&shortened(&text.trim().replace('\n', " "), LINE_BYTES)).into_owned();
@@ -153,7 +153,7 @@ pub fn manifest(manifest: &mut Manifest) -> Result<(), String> {
                     shortened(&interest.path, 80)
                 ));
             }
-            interest.timeline.iter_mut().try_for_each(timeline)?;
+            interest.timeline.as_deref_mut().into_iter().try_for_each(timeline)?;
         }
     }
     Ok(())

@@ -140,7 +140,7 @@ impl Judge {
         let timelines = rule
             .interests
             .iter()
-            .map(|interest| interest.timeline.as_ref().or(rule.timeline.as_ref()));
+            .map(|interest| interest.timeline.as_deref().or(rule.timeline.as_ref()));
         let levels: Option<Vec<_>> =
             timelines.map(|timeline| Some(Self::level(rule, timeline?, target))).collect();
         match levels {

@@ -93,10 +93,10 @@ impl Router {
             by_kind.any.interests.push(id);
         } else if is_any_kind {
             for version in &interest.written_as {
-                by_kind.by_version.entry(version.clone()).or_default().interests.push(id);
+                add_under(&mut by_kind.by_version, version, id);
             }
         } else {
-            kinds.for_each(|kind| by_kind.named.entry(kind.into()).or_default().interests.push(id));
+            kinds.for_each(|kind| add_under(&mut by_kind.named, kind, id));
         }
         self.entries.push(entry);
     }
@@ -120,7 +120,7 @@ impl Router {
             let Entry { hit, rule, .. } = &self.entries[id];
             if hits.last() != Some(hit)
                 && fits(interest(id), subject, known)
-                && relevant(rule, interest(id).timeline.as_ref())
+                && relevant(rule, interest(id).timeline.as_deref())
             {
                 hits.push(*hit);
             }
@@ -129,8 +129,17 @@ impl Router {
     }
 }
 
+/// Thousands of interests share a few keys, so a key is copied only when it is new.
+fn add_under(trees: &mut Map<Trees>, key: &str, id: InterestId) {
+    match trees.get_mut(key) {
+        Some(known) => known.interests.push(id),
+        None => _ = trees.insert(key.into(), Trees { interests: vec![id], ..Trees::default() }),
+    }
+}
+
 fn split_kind(pattern: &str) -> (Option<&str>, &str) {
-    pattern.rsplit_once('/').map_or((None, pattern), |(group, kind)| (Some(group), kind))
+    let slash = pattern.bytes().rposition(|byte| byte == b'/');
+    slash.map_or((None, pattern), |at| (Some(&pattern[..at]), &pattern[at + 1..]))
 }
 
 /// The parts of an interest that do not depend on the subject's content.

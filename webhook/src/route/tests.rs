@@ -68,6 +68,6 @@ fn an_interest_is_met_only_if_every_part_of_it_holds() {
 #[test]
 fn a_rule_that_can_trouble_nobody_is_not_run() {
     let always = interest(Whole, "", Test::Present);
-    let dated = Interest { timeline: Some(Timeline::default()), ..always.clone() };
+    let dated = Interest { timeline: Some(Box::default()), ..always.clone() };
     assert_eq!(routed(&[dated, always], &|_, timeline| timeline.is_none()), [1]);
 }

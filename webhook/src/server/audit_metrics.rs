@@ -32,7 +32,9 @@ impl Collector for AuditMetrics {
     fn encode(&self, mut out: DescriptorEncoder) -> std::fmt::Result {
         let Summary { timestamp, targets } = self.read();
         // A label's value is written as it is given.
-        let name = |target: &str| crate::text::percent_encoded(target, ".=-_");
+        const IN_LABEL: &percent_encoding::AsciiSet = &crate::text::URL_RESERVED.remove(b'=');
+        let name =
+            |target: &str| percent_encoding::utf8_percent_encode(target, IN_LABEL).to_string();
         let help = "When the last audit ended; 0 if none has";
         out.encode_descriptor("audit_timestamp_seconds", help, None, Gauge)?
             .encode_gauge(&timestamp)?;

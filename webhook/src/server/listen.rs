@@ -10,7 +10,7 @@ use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioExecutor, TokioIo};
 use hyper_util::server::conn::auto;
 use hyper_util::service::TowerToHyperService;
-use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::io::{AsyncRead, AsyncWrite, BufReader};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::{Notify, oneshot};
 use tokio::task::JoinSet;
@@ -27,6 +27,8 @@ const LINGER: Duration = Duration::from_secs(30);
 const CONNECTIONS: usize = 4096;
 /// What a connection keeps for reading, and so the most that a request's headers may take.
 const READ_BUFFER: usize = 32 << 10;
+/// rustls asks for 4 KiB at a time. With this buffer, an everyday review takes one system call.
+const SOCKET_BUFFER: usize = 16 << 10;
 /// How many requests an HTTP/2 connection carries at once, and how much of each may be unread.
 const STREAMS: u32 = 200;
 const STREAM_WINDOW: u32 = 128 << 10;
@@ -79,7 +81,7 @@ async fn greet(stream: TcpStream, port: Port, routes: Router, server: Arc<Server
     server.record_call_while_draining();
     let Some(acceptor) = server.tls.acceptor() else { return };
     let handshake = tokio::select! {
-        handshake = timeout(HANDSHAKE, acceptor.accept(stream)) => handshake,
+        handshake = timeout(HANDSHAKE, acceptor.accept(BufReader::with_capacity(SOCKET_BUFFER, stream))) => handshake,
         () = stopping(&server, port) => return,
     };
     match handshake {

@@ -57,6 +57,12 @@ async fn prepare(options: &Options) -> Result<Arc<Server>> {
     tokio::spawn(reload::run(server.clone(), watch, hangup));
     tokio::spawn(reload::poll_registries(server.clone()));
     tokio::spawn(reload::follow_certificate_files(server.clone()));
+    // Threads return freed memory as they go to sleep, so an idle server wakes one now and then.
+    tokio::spawn(async {
+        loop {
+            tokio::time::sleep(crate::memory::RETURN_INTERVAL).await;
+        }
+    });
     Ok(server)
 }
 

@@ -1,7 +1,7 @@
 //! Reading YAML or JSON, whichever a text turns out to be.
 
 use super::yaml::{self, Keep};
-use super::{Dialect, Json, Span, SyntaxError, json, span};
+use super::{Dialect, Json, Span, SyntaxError, json, plain_yaml, span};
 use crate::budget::Budget;
 
 /// Whether kubectl would try the text as JSON first.
@@ -21,6 +21,11 @@ pub(super) fn parse_within<'t>(
     budget: &Budget,
 ) -> Result<Vec<Json<'t>>, SyntaxError> {
     let as_yaml = || {
+        if dialect == Dialect::Kubectl
+            && let Some(document) = plain_yaml::read(text, budget)
+        {
+            return Ok(vec![document?]);
+        }
         let trees = yaml::parse(text, dialect, Keep::Values, budget)?;
         Ok(trees.into_iter().map(|(value, _)| value).collect())
     };

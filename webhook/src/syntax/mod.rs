@@ -9,6 +9,7 @@ mod leniency;
 mod lines;
 mod long_list;
 pub mod parameters;
+mod plain_yaml;
 pub mod pointer;
 mod scalar;
 mod scan;

@@ -1,5 +1,7 @@
 //! What an unquoted YAML scalar means.
 
+use std::borrow::Cow;
+
 use serde_json::Number;
 
 use super::Json;
@@ -13,17 +15,17 @@ pub enum Dialect {
     Config,
 }
 
-pub fn resolve(text: String, dialect: Dialect) -> Json<'static> {
+pub fn resolve(text: Cow<'_, str>, dialect: Dialect) -> Json<'_> {
     if let Some(value) = boolean(&text, dialect) {
         return Json::Bool(value);
     }
     match text.as_bytes() {
         b"" | b"~" | b"null" | b"Null" | b"NULL" => Json::Null,
-        _ if dialect == Dialect::Config && is_round_release(&text) => text.into(),
+        _ if dialect == Dialect::Config && is_round_release(&text) => Json::String(text),
         [b'0'..=b'9' | b'+' | b'-' | b'.', ..] => {
-            number(&text).map_or_else(|| text.into(), Json::Number)
+            number(&text).map_or(Json::String(text), Json::Number)
         }
-        _ => text.into(),
+        _ => Json::String(text),
     }
 }
 

@@ -187,7 +187,10 @@ impl Reader<'_> {
                         [":int", ":bool", ":float", ":null"].iter().any(|name| tag.ends_with(name))
                     }
                 };
-                (if typed { scalar::resolve(value, self.dialect) } else { value.into() }, anchor)
+                (
+                    if typed { scalar::resolve(value.into(), self.dialect) } else { value.into() },
+                    anchor,
+                )
             }
             EventData::SequenceStart { anchor, style, .. } => {
                 span.style =

@@ -7,11 +7,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
+use rayon::prelude::*;
 
 use super::diff;
 use super::document::{Fixer, Reasons};
 use super::overlays::Overlays;
 use crate::assess::{Assessor, Tally};
+use crate::engine::workers;
 use crate::source::{Input, Selection};
 use crate::syntax::{self, Chunk, Dialect, Splitter};
 
@@ -47,16 +49,19 @@ pub fn changes(assessor: &Assessor, selection: &Selection, found: &Tally) -> Cha
     let ((tree, _), mut changes) = (selection.walk(), Changes::default());
     let overlays =
         Overlays::around(tree.files.iter().filter_map(|input| input.path()), &selection.boundary);
-    for input in tree.files.iter().filter(|input| names.contains(&input.name)) {
-        let reasons = changes.reasons.entry(input.name.clone()).or_default();
-        let mut fixer = Fixer { assessor, patches: overlays.of(&input.real_path), input, reasons };
+    let fix = |input: &Arc<Input>| {
+        let mut reasons = Reasons::default();
+        let patches = overlays.of(&input.real_path);
+        let mut fixer = Fixer { assessor, patches, input, reasons: &mut reasons };
         let is_inside = selection.boundary.contains(&input.real_path);
-        match if is_inside { change(&mut fixer, input) } else { Err(OUTSIDE) } {
-            Ok(change) => {
-                changes.files.extend(Some(change).filter(|change| change.after != change.before))
-            }
-            Err(reason) => _ = reasons.insert(reason),
-        }
+        let outcome = if is_inside { change(&mut fixer, input) } else { Err(OUTSIDE) };
+        let change = outcome.map_err(|reason| reasons.insert(reason)).ok();
+        (input.name.clone(), change.filter(|change| change.after != change.before), reasons)
+    };
+    let files = tree.files.par_iter().filter(|input| names.contains(&input.name));
+    for (name, change, reasons) in workers().install(|| files.map(fix).collect::<Vec<_>>()) {
+        changes.files.extend(change);
+        changes.reasons.entry(name).or_default().extend(reasons);
     }
     changes
 }

@@ -88,7 +88,7 @@ fn interest(from: wit::Interest) -> Converted<Interest> {
         },
         beside: from.beside.map(|wit::Neighbour { key, one_of }| Neighbour { key, one_of }),
         outside_parts: from.outside_parts,
-        timeline: from.timeline.map(timeline).transpose()?,
+        timeline: from.timeline.map(timeline).transpose()?.map(Box::new),
     })
 }
 

@@ -4,6 +4,7 @@ mod bindings;
 mod cache;
 mod codegen;
 mod convert;
+mod embedded;
 mod limits;
 mod recorder;
 mod related;
@@ -27,6 +28,7 @@ use super::related::Lookup;
 use crate::contract::{Fact, Manifest, Remark, Subject};
 pub use bindings::COMPONENT_TYPE;
 use bindings::foghorn::policy as imports;
+pub use embedded::MachineCode;
 pub use limits::{CALL_TIME, Fault};
 use recorder::OUTPUT;
 pub use snapshot::{WASI_MODULE, preinitialize};
@@ -50,8 +52,10 @@ struct Runtime {
 
 static RUNTIME: LazyLock<Result<Runtime>> = LazyLock::new(|| {
     // The pool reserves address space, which `ulimit -v` or a small machine may refuse.
-    let engine = Engine::new(codegen::config().allocation_strategy(pool()))
-        .or_else(|_| Engine::new(&codegen::config()))?;
+    let mut config = codegen::config();
+    embedded::configure(&mut config);
+    let engine = Engine::new(config.clone().allocation_strategy(pool()))
+        .or_else(|_| Engine::new(&config))?;
     let mut linker = Linker::new(&engine);
     add_contract(&mut linker, world::VERSION)?;
     let ticking = engine.clone();
@@ -134,17 +138,10 @@ pub fn stored_manifest(bytes: &[u8]) -> Result<Manifest> {
     convert::manifest(postcard::from_bytes(bytes)?).map_err(anyhow::Error::msg)
 }
 
-/// What the build has compressed.
-pub fn inflated(embedded: &'static [u8]) -> Vec<u8> {
-    let (mut reader, mut bytes) = (flate2::bufread::DeflateDecoder::new(embedded), Vec::new());
-    std::io::Read::read_to_end(&mut reader, &mut bytes).expect("the build has written it");
-    bytes
-}
-
 /// A policy's machine code.
 pub struct Code {
     /// What the build compiled, if it is a built-in. It is linked only when first needed.
-    embedded: &'static [u8],
+    embedded: Option<&'static MachineCode>,
     linked: OnceLock<Result<Linked, Fault>>,
 }
 
@@ -170,25 +167,27 @@ impl Code {
     }
 
     fn ready(linked: Linked) -> Self {
-        Self { embedded: &[], linked: Ok(linked).into() }
+        Self { embedded: None, linked: Ok(linked).into() }
     }
 
     /// Code that the build compiled into this binary.
-    pub fn embedded(code: &'static [u8]) -> Self {
-        Self { embedded: code, linked: OnceLock::new() }
+    pub fn embedded(code: &'static MachineCode) -> Self {
+        Self { embedded: Some(code), linked: OnceLock::new() }
     }
 
-    #[allow(unsafe_code)]
     fn linked(&self) -> Result<&Linked, Fault> {
-        // SAFETY: these bytes are the output of `precompile_component` in build.rs.
-        let load = || {
-            Self::link(&unsafe {
-                Component::deserialize(&runtime()?.engine, inflated(self.embedded))
-            }?)
-        };
+        let load =
+            || Self::link(&self.embedded.context("it has no code")?.load(&runtime()?.engine)?);
         // A built-in was linked once during the build, so only the machine can be at fault.
         let blamed = |error| Fault::Host(format!("a built-in policy cannot be loaded: {error:#}"));
         self.linked.get_or_init(|| load().map_err(blamed)).as_ref().map_err(Clone::clone)
+    }
+
+    /// Does the work of a first call in advance, and gives back the memory that only that work needed.
+    pub fn warm_up(&self) -> Result<(), Fault> {
+        let outcome = self.instantiate(None).map(drop);
+        self.embedded.into_iter().for_each(MachineCode::release_pages);
+        outcome
     }
 
     /// The names of what it imports, and of what it exports.
