@@ -62,19 +62,20 @@ fn table(rows: &[(Workload, usize)], rounds: usize, seconds: f64) {
     }
 }
 
-/// The reviews that have goals.
+/// Three reviews as a real API server sent them.
 pub fn headline() {
-    let rows =
-        [(clean_pod(), 16), (offending_pod(), 16), (deployment(true), 1), (config_map(true, 0), 1)];
-    table(&rows, 11, 1.0);
+    let rows = [1, 16].map(|in_flight| {
+        [clean_pod(), deployment(true), config_map(true, 0)].map(|workload| (workload, in_flight))
+    });
+    table(rows.as_flattened(), 7, 1.0);
 }
 
 /// The other reviews.
 pub fn matrix() {
     let rows = [
-        (clean_pod(), 1),
         (clean_pod(), 256),
         (offending_pod(), 1),
+        (offending_pod(), 16),
         (offending_pod(), 256),
         (deployment(false), 16),
         (config_map(false, 0), 16),
@@ -98,6 +99,19 @@ pub fn large() {
             unchecked * 100.0
         );
     }
+}
+
+/// Whether the memory that a flood of large reviews has taken is given back.
+pub fn flood() {
+    let server = Contender::foghorn(&[TARGET]);
+    let before = load(&server, &clean_pod(), 16, 2.0).resident;
+    let during = load(&server, &config_map(true, 1024), 256, 5.0).resident;
+    std::thread::sleep(Duration::from_secs(30));
+    let after = memory(server.process.id(), "VmRSS").unwrap();
+    println!(
+        "{before:.0} MiB before the flood, {during:.0} at its end, and {after:.0} after 30 s ({:.2}×)",
+        after / before
+    );
 }
 
 /// Replaces the folder's component by one never seen before.

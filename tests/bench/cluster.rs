@@ -87,7 +87,17 @@ pub fn added_latency() {
     }
 }
 
-/// 10,000 Pods, one in a hundred of which offends, and 40,000 ConfigMaps.
+/// A Deployment of this Pod as `kubectl apply` stores it, with the annotation that kubent reads.
+fn applied_deployment(pod: &Value, name: &str) -> Value {
+    let labels = json!({"app": name});
+    let spec = json!({"selector": {"matchLabels": labels}, "template": {"metadata": {"labels": labels}, "spec": pod["spec"]}});
+    let mut object = json!({"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": name}, "spec": spec});
+    object["metadata"]["annotations"] =
+        json!({"kubectl.kubernetes.io/last-applied-configuration": object.to_string()});
+    object
+}
+
+/// 10,000 Pods, one in a hundred of which offends, 5,000 Deployments and 35,000 ConfigMaps.
 pub fn audit() {
     let plane = ControlPlane::start(&[]).unwrap();
     let [clean, offending] =
@@ -96,14 +106,18 @@ pub fn audit() {
         let (resource, mut object) = match index {
             _ if index.is_multiple_of(500) => ("pods", offending.clone()),
             _ if index.is_multiple_of(5) => ("pods", clean.clone()),
+            _ if index % 10 == 1 => {
+                ("deployments", applied_deployment(&clean, &format!("object-{index}")))
+            }
             _ => (
                 "configmaps",
                 json!({"data": {"settings": "listen = 8080\nworkers = 4\n".repeat(16)}}),
             ),
         };
         object["metadata"]["name"] = json!(format!("object-{index}"));
+        let api = if resource == "deployments" { "apis/apps" } else { "api" };
         plane
-            .request(Method::POST, &format!("/api/v1/namespaces/default/{resource}"))
+            .request(Method::POST, &format!("/{api}/v1/namespaces/default/{resource}"))
             .json(&object)
             .send()
             .unwrap()
@@ -113,23 +127,37 @@ pub fn audit() {
     std::thread::scope(|scope| {
         (0..8).for_each(|part| drop(scope.spawn(move || (part..50_000).step_by(8).for_each(seed))))
     });
-    let [(ours, peak), (kubectl, kubectl_peak)] = alternate(3, |index| match index {
-        0 => finish(foghorn().args(["audit", "--kubeconfig", &plane.kubeconfig]), 1),
-        _ => finish(
-            Command::new(tool("kubectl").unwrap()).args([
-                "get",
-                "pods,configmaps",
-                "-A",
-                "-o=json",
-                "--kubeconfig",
-                &plane.kubeconfig,
-            ]),
-            0,
-        ),
-    })
-    .map(|runs| summarize(&runs));
+    let [(ours, peak), (kubent, kubent_peak), (kubectl, kubectl_peak)] =
+        alternate(3, |index| match index {
+            0 => finish(foghorn().args(["audit", "--kubeconfig", &plane.kubeconfig]), 1),
+            1 => finish(
+                Command::new(tool("kubent").unwrap()).args([
+                    "-lerror",
+                    "-t1.35.0",
+                    "-k",
+                    &plane.kubeconfig,
+                ]),
+                0,
+            ),
+            _ => finish(
+                Command::new(tool("kubectl").unwrap()).args([
+                    "get",
+                    "pods,deployments,configmaps",
+                    "-A",
+                    "-o=json",
+                    "--kubeconfig",
+                    &plane.kubeconfig,
+                ]),
+                0,
+            ),
+        })
+        .map(|runs| summarize(&runs));
     println!(
         "50,000 objects: {ours:.1} s and {peak:.0} MiB; kubectl get -o json, {kubectl:.1} s and {kubectl_peak:.0} MiB ({:.1}×)",
         kubectl / ours
+    );
+    println!(
+        "kubent, which reads only the Deployments: {kubent:.1} s and {kubent_peak:.0} MiB ({:.1}×)",
+        kubent / ours
     );
 }

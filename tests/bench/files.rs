@@ -1,26 +1,61 @@
-//! `foghorn check` beside `opa eval` and `kubectl`.
+//! `foghorn check` beside `opa eval`, kubent and `kubectl`.
 
 use std::process::Command;
 
+use serde_json::Value;
+
 use crate::contenders::rego;
-use crate::measure::{alternate, finish, summarize};
+use crate::measure::{alternate, cpu_of, finish, median, summarize, wall_time};
 use crate::support::{Folder, fixture, foghorn, tool};
 
+/// kubent, told to judge files for Kubernetes 1.35 and to leave any cluster alone.
+fn kubent(file: &str) -> Command {
+    let mut kubent = Command::new(tool("kubent").unwrap());
+    kubent.args(["--cluster=false", "--helm3=false", "--log-level=error", "-t1.35.0", "-f", file]);
+    kubent
+}
+
+/// One object from a new process with an empty cache. OPA is given the review that holds it.
 pub fn cold() {
-    let file = fixture("reviews/pod-create.json");
-    let [ours, opa] = alternate(21, |index| match index {
-        0 => {
-            finish(foghorn().env("FOGHORN_CACHE", Folder::new().root()).arg("check").arg(&file), 0)
-        }
-        _ => finish(
-            Command::new(tool("opa").unwrap())
-                .args(["eval", "data.system.main", "--data", &rego(), "--input"])
-                .arg(&file),
-            0,
-        ),
+    let folder = Folder::new();
+    println!("| Object | Foghorn, ms | `opa eval` | kubent | Times the quicker peer's speed |");
+    println!("|---|---|---|---|---|");
+    for (name, file, code) in
+        [("Clean Pod", "pod-create.json", 0), ("Offending Deployment", "deployment-create.json", 1)]
+    {
+        let file = fixture("reviews").join(file);
+        let review: Value = serde_json::from_slice(&std::fs::read(&file).unwrap()).unwrap();
+        let object = folder.write("object.json", review["request"]["object"].to_string());
+        let [ours, opa, kubent] = alternate(41, |index| match index {
+            0 => wall_time(
+                foghorn()
+                    .env("FOGHORN_CACHE", Folder::new().root())
+                    .args(["check", "-t1.35", &object]),
+                code,
+            ),
+            1 => wall_time(
+                Command::new(tool("opa").unwrap())
+                    .args(["eval", "data.system.main", "--data", &rego(), "--input"])
+                    .arg(&file),
+                0,
+            ),
+            _ => wall_time(&mut kubent(&object), 0),
+        })
+        .map(|runs| median(runs) * 1e3);
+        println!("| {name} | {ours:.1} | {opa:.1} | {kubent:.1} | {:.1} |", opa.min(kubent) / ours);
+    }
+}
+
+/// The CPU time for 10,000 objects in one file.
+pub fn against_kubent() {
+    let folder = Folder::new();
+    let file = folder.write("all.yaml", (0..10_000).map(manifest).collect::<String>());
+    let [ours, kubent] = alternate(9, |index| match index {
+        0 => cpu_of(foghorn().args(["check", "--target=1.35", &file]), 1),
+        _ => cpu_of(&mut kubent(&file), 0),
     })
-    .map(|runs| summarize(&runs).0 * 1e3);
-    println!("One file, no cache: {ours:.1} ms; opa eval, {opa:.1} ms ({:.1}×)", opa / ours);
+    .map(median);
+    println!("10,000 objects: {ours:.2} s of CPU; kubent, {kubent:.2} s ({:.1}×)", kubent / ours);
 }
 
 /// Deployments, Services and ConfigMaps in equal parts. One object in a hundred offends.

@@ -1,7 +1,7 @@
 //! `foghorn check` on the inputs that cost it most: one huge document, and very many small files.
 
 use crate::files::manifest;
-use crate::measure::{alternate, children_cpu_seconds, finish, median};
+use crate::measure::{alternate, cpu_of, finish, median};
 use crate::support::{Folder, foghorn};
 
 fn check(path: &str, code: i32) -> (f64, f64) {
@@ -94,9 +94,7 @@ pub fn mixed() {
         folder.write(&format!("{part}/{}/{index}.{ending}", index / 50), text);
     }
     let [tenth, all] = alternate(3, |index| {
-        let before = children_cpu_seconds();
-        check(&folder.path(["0", ""][index]), 1);
-        children_cpu_seconds() - before
+        cpu_of(foghorn().args(["check", "--target=1.35", &folder.path(["0", ""][index])]), 1)
     })
     .map(median);
     println!(

@@ -7,6 +7,7 @@ mod support;
 
 mod admission;
 mod cluster;
+mod commands;
 mod contenders;
 mod drain;
 mod driver;
@@ -16,7 +17,7 @@ mod inputs;
 mod measure;
 mod workloads;
 
-const BENCHMARKS: [(&str, fn()); 17] = [
+const BENCHMARKS: [(&str, fn()); 21] = [
     ("headline", admission::headline),
     ("variants", admission::variants),
     ("addons", admission::addons),
@@ -24,7 +25,11 @@ const BENCHMARKS: [(&str, fn()); 17] = [
     ("swapping", admission::swapping),
     ("matrix", admission::matrix),
     ("large", admission::large),
+    ("flood", admission::flood),
     ("cold", files::cold),
+    ("kubent", files::against_kubent),
+    ("commands", commands::each),
+    ("rendering", commands::rendering),
     ("files", files::many),
     ("memory", inputs::memory),
     ("mixed", inputs::mixed),
@@ -45,7 +50,7 @@ fn main() {
     );
     for (name, run) in BENCHMARKS {
         if named.iter().any(|wanted| wanted == name)
-            || (named.is_empty() && !["components", "soak"].contains(&name))
+            || (named.is_empty() && !["components", "rendering", "soak"].contains(&name))
         {
             println!("\n## {name}\n");
             run();

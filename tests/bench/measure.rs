@@ -34,7 +34,7 @@ pub fn cpu_seconds(process: u32) -> f64 {
 }
 
 /// The same, of this process's children that have ended.
-pub fn children_cpu_seconds() -> f64 {
+fn children_cpu_seconds() -> f64 {
     clock_seconds(std::process::id(), 14)
 }
 
@@ -71,6 +71,21 @@ pub fn finish(command: &mut Command, code: i32) -> (f64, f64) {
         assert_eq!(status.code(), Some(code), "{command:?}");
         (seconds, peak.join().unwrap())
     })
+}
+
+/// The seconds that a command takes, which must exit with `code`.
+pub fn wall_time(command: &mut Command, code: i32) -> f64 {
+    let started = Instant::now();
+    let status = command.stdin(Stdio::null()).stdout(Stdio::null()).status().unwrap();
+    assert_eq!(status.code(), Some(code), "{command:?}");
+    started.elapsed().as_secs_f64()
+}
+
+/// The CPU seconds of a command and of the programs that it runs.
+pub fn cpu_of(command: &mut Command, code: i32) -> f64 {
+    let before = children_cpu_seconds();
+    wall_time(command, code);
+    children_cpu_seconds() - before
 }
 
 /// The median seconds and the highest peak of some runs.

@@ -52,17 +52,15 @@ pub fn config_map(offending: bool, kib: usize) -> Workload {
     )
 }
 
+/// The captured Deployment, which has two findings, or the same without their causes.
 pub fn deployment(offending: bool) -> Workload {
     let name = if offending { "Offending Deployment" } else { "Clean Deployment" };
     load("deployment-create.json", name, |object| {
-        let pod = &mut object["spec"]["template"]["spec"];
-        pod["volumes"] = json!([if offending {
-            cgroup_volume()
-        } else {
-            json!({"name": "memory", "emptyDir": {}})
-        }]);
-        // The original's arguments name a cgroup v1 file.
-        pod["containers"][0]["args"] = json!(["--listen=:8080"]);
+        if !offending {
+            let pod = &mut object["spec"]["template"]["spec"];
+            pod["volumes"] = json!([{"name": "memory", "emptyDir": {}}]);
+            pod["containers"][0]["args"] = json!(["--listen=:8080"]);
+        }
     })
 }
 
