@@ -29,7 +29,7 @@ fn main() -> Result<()> {
         groups.entry(variant(&row["says"])).or_default().push(field(&row, &kinds)?);
     }
     let settings =
-        groups.iter().map(|(says, all)| format!("(Says::{says}, &[{}])", all.join(",\n")));
+        groups.iter().map(|(says, all)| format!("(SettingKind::{says}, &[{}])", all.join(",\n")));
     let kind_patterns: Vec<_> = kinds.iter().filter_map(kind_pattern).collect();
 
     let images = read("images")?;

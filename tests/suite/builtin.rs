@@ -1,6 +1,9 @@
 //! The built-in policies, as embedded in the binary, against their own cases.
 
-use crate::support::{assert_has, foghorn, root, run};
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use crate::support::{Folder, assert_has, foghorn, root, run};
 
 #[test]
 fn every_policy_passes_its_cases_and_every_rule_is_covered_at_each_boundary() {
@@ -27,9 +30,43 @@ fn every_policy_passes_its_cases_and_every_rule_is_covered_at_each_boundary() {
 
 #[test]
 fn the_rule_reference_is_current() {
-    let generated = run(foghorn().args(["rules", "--format", "markdown"]), "").exits(0).stdout;
-    let committed = std::fs::read_to_string(root().join("docs/rules.md")).unwrap();
-    assert!(generated == committed, "run: cargo run -- rules --format markdown > docs/rules.md");
+    let generated = Folder::new();
+    run(foghorn().args(["rules", "--pages"]).arg(generated.root()), "").exits(0);
+    let pages = |folder: &Path| {
+        let policies = std::fs::read_dir(folder.join("rules")).unwrap();
+        let paths = policies.map(|entry| entry.unwrap().path()).chain([folder.join("rules.md")]);
+        BTreeMap::from_iter(paths.map(|path| {
+            (path.file_name().unwrap().to_owned(), std::fs::read_to_string(&path).unwrap())
+        }))
+    };
+    let is_current = pages(generated.root()) == pages(&root().join("docs"));
+    assert!(is_current, "run: cargo run -- rules --pages docs");
+}
+
+#[test]
+fn the_index_has_an_anchor_for_every_rule_that_leads_to_its_entry() {
+    let read = |path: &str| std::fs::read_to_string(root().join("docs").join(path)).unwrap();
+    let rules = run(foghorn().args(["rules", "--format", "json"]), "").exits(0).json();
+    let single_page = run(foghorn().args(["rules", "--format", "markdown"]), "").exits(0).stdout;
+    let index = read("rules.md");
+    for rule in rules.as_array().unwrap() {
+        let (id, policy) = (rule["id"].as_str().unwrap(), rule["policy"].as_str().unwrap());
+        let (anchor, page) = (id.replace('/', ""), format!("rules/{policy}.md"));
+        assert_has(&index, &format!(r#"<a id="{anchor}"></a>[`{id}`]({page}#{anchor})"#));
+        assert_has(read(&page), &format!("\n## {id}\n"));
+        assert_has(&single_page, &format!("\n## {id}\n"));
+    }
+}
+
+#[test]
+fn every_manual_gives_the_remedy_before_the_details_of_matching() {
+    let rules = run(foghorn().args(["rules", "--format", "json"]), "").exits(0).json();
+    let misordered = rules.as_array().unwrap().iter().filter(|rule| {
+        let heading = |words| rule["manual"].as_str().unwrap().find(words);
+        let headings = heading("### What to do\n").zip(heading("### What is matched\n"));
+        headings.is_none_or(|(remedy, matching)| remedy > matching)
+    });
+    assert_eq!(Vec::from_iter(misordered.map(|rule| rule["id"].to_string())), [""; 0]);
 }
 
 #[test]

@@ -159,6 +159,34 @@ pub fn shell_command(words: &[String]) -> String {
     Vec::from_iter(words).join(" ")
 }
 
+/// The places where a text names this version. `1.35` is not named by `1.35.4` or by `v1.35`.
+fn version_mentions<'t>(text: &'t str, version: &'t str) -> impl Iterator<Item = usize> + 't {
+    text.match_indices(version).map(|(start, _)| start).filter(move |&start| {
+        let (before, after) = (&text[..start], &text[start + version.len()..]);
+        let continues = after.strip_prefix('.').unwrap_or(after).starts_with(char::is_alphanumeric);
+        !continues && (before.is_empty() || before.ends_with([' ', '(']))
+    })
+}
+
+/// Whether a text names this version, such as `1.35`.
+pub fn names_version(text: &str, version: &str) -> bool {
+    version_mentions(text, version).next().is_some()
+}
+
+/// Writes "that release" in place of a release that the line has already named. It does so only
+/// after a preposition, because in "Kubernetes 1.35" or "kubeadm 1.35" the number must stay.
+pub fn referring_back(text: &str, release: &str) -> String {
+    let (mut rewritten, mut copied) = (String::new(), 0);
+    for start in version_mentions(text, release) {
+        let previous = text[..start].split_whitespace().next_back().unwrap_or_default();
+        if ["in", "since", "from", "before", "to", "with", "on"].contains(&previous) {
+            rewritten.extend([&text[copied..start], "that release"]);
+            copied = start + release.len();
+        }
+    }
+    rewritten + &text[copied..]
+}
+
 /// Whether a text is an http or https URL that can stand as it is in a page or in Markdown.
 pub fn is_web_link(text: &str) -> bool {
     (text.starts_with("https://") || text.starts_with("http://"))
@@ -179,6 +207,17 @@ pub fn listed(all: impl ExactSizeIterator<Item = String>, most: usize, joint: &s
 #[cfg(test)]
 mod tests {
     use super::without_credentials;
+
+    #[test]
+    fn a_release_that_was_named_is_referred_to() {
+        let text = "deprecated since 1.3, removed in 1.35: use kubeadm 1.3, or go to 1.3.4";
+        assert_eq!(
+            referring_back(text, "1.3"),
+            "deprecated since that release, removed in 1.35: use kubeadm 1.3, or go to 1.3.4"
+        );
+        assert!(names_version("removed in 1.35.", "1.35"));
+        assert!(!names_version("fixed in 1.35.4, and in v1.35 and 11.35", "1.35"));
+    }
 
     #[test]
     fn urls_lose_their_user_and_password_and_nothing_else() {

@@ -1,6 +1,6 @@
 //! The versions of each add-on, from which the host picks the one that a target needs.
 
-use foghorn_sdk::{AddonVersion, Bearing, Knowledge, RuleDetails};
+use foghorn_sdk::{AddonVersion, Impact, Knowledge, RuleDetails};
 
 use crate::HORIZON;
 use crate::data::{Addon, Range, Releases};
@@ -155,7 +155,7 @@ pub fn details(addon: &Addon) -> RuleDetails {
     RuleDetails {
         id: addon.name.into(),
         action: Some(action),
-        bearing: if addon.advisory { Bearing::Note } else { Bearing::Usual },
+        impact: if addon.advisory { Impact::Note } else { Impact::Usual },
         addon: Some(described),
         ..RuleDetails::default()
     }

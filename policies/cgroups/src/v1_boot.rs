@@ -5,7 +5,7 @@ mod lines;
 use foghorn_flags::source_line::SourceLine;
 use foghorn_flags::{installers, scripts, shapes};
 use foghorn_installers::cgroup_v1::{on_bottlerocket, on_gke};
-use foghorn_installers::{Says, fields};
+use foghorn_installers::{SettingKind, fields};
 use foghorn_sdk::{Finding, Interest, Node, Report, Rule, Subject, Timeline};
 
 use crate::script;
@@ -83,7 +83,7 @@ fn until_platform_ends_it() -> Timeline {
 }
 
 fn interests() -> Vec<Interest> {
-    let modes = fields(Says::CgroupMode).flat_map(|field| {
+    let modes = fields(SettingKind::CgroupMode).flat_map(|field| {
         let v1 = field.spell("v1");
         let timeline = if v1 == GKE_V1 { on_gke() } else { timeline() };
         installers::interest(field).outside_parts().one_of([v1]).during(timeline).bare_or_embedded()
@@ -111,14 +111,14 @@ fn check(subject: &Subject, report: &mut Report) {
     for script in subject.is_pod().then(|| script::all(subject)).into_iter().flatten() {
         check_arguments(subject, script.texts, || true, report);
     }
-    for mode in installers::values(subject, Says::CgroupMode) {
+    for mode in installers::values(subject, SettingKind::CgroupMode) {
         check_mode(subject, mode, report);
     }
     for node in scripts::settings(subject) {
         if node.key() == Some(HIERARCHY) {
             check_parameter(node, report);
         } else if (node.key().is_some() || node.is_list()) && !is_removal(node) {
-            let certain = || installers::is_certainly(Says::KernelArguments, subject, node);
+            let certain = || installers::is_certainly(SettingKind::KernelArguments, subject, node);
             let texts = node.items("").chain([node]);
             check_arguments(subject, texts, || node.key().is_none() || !certain(), report);
         }
@@ -161,7 +161,7 @@ fn flag_argument<'r>(report: &'r mut Report, value: Node, argument: &str) -> &'r
     crate::moves_nodes(report.flag(value, message, remedy))
 }
 
-fn is_key_of(says: Says, key: &str) -> bool {
+fn is_key_of(says: SettingKind, key: &str) -> bool {
     fields(says).any(|field| field.has_key(key))
 }
 
@@ -172,7 +172,7 @@ fn is_removal(node: Node) -> bool {
         Some("value") => beside("operation") == Some("delete"),
         Some("line") => beside("state") == Some("absent"),
         Some("name") => true,
-        Some(key) => is_key_of(Says::RemovedKernelArguments, key),
+        Some(key) => is_key_of(SettingKind::RemovedKernelArguments, key),
         None => false,
     }
 }

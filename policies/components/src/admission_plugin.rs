@@ -1,7 +1,7 @@
 //! Admission plugins that a release's API server lacks.
 
 use foghorn_flags::{Component, cluster_invocations, gate_settings, installers, interests_about};
-use foghorn_installers::{Says, fields};
+use foghorn_installers::{SettingKind, fields};
 use foghorn_sdk::{Interest, Report, Rule, Subject, Table};
 
 use crate::{configs, verdicts};
@@ -40,7 +40,7 @@ const FLAGS: &[&str] =
     &["enable-admission-plugins", "disable-admission-plugins", "admission-control"];
 
 fn interests() -> Vec<Interest> {
-    let lists = configs::interests(fields(Says::AdmissionPlugins));
+    let lists = configs::interests(fields(SettingKind::AdmissionPlugins));
     [lists, interests_about(&[Component::ApiServer], FLAGS)].concat()
 }
 
@@ -54,7 +54,7 @@ fn check(subject: &Subject, report: &mut Report) {
         let names = flag.value.iter().flat_map(|names| names.split(','));
         names.map(move |name| (name, flag.node, certain, by_shape))
     });
-    let in_lists = installers::values(subject, Says::AdmissionPlugins).flat_map(|list| {
+    let in_lists = installers::values(subject, SettingKind::AdmissionPlugins).flat_map(|list| {
         list.node.items("").filter_map(move |node| {
             Some((node.as_str()?, node, list.certain, list.field.is_none()))
         })

@@ -2,7 +2,7 @@
 
 use foghorn_flags::installers::{self, Value};
 use foghorn_flags::{Component, config_files, is_set};
-use foghorn_installers::{Says, fields};
+use foghorn_installers::{SettingKind, fields};
 use foghorn_sdk::{Interest, Report, Rule, Subject, Table};
 
 use crate::{configs, verdicts};
@@ -46,7 +46,7 @@ pub(crate) const FIELDS: Table = Table::new(include_str!("../data/fields.tsv"));
 /// A component's own config matters only if it has a field that some target lacks.
 fn interests() -> Vec<Interest> {
     let (own, inside): (Vec<_>, _) =
-        fields(Says::ConfigFile).partition(|file| file.path.is_empty());
+        fields(SettingKind::ConfigFile).partition(|file| file.path.is_empty());
     let rows = own.into_iter().flat_map(|file| {
         let rows = file.component.into_iter().flat_map(|component| FIELDS.find(component.name()));
         rows.map(|row| {

@@ -1,7 +1,7 @@
 //! Values in config files that a release refuses, or reads in a new way.
 
 use foghorn_flags::{Component, config_files};
-use foghorn_installers::{Says, fields};
+use foghorn_installers::{SettingKind, fields};
 use foghorn_sdk::{Interest, Node, Report, Row, Rule, Stage, Subject, Table, is_placeholder};
 
 use crate::{configs, verdicts};
@@ -89,7 +89,7 @@ impl When {
 
 fn interests() -> Vec<Interest> {
     let kubelets =
-        fields(Says::ConfigFile).filter(|file| file.component == Some(Component::Kubelet));
+        fields(SettingKind::ConfigFile).filter(|file| file.component == Some(Component::Kubelet));
     let of_kinds =
         CONFIG_VALUES.rows().filter(|row| row.get("file").contains('/')).flat_map(|row| {
             Interest::object().kinds([row.get("file")]).at(row.get("path")).bare_or_embedded()

@@ -2,7 +2,7 @@
 
 use foghorn_flags::gate_settings::{self, Setting, Value};
 use foghorn_flags::{Component, cluster_invocations, installers, interests_about};
-use foghorn_installers::{Says, fields};
+use foghorn_installers::{SettingKind, fields};
 use foghorn_sdk::{Fix, Interest, Report, Rule, Stage, Subject, Timeline};
 
 use crate::gates::{self, Life};
@@ -51,8 +51,9 @@ featureGates: {}
 };
 
 fn interests() -> Vec<Interest> {
-    let mut all = configs::interests(fields(Says::Gates).chain(fields(Says::GateList)));
-    all.extend(fields(Says::ConfigFile).flat_map(|file| {
+    let mut all =
+        configs::interests(fields(SettingKind::Gates).chain(fields(SettingKind::GateList)));
+    all.extend(fields(SettingKind::ConfigFile).flat_map(|file| {
         installers::interest(file).at(format!("{}/featureGates", file.path)).bare_or_embedded()
     }));
     all.extend(interests_about(&Component::ALL, &["feature-gates"]));

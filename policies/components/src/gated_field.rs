@@ -1,7 +1,7 @@
 //! Fields of the kubelet's config file that need a feature gate.
 
 use foghorn_flags::{Component, config_files, is_set};
-use foghorn_installers::{Says, fields};
+use foghorn_installers::{SettingKind, fields};
 use foghorn_sdk::{Node, Report, Rule, Subject};
 
 use crate::config_field::FIELDS;
@@ -31,7 +31,7 @@ featureGates: {KubeletEnsureSecretPulledImages: true}
     ],
     timeline: None,
     interests: || {
-        let files = fields(Says::ConfigFile);
+        let files = fields(SettingKind::ConfigFile);
         configs::file_interests(files.filter(|file| file.component == Some(Component::Kubelet)))
     },
     check,

@@ -1,7 +1,7 @@
 //! Scheduler plugins that a release has removed.
 
 use foghorn_flags::{Component, config_files};
-use foghorn_installers::{Says, fields};
+use foghorn_installers::{SettingKind, fields};
 use foghorn_sdk::{Node, Report, Rule, Subject, Table};
 
 use crate::{configs, verdicts};
@@ -32,7 +32,7 @@ plugins: {}
     ],
     timeline: None,
     interests: || {
-        let files = fields(Says::ConfigFile);
+        let files = fields(SettingKind::ConfigFile);
         configs::interests(files.filter(|file| file.component == Some(Component::Scheduler)))
     },
     check,

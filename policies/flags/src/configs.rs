@@ -1,6 +1,6 @@
 //! The config files of components, bare or nested in an installer's object.
 
-use foghorn_installers::Says;
+use foghorn_installers::SettingKind;
 use foghorn_sdk::{Node, Subject};
 
 use crate::Component;
@@ -8,7 +8,8 @@ use crate::installers::{self, Value, is_deleted};
 
 /// The content of each config file in a subject.
 pub fn config_files<'a>(subject: &'a Subject<'_>) -> impl Iterator<Item = (Component, Value<'a>)> {
-    installers::values(subject, Says::ConfigFile).filter_map(|file| Some((file.component?, file)))
+    installers::values(subject, SettingKind::ConfigFile)
+        .filter_map(|file| Some((file.component?, file)))
 }
 
 /// Whether a field holds more than the zero values with which kubeadm fills the files it writes.

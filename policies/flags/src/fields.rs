@@ -1,6 +1,6 @@
 //! Flags in the typed fields of installers and distributions.
 
-use foghorn_installers::{Override, Says, Spelling};
+use foghorn_installers::{Override, SettingKind, Spelling};
 use foghorn_sdk::{Node, Subject};
 
 use crate::command::{Found, Reader};
@@ -11,7 +11,8 @@ use crate::variables::Variables;
 use crate::{Flag, WrittenIn, pflag, scripts};
 
 pub(crate) fn read<'a>(subject: &'a Subject<'_>, found: &mut Found<'a>) {
-    for Value { node, component, field, certain } in installers::values(subject, Says::Flags) {
+    for Value { node, component, field, certain } in installers::values(subject, SettingKind::Flags)
+    {
         let Some(component) = component else { continue };
         let spelling = field.map_or_else(|| spelling_of(node), |field| field.spelling);
         let undashed = undashed_list(node).filter(|_| field.is_none());
@@ -26,7 +27,7 @@ pub(crate) fn read<'a>(subject: &'a Subject<'_>, found: &mut Found<'a>) {
         }
     }
     // These need no interest of their own: one in words such as `kubelet-extra-args` finds them.
-    let listed: Vec<_> = installers::listed(subject, Says::InstallerOptions).collect();
+    let listed: Vec<_> = installers::listed(subject, SettingKind::InstallerOptions).collect();
     for list in &listed {
         let is_filtered = list.field.is_some_and(|field| field.spelling == Spelling::NodeFiltered);
         let items = list.node.children().filter_map(|item| match is_filtered {

@@ -1,6 +1,6 @@
 //! Finding the values given to feature gates, in flags and in mappings.
 
-use foghorn_installers::Says;
+use foghorn_installers::SettingKind;
 use foghorn_sdk::{Node, Subject};
 
 use crate::{Component, Flag, Invocation, go_bool, installers};
@@ -81,10 +81,10 @@ pub fn in_flags<'a>(run: &'a Invocation<'a>) -> impl Iterator<Item = Setting<'a>
 /// The gates in the `featureGates` of a config file or an installer's object.
 pub fn in_fields<'a>(subject: &'a Subject<'_>) -> impl Iterator<Item = Setting<'a>> {
     // Those of a config file that is found by its shape have a shape of their own.
-    let in_files = installers::listed(subject, Says::ConfigFile).filter_map(|file| {
+    let in_files = installers::listed(subject, SettingKind::ConfigFile).filter_map(|file| {
         Some(installers::Value { node: file.node.get("featureGates")?, ..file })
     });
-    in_files.chain(installers::values(subject, Says::Gates)).flat_map(|gates| {
+    in_files.chain(installers::values(subject, SettingKind::Gates)).flat_map(|gates| {
         let installers::Value { component, certain, .. } = gates;
         let by_shape = gates.field.is_none();
         let entries = entries(gates.node).filter(|(gate, ..)| is_plain_name(gate));
@@ -127,7 +127,7 @@ fn in_texts(gates: Node<'_>) -> impl Iterator<Item = Entry<'_>> {
 
 /// The gates in a list like k0s's. One with no `enabled` is off, and one with no `components` goes to all.
 pub fn in_lists<'a>(subject: &'a Subject<'_>) -> impl Iterator<Item = Setting<'a>> {
-    let names = installers::values(subject, Says::GateList);
+    let names = installers::values(subject, SettingKind::GateList);
     let entries = names.filter_map(|installers::Value { node, .. }| {
         Some((node, node.as_str().filter(|name| is_plain_name(name))?, node.parent()?))
     });

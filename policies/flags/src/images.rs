@@ -1,6 +1,6 @@
 //! The images that a subject chooses for nodes.
 
-use foghorn_installers::{NODE_IMAGES, NodeImage, Says, fields};
+use foghorn_installers::{NODE_IMAGES, NodeImage, SettingKind, fields};
 use foghorn_sdk::{Finding, Interest, Node, Release, Report, Subject};
 
 use crate::name::Name;
@@ -53,7 +53,7 @@ pub fn interests(wanted: fn(&NodeImage) -> bool) -> Vec<Interest> {
     let free_form = Interest::object().kinds(shapes::FREE_FORM).at("/**");
     let free_form =
         [free_form.clone().has_key(["ami_", "Ami"]), free_form.contains(["ami-family"])];
-    let listed = fields(Says::NodeImage).map(installers::interest);
+    let listed = fields(SettingKind::NodeImage).map(installers::interest);
     let all = anywhere.chain(machines).chain(free_form).chain(listed);
     all.flat_map(|interest| interest.outside_parts().bare_or_embedded()).collect()
 }
@@ -94,7 +94,7 @@ pub fn report_line(line: SourceLine<'_>, image: &NodeImage, report: &Report, sin
 
 /// Each choice in a subject of an image in the table, in a field or in a command line.
 pub fn choices<'a>(subject: &'a Subject<'_>) -> impl Iterator<Item = ImageChoice<'a>> {
-    let in_fields = installers::values(subject, Says::NodeImage).filter_map(|value| {
+    let in_fields = installers::values(subject, SettingKind::NodeImage).filter_map(|value| {
         let image = match value.field {
             Some(field) => NodeImage::named(field.path.rsplit('/').next()?, value.choice()?)?,
             None => shapes::image_in(value.node)?.1,

@@ -1,21 +1,21 @@
 //! Looking for installers' settings in a subject: by the table of installers, and else by shape.
 
-use foghorn_installers::{Condition, Field, Override, Says, Spelling, fields};
+use foghorn_installers::{Condition, Field, Override, SettingKind, Spelling, fields};
 use foghorn_sdk::{Interest, Node, Subject};
 
 use crate::name::lineage;
 use crate::{Component, shapes};
 
 /// What a shape can be taken for. A value that the table has as one of these is not guessed at.
-const SHAPED: [Says; 8] = [
-    Says::Flags,
-    Says::ConfigFile,
-    Says::Gates,
-    Says::GateList,
-    Says::AdmissionPlugins,
-    Says::ProxyMode,
-    Says::CgroupMode,
-    Says::NodeImage,
+const SHAPED: [SettingKind; 8] = [
+    SettingKind::Flags,
+    SettingKind::ConfigFile,
+    SettingKind::Gates,
+    SettingKind::GateList,
+    SettingKind::AdmissionPlugins,
+    SettingKind::ProxyMode,
+    SettingKind::CgroupMode,
+    SettingKind::NodeImage,
 ];
 
 /// No subject that is worth reading has more values that look like one setting.
@@ -88,7 +88,7 @@ fn has_field(subject: &Subject, field: &Field) -> bool {
 
 /// Each value in a subject that sets this: those of the table, then those that only look like it.
 /// Left out: a value that another field wins over, and one for a component that is not run.
-pub fn values<'a>(subject: &'a Subject<'_>, says: Says) -> impl Iterator<Item = Value<'a>> {
+pub fn values<'a>(subject: &'a Subject<'_>, says: SettingKind) -> impl Iterator<Item = Value<'a>> {
     let mut shaped = if SHAPED.contains(&says) { shapes::find(subject, says) } else { Vec::new() };
     if shaped.len() > MOST_SHAPES {
         subject.give_up(format!("more than the limit of {MOST_SHAPES} values look like settings"));
@@ -120,7 +120,7 @@ fn is_another_spelling(field: &Field, value: Node<'_>) -> bool {
 }
 
 /// Those of [`values`] that are in the table.
-pub fn listed<'a>(subject: &'a Subject<'_>, says: Says) -> impl Iterator<Item = Value<'a>> {
+pub fn listed<'a>(subject: &'a Subject<'_>, says: SettingKind) -> impl Iterator<Item = Value<'a>> {
     matches(subject, says).into_iter().filter_map(move |(field, node)| {
         let block = if is_default(field) { node } else { node.parent().unwrap_or(node) };
         let is_used = all_hold(field.only_if, subject, block)
@@ -131,7 +131,7 @@ pub fn listed<'a>(subject: &'a Subject<'_>, says: Says) -> impl Iterator<Item = 
 }
 
 /// The values at the paths of the fields that set this.
-fn matches<'a>(subject: &'a Subject<'_>, says: Says) -> Vec<(&'static Field, Node<'a>)> {
+fn matches<'a>(subject: &'a Subject<'_>, says: SettingKind) -> Vec<(&'static Field, Node<'a>)> {
     let own: Vec<_> = fields(says).filter(|field| has_field(subject, field)).collect();
     // One pass finds the last key of every path that would otherwise search all of the subject.
     let searches = |field: &Field| field.path.starts_with("/**/");
@@ -170,7 +170,7 @@ fn is_certain(field: &Field, subject: &Subject, block: Node<'_>) -> bool {
 }
 
 /// Whether a value, or the list that holds it, is certainly a field that sets this.
-pub fn is_certainly(says: Says, subject: &Subject, node: Node<'_>) -> bool {
+pub fn is_certainly(says: SettingKind, subject: &Subject, node: Node<'_>) -> bool {
     let Some(value) = lineage(node).take(2).find(|value| value.key().is_some()) else {
         return false;
     };
@@ -186,7 +186,7 @@ pub fn is_certainly(says: Says, subject: &Subject, node: Node<'_>) -> bool {
 
 /// Whether a node's provisioner writes the text under this key to disk, or runs it.
 pub fn is_node_script(key: &str) -> bool {
-    fields(Says::NodeScript).any(|field| field.has_key(key))
+    fields(SettingKind::NodeScript).any(|field| field.has_key(key))
 }
 
 fn is_unused(field: &Field, block: Node<'_>) -> bool {

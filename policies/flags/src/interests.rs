@@ -1,6 +1,6 @@
 //! The interests that cover every place where flags are found.
 
-use foghorn_installers::Says;
+use foghorn_installers::SettingKind;
 use foghorn_sdk::Interest;
 
 use crate::{Component, component, installers, shapes};
@@ -77,7 +77,7 @@ pub fn mentions(
 }
 
 fn fields(components: &[Component]) -> impl Iterator<Item = Interest> {
-    foghorn_installers::fields(Says::Flags)
+    foghorn_installers::fields(SettingKind::Flags)
         .filter(|field| field.component.is_some_and(|one| components.contains(&one)))
         .flat_map(|field| installers::interest(field).outside_parts().bare_or_embedded())
 }

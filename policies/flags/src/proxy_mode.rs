@@ -1,6 +1,6 @@
 //! Every place in which kube-proxy's mode is chosen.
 
-use foghorn_installers::{Says, Spelling, fields};
+use foghorn_installers::{SettingKind, Spelling, fields};
 use foghorn_sdk::{Interest, Node, Subject};
 
 use crate::ipvs::IPVS;
@@ -40,7 +40,7 @@ impl<'a> Choice<'a> {
 /// Interests that any subject with a [choice](choices) of this mode meets.
 pub fn interests(mode: &str) -> Vec<Interest> {
     // In every other field the mode is a text, which counts as a mention.
-    let unwritten = fields(Says::ProxyMode)
+    let unwritten = fields(SettingKind::ProxyMode)
         .filter(|field| matches!(field.spelling, Spelling::Key | Spelling::Default { .. }))
         .filter_map(|field| installers::interest_in_mode(field, mode));
     let flag = spellings("proxy-mode");
@@ -62,7 +62,9 @@ pub fn choices<'a>(subject: &'a Subject<'_>, mode: &str) -> Vec<Choice<'a>> {
         return Vec::from_iter(field.map(|field| Choice { gates_on, ..Choice::new(field, true) }));
     }
     let mut choices = Vec::new();
-    for value in installers::values(subject, Says::ProxyMode).filter(|value| value.is_mode(mode)) {
+    for value in
+        installers::values(subject, SettingKind::ProxyMode).filter(|value| value.is_mode(mode))
+    {
         let choice = Choice::new(value.node, value.certain);
         choices.push(Choice { is_default: value.is_default(), ..choice });
     }

@@ -2,7 +2,7 @@
 
 use std::cell::LazyCell;
 
-use foghorn_installers::{NodeImage, Says, describes_cluster, is_component_config};
+use foghorn_installers::{NodeImage, SettingKind, describes_cluster, is_component_config};
 use foghorn_sdk::{Interest, Node, Subject};
 
 use crate::name::{Name, Words, key_of, lineage};
@@ -93,7 +93,10 @@ pub fn interests(components: &[Component]) -> impl Iterator<Item = Interest> {
 }
 
 /// The values whose names say that they set this, each with its component.
-pub(crate) fn find<'a>(subject: &'a Subject<'_>, says: Says) -> Vec<(Node<'a>, Option<Component>)> {
+pub(crate) fn find<'a>(
+    subject: &'a Subject<'_>,
+    says: SettingKind,
+) -> Vec<(Node<'a>, Option<Component>)> {
     let identity = subject.identity();
     // These have a schema, and the table has all of it.
     if is_component_config(&identity.api_version, &identity.kind) {
@@ -101,14 +104,19 @@ pub(crate) fn find<'a>(subject: &'a Subject<'_>, says: Says) -> Vec<(Node<'a>, O
     }
     let about_kubernetes = LazyCell::new(|| is_about_kubernetes(subject));
     let shaped = |node: Node<'a>| match says {
-        Says::Flags | Says::Gates | Says::ConfigFile | Says::AdmissionPlugins => {
-            of_component(node, says)
-        }
-        Says::ProxyMode => {
+        SettingKind::Flags
+        | SettingKind::Gates
+        | SettingKind::ConfigFile
+        | SettingKind::AdmissionPlugins => of_component(node, says),
+        SettingKind::ProxyMode => {
             is_proxy_mode(subject, node, || *about_kubernetes).then_some(Some(Component::KubeProxy))
         }
-        Says::CgroupMode => is_cgroup_mode(subject, node, || *about_kubernetes).then_some(None),
-        Says::NodeImage => is_node_image(subject, node, || *about_kubernetes).then_some(None),
+        SettingKind::CgroupMode => {
+            is_cgroup_mode(subject, node, || *about_kubernetes).then_some(None)
+        }
+        SettingKind::NodeImage => {
+            is_node_image(subject, node, || *about_kubernetes).then_some(None)
+        }
         _ => None,
     };
     let found = scripts::settings(subject).filter_map(|node| Some((node, shaped(node)?)));
@@ -131,15 +139,15 @@ fn ends_in(node: Node<'_>, endings: &[&str]) -> bool {
 }
 
 /// Whose flags, gates, config file or plugins a value is. The inner none is every component.
-fn of_component(node: Node<'_>, says: Says) -> Option<Option<Component>> {
+fn of_component(node: Node<'_>, says: SettingKind) -> Option<Option<Component>> {
     let (nouns, endings): (_, &[&str]) = match says {
-        Says::Flags => (FLAGS, FLAGS),
-        Says::Gates => (GATES, &["gates"]),
-        Says::ConfigFile if node.is_map() => (CONFIG, CONFIG),
-        Says::AdmissionPlugins => (PLUGINS, &["plugins"]),
+        SettingKind::Flags => (FLAGS, FLAGS),
+        SettingKind::Gates => (GATES, &["gates"]),
+        SettingKind::ConfigFile if node.is_map() => (CONFIG, CONFIG),
+        SettingKind::AdmissionPlugins => (PLUGINS, &["plugins"]),
         _ => return None,
     };
-    let names_owner = says == Says::Flags
+    let names_owner = says == SettingKind::Flags
         && node.parent().is_some_and(|holder| ends_in(holder, FLAGS))
         && !ends_in(node, FLAGS);
     if !names_owner && !ends_in(node, endings) {
@@ -148,12 +156,12 @@ fn of_component(node: Node<'_>, says: Says) -> Option<Option<Component>> {
     let name = Name::of_node([], node);
     // As in `extraArgs: {kubelet: [...]}`.
     let owner = if names_owner { name.words() } else { name.words().before(nouns)?.trim(FILLERS) };
-    if says == Says::Gates && owner.ends_with(KUBERNETES) {
+    if says == SettingKind::Gates && owner.ends_with(KUBERNETES) {
         return Some(None);
     }
     // As in Juju's `proxy-extra-args`. No other proxy has this flag.
     let sets_mode = || node.descendants().any(|part| mentions(part, "proxy-mode"));
-    if says == Says::Flags && owner.ends_with(&["proxy"]) && sets_mode() {
+    if says == SettingKind::Flags && owner.ends_with(&["proxy"]) && sets_mode() {
         return Some(Some(Component::KubeProxy));
     }
     let (component, ..) = NAMES.into_iter().find(|(_, distinct_names, shared)| {
@@ -161,7 +169,7 @@ fn of_component(node: Node<'_>, says: Says) -> Option<Option<Component>> {
             || is_shared_name_ours(owner, shared, node, says)
     })?;
     // Only a kubelet's config is commonly kept as a mapping under such a name.
-    (says != Says::ConfigFile || component == Component::Kubelet).then_some(Some(component))
+    (says != SettingKind::ConfigFile || component == Component::Kubelet).then_some(Some(component))
 }
 
 fn mentions(node: Node<'_>, word: &str) -> bool {
@@ -169,7 +177,12 @@ fn mentions(node: Node<'_>, word: &str) -> bool {
 }
 
 /// Whether a name such as `scheduler` means Kubernetes's, by what stands before, beside or in it.
-fn is_shared_name_ours(owner: Words<'_>, shared: &[&str], node: Node<'_>, says: Says) -> bool {
+fn is_shared_name_ours(
+    owner: Words<'_>,
+    shared: &[&str],
+    node: Node<'_>,
+    says: SettingKind,
+) -> bool {
     let Some(before) = owner.before(shared).map(|rest| rest.trim(FLAGS).trim(FILLERS)) else {
         return false;
     };
@@ -181,7 +194,7 @@ fn is_shared_name_ours(owner: Words<'_>, shared: &[&str], node: Node<'_>, says: 
         })
     };
     let sets_gates_or_plugins = || {
-        says != Says::Flags
+        says != SettingKind::Flags
             || node.descendants().any(|part| {
                 mentions(part, "feature-gates") || mentions(part, "able-admission-plugins")
             })

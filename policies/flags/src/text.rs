@@ -1,6 +1,6 @@
 //! Flags in scripts, systemd units, environment files and k3s configs that are embedded as text.
 
-use foghorn_installers::Says;
+use foghorn_installers::SettingKind;
 use foghorn_sdk::{Node, Subject};
 
 use crate::command::{Found, Reader};
@@ -20,7 +20,7 @@ pub(crate) fn read<'a>(subject: &'a Subject<'_>, found: &mut Found<'a>) {
         if is_option(node) && (node.key().is_none() || is_k3d_item) {
             continue;
         }
-        let certain = may_provision && is_certainly(Says::NodeScript, subject, node);
+        let certain = may_provision && is_certainly(SettingKind::NodeScript, subject, node);
         Reader { found, variables: Variables::default(), written_in: WrittenIn::Script }
             .script(text, node, certain, 0);
         k3s_config(text, node, certain, found);

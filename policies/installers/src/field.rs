@@ -3,10 +3,10 @@
 use crate::{Component, Condition, Test};
 
 /// The fields, grouped by what they set.
-const GROUPS: &[(Says, &[Field])] = include!(concat!(env!("OUT_DIR"), "/settings.rs"));
+const GROUPS: &[(SettingKind, &[Field])] = include!(concat!(env!("OUT_DIR"), "/settings.rs"));
 
 /// The fields that set one thing, in the table's order.
-pub fn fields(says: Says) -> impl Iterator<Item = &'static Field> + Clone {
+pub fn fields(says: SettingKind) -> impl Iterator<Item = &'static Field> + Clone {
     GROUPS.iter().find(|group| group.0 == says).map_or(&[][..], |group| group.1).iter()
 }
 
@@ -46,7 +46,7 @@ impl Field {
 
 /// What a field sets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Says {
+pub enum SettingKind {
     /// Flags that are added to a component's command line.
     Flags,
     /// A list of the installer's own options, some of which pass flags on.

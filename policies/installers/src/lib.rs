@@ -9,7 +9,7 @@
 //! | `kinds.tsv` | `holder` | A name for the kinds that have the same fields |
 //! | | `kind` | `Kind` in any group, `group/Kind`, `/Kind` with no group, `group/*`, or `/` for a file with no kind. Only a holder with no settings may use `*.group/*` |
 //! | | `role` | `cluster` for [`describes_cluster`], or `component-config` for [`is_component_config`] |
-//! | `settings.tsv` | `says` | What the field sets: a [`Says`], such as `proxy-mode` |
+//! | `settings.tsv` | `says` | What the field sets: a [`SettingKind`], such as `proxy-mode` |
 //! | | `holder` | One from `kinds.tsv`, or `*` if the key is unmistakable in anything |
 //! | | `component` | The name of a [`Component`]'s binary |
 //! | | `path` | A pointer, in which `*` is any key or index and `**` any number of them |
@@ -25,10 +25,10 @@
 //! A Terraform resource has the kind `terraform/TYPE`, and a module call `terraform/module`.
 //!
 //! ```
-//! use foghorn_installers::{Says, describes_cluster, fields};
+//! use foghorn_installers::{SettingKind, describes_cluster, fields};
 //!
 //! assert!(describes_cluster("kind.x-k8s.io/v1alpha4", "Cluster"));
-//! let mut modes = fields(Says::ProxyMode);
+//! let mut modes = fields(SettingKind::ProxyMode);
 //! let kind = modes.find(|field| field.kinds == ["kind.x-k8s.io/Cluster"]);
 //! assert_eq!(kind.map(|field| field.path), Some("/networking/kubeProxyMode"));
 //! ```
@@ -46,7 +46,7 @@ mod teach;
 pub use component::{Component, is_kubernetes_image};
 pub use condition::{Condition, Test};
 pub use ending::Ending;
-pub use field::{Field, Override, Says, Spelling, fields};
+pub use field::{Field, Override, SettingKind, Spelling, fields};
 pub use kinds::{describes_cluster, is_component_config};
 pub use node_image::{NODE_IMAGES, NodeImage};
 pub use teach::teach;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use foghorn_sdk::{Knowledge, Table};
 
 use crate::kinds::{PATTERNS, Role};
-use crate::{Says, fields};
+use crate::{SettingKind, fields};
 
 const MARKS: Table = Table::new(include_str!("../data/marks.tsv"));
 
@@ -38,7 +38,12 @@ fn marks(cell: &str) -> Vec<(String, Option<String>)> {
 }
 
 fn setting_keys() -> BTreeSet<&'static str> {
-    let settings = [Says::NodeImage, Says::CgroupMode, Says::ProxyMode, Says::Flags];
+    let settings = [
+        SettingKind::NodeImage,
+        SettingKind::CgroupMode,
+        SettingKind::ProxyMode,
+        SettingKind::Flags,
+    ];
     let keys =
         settings.into_iter().flat_map(fields).filter_map(|field| field.path.rsplit('/').next());
     keys.filter(|key| !key.starts_with('*')).chain(DOCUMENT_KEYS).collect()

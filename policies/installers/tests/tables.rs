@@ -1,7 +1,8 @@
 //! What the tables say of well-known kinds and files, and of their look-alikes.
 
 use foghorn_installers::{
-    Component, NODE_IMAGES, NodeImage, Says, Test, describes_cluster, fields, is_component_config,
+    Component, NODE_IMAGES, NodeImage, SettingKind, Test, describes_cluster, fields,
+    is_component_config,
 };
 
 #[test]
@@ -35,14 +36,15 @@ fn tells_clusters_from_config_files_and_other_objects() {
 
 #[test]
 fn flags_and_config_files_belong_to_a_component() {
-    for field in fields(Says::Flags).chain(fields(Says::ConfigFile)) {
+    for field in fields(SettingKind::Flags).chain(fields(SettingKind::ConfigFile)) {
         assert!(field.component.is_some(), "{field:?}");
     }
 }
 
 #[test]
 fn spells_modes_as_each_installer_does() {
-    let spellings: Vec<_> = fields(Says::CgroupMode).map(|field| field.spell("v1")).collect();
+    let spellings: Vec<_> =
+        fields(SettingKind::CgroupMode).map(|field| field.spell("v1")).collect();
     assert!(spellings.contains(&"v1".into()) && spellings.contains(&"CGROUP_MODE_V1".into()));
 }
 

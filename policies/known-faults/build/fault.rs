@@ -70,7 +70,7 @@ impl Fault {
         }
         Ok(format!(
             "Fault {{ id: {id:?}, summary: {:?}, symptom: {:?}, manual: {:?}, action: {:?}, \
-             remedy: {:?}, sources: &{:?}, bearing: Bearing::{}, product: {:?}, platforms: &{:?}, \
+             remedy: {:?}, sources: &{:?}, impact: Impact::{}, product: {:?}, platforms: &{:?}, \
              milestones: &[{}], exposures: &[{}], embedded_words: &{words:?} }}",
             self.summary,
             self.symptom,

@@ -10,7 +10,7 @@ use {
     crate::setting::Setting,
     crate::value_test::Test,
     foghorn_flags::Component,
-    foghorn_sdk::{Bearing, Release, Stage, SubjectKind},
+    foghorn_sdk::{Impact, Release, Stage, SubjectKind},
 };
 
 include!(concat!(env!("OUT_DIR"), "/data.rs"));

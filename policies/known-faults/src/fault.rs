@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use foghorn_flags::proxy_mode;
 use foghorn_sdk::{
-    Bearing, Knowledge, Node, Read, Release, Report, RuleDetails, RuleInfo, Stage, Start, Subject,
+    Impact, Knowledge, Node, Read, Release, Report, RuleDetails, RuleInfo, Stage, Start, Subject,
     Timeline,
 };
 
@@ -21,7 +21,7 @@ pub(crate) struct Fault {
     pub action: Option<&'static str>,
     pub remedy: &'static str,
     pub sources: &'static [&'static str],
-    pub bearing: Bearing,
+    pub impact: Impact,
     /// Whose versions the milestones are. None means Kubernetes.
     pub product: Option<&'static str>,
     /// Empty if every platform has the fault.
@@ -67,7 +67,7 @@ impl Fault {
         RuleDetails {
             id: self.id.into(),
             needs: Vec::from_iter(reads_nodes.then_some(layout::NODES)),
-            bearing: self.bearing,
+            impact: self.impact,
             action: self.action.map(Into::into),
             ..RuleDetails::default()
         }

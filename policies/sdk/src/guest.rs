@@ -2,7 +2,7 @@
 
 use crate::bindings::foghorn::policy::{findings, manifests, types};
 use crate::{
-    Bearing, Component, Confidence, Interest, Knowledge, RawSubject, RuleDetails, Start, Subject,
+    Component, Confidence, Impact, Interest, Knowledge, RawSubject, RuleDetails, Start, Subject,
     Timeline,
 };
 pub use findings::Finding;
@@ -44,13 +44,13 @@ fn add_details(rule: &manifests::Rule, details: &RuleDetails) {
     details.action.iter().for_each(|action| rule.set_action(action));
     details.variables.iter().for_each(|name| rule.add_variable(name));
     details.prepared.iter().for_each(|bytes| rule.set_prepared(bytes));
-    match details.bearing {
-        Bearing::Usual => {}
-        Bearing::Hazard => rule.set_hazard(),
-        Bearing::Note => rule.set_note(),
-        Bearing::Routine => rule.set_routine(),
-        Bearing::Observer => rule.set_observer(),
-        Bearing::Fault => rule.set_fault(),
+    match details.impact {
+        Impact::Usual => {}
+        Impact::Hazard => rule.set_hazard(),
+        Impact::Note => rule.set_note(),
+        Impact::Routine => rule.set_routine(),
+        Impact::Observer => rule.set_observer(),
+        Impact::Fault => rule.set_fault(),
     }
     if let Some(addon) = &details.addon {
         rule.set_addon(addon.has_sidecars);

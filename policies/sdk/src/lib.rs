@@ -69,7 +69,7 @@ pub use bindings::foghorn::policy::types::{
 pub use image::ImageRef;
 pub use interest::Interest;
 pub use manifest::{
-    Addon, AddonVersion, Bearing, Declaration, Manifest, Read, RuleDetails, RuleInfo,
+    Addon, AddonVersion, Declaration, Impact, Manifest, Read, RuleDetails, RuleInfo,
 };
 pub use node::{Node, Tree, escape};
 pub use policy::{Component, NoSettings, Policy, Rule, parse_settings};

@@ -65,7 +65,7 @@ pub struct RuleDetails {
     /// The other objects that it needs.
     pub needs: Vec<Need<'static>>,
     /// What its findings mean for an upgrade.
-    pub bearing: Bearing,
+    pub impact: Impact,
     /// What to do, in a few words. It is the title of the rule's tasks.
     pub action: Option<String>,
     /// The add-on that the rule's id names, if it is about one.
@@ -80,7 +80,7 @@ pub struct RuleDetails {
 /// What a rule's findings mean for an upgrade.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub enum Bearing {
+pub enum Impact {
     /// The timeline alone decides.
     #[default]
     Usual,

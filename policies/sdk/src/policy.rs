@@ -3,7 +3,7 @@
 use serde::de::DeserializeOwned;
 
 use crate::{
-    Bearing, Declaration, Finding, Interest, Knowledge, Manifest, Need, Read, Release, Report,
+    Declaration, Finding, Impact, Interest, Knowledge, Manifest, Need, Read, Release, Report,
     RuleDetails, RuleInfo, Subject, SubjectKind, Timeline,
 };
 
@@ -237,14 +237,14 @@ impl<S: DeserializeOwned> Component for Policy<S> {
         for (id, action) in self.actions {
             rules.push(RuleDetails { action: Some(action.to_string()), ..of(id) });
         }
-        // Of several bearings for one rule, the last counts.
-        for (ids, bearing) in [
-            (self.observers, Bearing::Observer),
-            (self.routines, Bearing::Routine),
-            (self.notes, Bearing::Note),
-            (self.hazards, Bearing::Hazard),
+        // Of several impacts for one rule, the last counts.
+        for (ids, impact) in [
+            (self.observers, Impact::Observer),
+            (self.routines, Impact::Routine),
+            (self.notes, Impact::Note),
+            (self.hazards, Impact::Hazard),
         ] {
-            rules.extend(ids.iter().map(|id| RuleDetails { bearing, ..of(id) }));
+            rules.extend(ids.iter().map(|id| RuleDetails { impact, ..of(id) }));
         }
         Declaration { rules, as_of: self.as_of.map(Into::into), notices: Vec::new() }
     }

@@ -97,7 +97,7 @@ impl Item {
             self.finding.rule_id(),
             self.result().target,
             self.finding.fact().message,
-            self.result().consequence
+            self.result().consequence_after_target()
         )
     }
 

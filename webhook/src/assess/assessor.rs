@@ -7,8 +7,10 @@ use super::observed::{Observed, Strength};
 use super::sameness::distinct;
 use super::{Cause, Exception, Finding, edit};
 use crate::budget::Budget;
-use crate::contract::{Bearing, Identity, NotJudged, Observation, Remark, Rule, Timeline};
-use crate::engine::{Answer, Beside, Failure, Gathered, Outcome, PolicySet, Reported, Work};
+use crate::contract::{Identity, Impact, NotJudged, Observation, Remark, Rule, Timeline};
+use crate::engine::{
+    Answer, Failure, Gathered, Outcome, PolicySet, RelatedObjects, Reported, Work,
+};
 use crate::fetch::Images;
 use crate::judge::{Judge, Level};
 use crate::source::{Location, Quote};
@@ -64,7 +66,7 @@ pub struct Assessor<'a> {
     pub team_label: &'a str,
     pub images: ImageSource<'a>,
     /// The other objects of the run, once all have been read.
-    pub beside: Option<Beside<'a>>,
+    pub beside: Option<RelatedObjects<'a>>,
     pub variables: Variables<'a>,
     /// The rule that `--why` asks about. It runs at any target, and its harmless findings are kept.
     pub why: Option<&'a Rule>,
@@ -143,7 +145,7 @@ impl<'a> Assessor<'a> {
         if self.is_asked_about(rule) {
             return true;
         }
-        if rule.bearing == Bearing::Observer {
+        if rule.impact == Impact::Observer {
             return self.observes;
         }
         if timeline.is_some_and(|timeline| self.may_yet_matter(rule, timeline)) {
@@ -161,7 +163,7 @@ impl<'a> Assessor<'a> {
     /// once the platform and the nodes have been detected. A known fault that
     /// is fixed at the target still decides which patch to recommend.
     fn may_yet_matter(&self, rule: &Rule, timeline: &Timeline) -> bool {
-        let is_open_fault = || rule.bearing == Bearing::Fault && self.judge.may_meet(timeline);
+        let is_open_fault = || rule.impact == Impact::Fault && self.judge.may_meet(timeline);
         self.observes && (timeline.feature.is_some() || is_open_fault())
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::edit::Edit;
 use super::{Cause, Verdict};
-use crate::contract::{Addon, Bearing, Fact, Identity, Release, TaskHints};
+use crate::contract::{Addon, Fact, Identity, Impact, Release, TaskHints};
 use crate::judge::{Judge, Level, TargetResult};
 use crate::source::{Location, Source};
 use crate::text::counted;
@@ -209,14 +209,14 @@ impl Finding {
     pub fn schedule(&mut self, next: Release) {
         let is_fine =
             |result: &TargetResult| result.target.release > next || result.level == Level::Ok;
-        if self.fact.rule.bearing == Bearing::Routine && self.results.iter().all(is_fine) {
+        if self.fact.rule.impact == Impact::Routine && self.results.iter().all(is_fine) {
             self.results.iter_mut().for_each(|result| result.level = result.level.min(Level::Note));
         }
     }
 
     /// Whether it is a step of the plan, and no fault.
     pub fn is_routine(&self) -> bool {
-        self.fact.rule.bearing == Bearing::Routine && self.level() == Level::Note
+        self.fact.rule.impact == Impact::Routine && self.level() == Level::Note
     }
 
     /// Whether this is only about a feature that had already stopped working before this upgrade,

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use super::{Finding, Verdict};
-use crate::contract::Bearing;
+use crate::contract::Impact;
 use crate::judge::{Judge, Level, Override, TargetResult};
 
 /// When the plan first takes a feature away.
@@ -28,7 +28,7 @@ impl Finding {
     }
 
     fn prepare_for(&mut self, ending: &Ending) {
-        let is_note = self.fact.rule.bearing == Bearing::Note;
+        let is_note = self.fact.rule.impact == Impact::Note;
         for (step, result) in self.results.iter_mut().enumerate().skip(ending.step) {
             if result.target.product.is_some() || self.absent_at.contains(&step) {
                 continue;

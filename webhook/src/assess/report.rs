@@ -9,7 +9,7 @@ use super::{
     Assessor, Assumed, Cluster, Finding, Installed, PatchAdvice, Sameness, Tally, Task, Unjudged,
     Verdict, addons, patches, source_line,
 };
-use crate::contract::{Bearing, today};
+use crate::contract::{Impact, today};
 use crate::judge::{FailOn, Level, Target};
 use crate::source::Gap;
 
@@ -153,7 +153,7 @@ impl Report {
         *findings = source_line::split(take(findings)).filter_map(source_line::merged).collect();
         findings.sort_by(|a, b| a.order().cmp(&b.order()));
         let is_remark = |finding: &mut Finding| {
-            finding.fact.rule.bearing == Bearing::Note && finding.level() == Level::Note
+            finding.fact.rule.impact == Impact::Note && finding.level() == Level::Note
         };
         let mut remarks = BTreeMap::<_, Finding>::new();
         for finding in findings.extract_if(.., is_remark) {

@@ -11,7 +11,7 @@ use super::notices::Theme;
 use super::{Assessment, Assessor, Finding, ImageSource, Repeats, Sameness, Tally, why};
 use crate::budget::Budget;
 use crate::contract::Identity;
-use crate::engine::{Beside, Extent, Gathered, Related, Work, workers};
+use crate::engine::{Extent, Gathered, Related, RelatedObjects, Work, workers};
 use crate::source::audit_log::{Call, Caller};
 use crate::source::{
     Declaration, Entry, Gap, HelmRecord, Item, LOCALS, Reach, Referent, Role, Site, Source,
@@ -282,8 +282,10 @@ impl Run {
         }
         let (waiting, related) = (take(&mut self.waiting), &Related::new(gathered, extent));
         let judge = |mut run: Self, (packed, site): (Packed, Site)| {
-            let assessor =
-                Assessor { beside: Some(Beside { related, file: &site.file() }), ..*assessor };
+            let assessor = Assessor {
+                beside: Some(RelatedObjects { related, file: &site.file() }),
+                ..*assessor
+            };
             let object = packed.unpacked();
             let work = assessor.work(&object, &Budget::for_size(packed.size()));
             run.tally.objects +=

@@ -8,7 +8,7 @@ use super::finding::Silence;
 use super::observed::Observed;
 use super::{Assessor, Tally};
 use crate::budget::Budget;
-use crate::contract::{Bearing, Observation, Version};
+use crate::contract::{Impact, Observation, Version};
 use crate::judge::{Basis, Judge, Level, NodeSample, Override, Upgrade};
 use crate::source::{Location, Source};
 use crate::subject::Object;
@@ -123,7 +123,7 @@ pub fn upgrade_shown_by(sample: &NodeSample, assessor: Assessor) -> Upgrade {
         let Ok(node) = Json::parse(text).map(Object::stored) else { continue };
         let work = assessor.set.work(
             &node,
-            &|rule, _| rule.bearing == Bearing::Observer,
+            &|rule, _| rule.impact == Impact::Observer,
             None,
             &Budget::for_size(text.len()),
         );

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::contract::{Bearing, Start, Timeline, Version};
+use crate::contract::{Impact, Start, Timeline, Version};
 use crate::engine::Policy;
 use crate::judge::{Level, OLDEST};
 
@@ -39,7 +39,7 @@ impl Coverage {
     pub fn gaps(&self, policy: &Policy) -> Vec<String> {
         let mut gaps = Vec::new();
         for rule in &policy.manifest.rules {
-            if rule.bearing == Bearing::Observer {
+            if rule.impact == Impact::Observer {
                 gaps.extend(
                     (!self.has_observed)
                         .then(|| format!("no case says what {} observes", rule.name)),
@@ -61,7 +61,7 @@ impl Coverage {
                 timeline.product.as_ref().map(|name| format!("{name}=")).unwrap_or_default();
             // A target with no patch number means the newest patch, which says little about a fault.
             let is_telling =
-                |version: &Version| rule.bearing != Bearing::Fault || version.patch.is_some();
+                |version: &Version| rule.impact != Impact::Fault || version.patch.is_some();
             let labels =
                 edges(timeline).filter(is_telling).map(|version| format!("{product}{version}"));
             let missing: BTreeSet<_> = labels.filter(|label| !named.contains(label)).collect();

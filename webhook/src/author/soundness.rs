@@ -8,7 +8,7 @@ use anyhow::{Result, bail, ensure};
 use crate::assess::{Assessor, EXPRESSION_ERROR, Finding, ImageSource, Run, Tally, Variables};
 use crate::budget::Budget;
 use crate::contract::{Evidence, Fact};
-use crate::engine::{Beside, Extent, PolicySet, Related};
+use crate::engine::{Extent, PolicySet, Related, RelatedObjects};
 use crate::judge::{Judge, Level, Target};
 use crate::source::{Item, Location, Role, Site};
 use crate::subject::Object;
@@ -78,7 +78,7 @@ impl Trial<'_> {
             honours_ignore: false,
             observes: floor == Some(Level::Ok),
             is_unfiltered: floor.is_none(),
-            beside: Some(Beside { related, file: "" }),
+            beside: Some(RelatedObjects { related, file: "" }),
             images: ImageSource::Case,
             variables: self.variables,
             ..Assessor::new(self.set, judge)

@@ -1,12 +1,14 @@
 //! `foghorn rules` and `foghorn explain`.
 
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 
 use super::output;
 use crate::config::{Config, Flags, TargetContext};
 use crate::contract::Rule;
+use crate::files::write_atomically;
 use crate::judge::{Judge, Level};
 use crate::report::rules;
 use crate::text::suggestion;
@@ -23,6 +25,9 @@ pub struct ListArgs {
     /// The list's format
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
+    /// Write the reference into this folder, as rules.md and one page rules/POLICY.md for each policy
+    #[arg(long, value_name = "DIR", conflicts_with = "format")]
+    pages: Option<PathBuf>,
     #[command(flatten)]
     flags: Flags,
 }
@@ -41,16 +46,29 @@ pub fn list(args: ListArgs) -> Result<ExitCode> {
         true => Judge::default(),
         false => setup.judge(TargetContext::default(), &[])?,
     };
-    let bears = |rule: &&Rule| {
+    let applies_to_a_target = |rule: &&Rule| {
         judge.targets.is_empty()
             || judge.targets.iter().any(|target| judge.worst(rule, target) != Some(Level::Ok))
     };
-    let listed: Vec<_> = setup.set.rules().filter(bears).collect();
+    let listed: Vec<_> = setup.set.rules().filter(applies_to_a_target).collect();
+    if let Some(folder) = &args.pages {
+        return write_pages(&listed, folder);
+    }
     output::print(|out| match args.format {
         Format::Text => rules::list(&listed, &judge, out),
         Format::Json => rules::json(&listed, &judge, out),
         Format::Markdown => rules::reference(&listed, out),
     })?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn write_pages(listed: &[&Rule], folder: &Path) -> Result<ExitCode> {
+    let subfolder = folder.join("rules");
+    std::fs::create_dir_all(&subfolder)
+        .with_context(|| format!("cannot create {}", subfolder.display()))?;
+    for (path, page) in rules::pages(listed)? {
+        write_atomically(&folder.join(path), &page)?;
+    }
     Ok(ExitCode::SUCCESS)
 }
 

@@ -49,7 +49,7 @@ impl Interest {
 
 /// What a warning of a rule means for an upgrade.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Bearing {
+pub enum Impact {
     #[default]
     Usual,
     Hazard,
@@ -77,7 +77,7 @@ pub struct Rule {
     pub needs: Vec<Need>,
     /// The variables that it reads, such as `oldObject`.
     pub variables: Vec<String>,
-    pub bearing: Bearing,
+    pub impact: Impact,
     /// What to do about it, in a few words.
     pub action: Option<String>,
     pub addon: Option<Arc<Addon>>,
@@ -107,7 +107,7 @@ impl Rule {
 
     /// Whether it is a known fault that affects every cluster, and so looks at no object.
     pub fn affects_everyone(&self) -> bool {
-        self.bearing == Bearing::Fault && self.interests.is_empty()
+        self.impact == Impact::Fault && self.interests.is_empty()
     }
 
     /// Whether a pattern, which is a rule id or `POLICY/*`, names it.

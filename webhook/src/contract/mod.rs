@@ -15,7 +15,7 @@ mod timeline;
 pub use addon::{Addon, AddonVersion, version_numbers};
 pub use declared::Declared;
 pub use fact::{Confidence, Edit, Fact, Fix, TaskHints};
-pub use manifest::{Bearing, Interest, Manifest, Neighbour, Prepared, Read, Rule, Test, VARIABLES};
+pub use manifest::{Impact, Interest, Manifest, Neighbour, Prepared, Read, Rule, Test, VARIABLES};
 pub use platform::{Platform, PlatformTimeline};
 pub use related::{Filter, IMAGE_KIND, Need, Query};
 pub use release::{Release, Version};

@@ -18,7 +18,7 @@ pub use builtins::builtin_components;
 pub use job::{Answer, Failure, Job, Outcome, Reported, Work};
 pub use load::{Broken, Loading, MAX_POLICY_FILE, Sources, policy_files, read_component};
 pub use policy::Policy;
-pub use related::{Beside, Extent, Gathered, Related};
+pub use related::{Extent, Gathered, Related, RelatedObjects};
 pub use rule_file::has_yaml_name;
 pub use sandbox::{CALL_TIME, COMPONENT_TYPE, INSTANCES, STACK, WASI_MODULE, preinitialize};
 pub use settings::BadSettings;
@@ -105,7 +105,7 @@ impl PolicySet {
         &self,
         object: &Object,
         relevant: Relevance,
-        beside: Option<Beside>,
+        beside: Option<RelatedObjects>,
         budget: &Budget,
     ) -> Work {
         let mut work = Work::default();
@@ -137,7 +137,7 @@ impl PolicySet {
     pub fn unfiltered_work(
         &self,
         object: &Object,
-        beside: Option<Beside>,
+        beside: Option<RelatedObjects>,
         budget: &Budget,
     ) -> Work {
         let (mut work, all) = (Work::default(), Projection::default());
@@ -201,7 +201,7 @@ fn add_calls(
     rules: impl Iterator<Item = usize>,
     object: &Object,
     subject: &Subject,
-    beside: Option<Beside>,
+    beside: Option<RelatedObjects>,
 ) -> usize {
     let mut bytes = 0;
     let mut call = |rules: Vec<u32>, lookup| {

@@ -10,7 +10,7 @@ use super::rule_file::RuleFile;
 use super::sandbox::{Code, Fault};
 use super::settings::{BadSettings, settings_for, take_as_numbers};
 use super::validate;
-use crate::contract::{Bearing, Manifest, Rule, Timeline};
+use crate::contract::{Impact, Manifest, Rule, Timeline};
 use crate::syntax::pointer;
 
 /// A policy's code with its settings and what it says of itself under them.
@@ -120,7 +120,7 @@ impl Policy {
 
     /// The rules that can have findings, which leaves out observers.
     pub fn rules(&self) -> impl Iterator<Item = &Rule> {
-        self.manifest.rules.iter().map(Arc::as_ref).filter(|rule| rule.bearing != Bearing::Observer)
+        self.manifest.rules.iter().map(Arc::as_ref).filter(|rule| rule.impact != Impact::Observer)
     }
 
     /// The timelines that it declares.

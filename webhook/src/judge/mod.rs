@@ -14,7 +14,7 @@ mod upgrade;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::contract::{Bearing, Confidence, Fact, Fix, Rule, Timeline};
+use crate::contract::{Confidence, Fact, Fix, Impact, Rule, Timeline};
 use fault::Fault;
 pub use level::{FailOn, Level, Mode, Override};
 use reading::{Reading, is_broken_already};
@@ -41,7 +41,7 @@ impl Judge {
 
     fn overridden(&self, rule: &Rule, level: Level) -> Level {
         match (level != Level::Ok).then(|| self.override_of(rule)).flatten() {
-            None if rule.bearing == Bearing::Note => level.min(Level::Note),
+            None if rule.impact == Impact::Note => level.min(Level::Note),
             None => level,
             Some(Override::Error) => Level::Error,
             Some(Override::Warning) => Level::Warning,
@@ -51,7 +51,7 @@ impl Judge {
 
     pub fn result(&self, fact: &Fact, target: &Target) -> TargetResult {
         let timeline = fact.timeline_of(&target.product).unwrap_or(fact.timeline());
-        if fact.rule.bearing == Bearing::Fault {
+        if fact.rule.impact == Impact::Fault {
             return self.fault_result(&fact.rule, timeline, target);
         }
         let is_guess = fact.confidence == Confidence::Likely
@@ -66,9 +66,9 @@ impl Judge {
         if let Some(words) = lacking {
             (level, consequence) = (Level::Warning, words);
         }
-        let is_hazard = rule.bearing == Bearing::Hazard && reading.level == Level::Warning;
+        let is_hazard = rule.impact == Impact::Hazard && reading.level == Level::Warning;
         let level = self.overridden(rule, level);
-        let always_counts = rule.bearing == Bearing::Hazard || rule.addon.is_some();
+        let always_counts = rule.impact == Impact::Hazard || rule.addon.is_some();
         let works_on_some_node = nodes.is_some_and(|nodes| nodes.some_have_it);
         let is_old = |is_broken: bool| is_lacking || (is_broken && !works_on_some_node);
         TargetResult {
@@ -108,8 +108,8 @@ impl Judge {
 
     /// The level of a rule's timeline at a target, before confidence and overrides.
     fn level(rule: &Rule, timeline: &Timeline, target: &Target) -> Level {
-        match rule.bearing {
-            Bearing::Fault => Fault::new(timeline, target).level(),
+        match rule.impact {
+            Impact::Fault => Fault::new(timeline, target).level(),
             _ => Reading::of(timeline, target).level,
         }
     }

@@ -1,6 +1,7 @@
 //! How a finding stands at one target.
 
 use super::{Level, Target};
+use crate::text::referring_back;
 
 /// How a fact stands at one target.
 #[derive(Clone, Debug)]
@@ -21,6 +22,11 @@ pub struct TargetResult {
 }
 
 impl TargetResult {
+    /// The consequence, for a line that begins with the target and should not repeat it.
+    pub fn consequence_after_target(&self) -> String {
+        referring_back(&self.consequence, &self.target.release.to_string())
+    }
+
     /// The result where there is nothing to say.
     pub fn fine(target: Target) -> Self {
         let (level, consequence) = (Level::Ok, String::new());

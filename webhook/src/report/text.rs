@@ -156,9 +156,14 @@ impl Page<'_> {
         {
             let releases: Vec<_> = run.iter().map(|result| result.target.to_string()).collect();
             let (level, consequence) = (run[0].level, &run[0].consequence);
-            let named =
-                if self.report.targets.len() > 1 { format!(" ({level})") } else { String::new() };
-            writeln!(self.out, "{gutter} = {}{named}: {consequence}", releases.join(", "))?;
+            let names_target = names_version(consequence, &run[0].target.release.to_string());
+            let label = match (names_target, self.report.targets.len() > 1) {
+                (true, true) => format!("{level}: "),
+                (true, false) => String::new(),
+                (false, true) => format!("{} ({level}): ", releases.join(", ")),
+                (false, false) => format!("{}: ", releases.join(", ")),
+            };
+            writeln!(self.out, "{gutter} = {label}{consequence}")?;
         }
         if let Some(team) = finding.team() {
             writeln!(self.out, "{gutter} = team: {team}")?;

@@ -43,7 +43,8 @@ fn describe(item: &Item) -> String {
     let link = item.link().map(|link| format!(" See {link}")).unwrap_or_default();
     let (summary, path) = (rule.summary.trim_end_matches('.'), shortened(item.finding.path(), 200));
     let place = if path.is_empty() { String::new() } else { format!(", at {}", printable(&path)) };
-    format!("{} [{}]: {summary}{place}; {}.{link}", rule.id, result.target, result.consequence)
+    let consequence = result.consequence_after_target();
+    format!("{} [{}]: {summary}{place}; {consequence}.{link}", rule.id, result.target)
 }
 
 fn event(request: &Request, answer: &Answer, shown: &[&Item]) -> Option<Value> {

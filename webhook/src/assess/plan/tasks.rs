@@ -7,7 +7,7 @@ use super::callers::Callers;
 use super::title;
 use crate::assess::addon_route::Destination;
 use crate::assess::{Finding, Rank, Report, Task};
-use crate::contract::Bearing;
+use crate::contract::Impact;
 use crate::judge::{Level, TargetResult};
 use crate::source::{Location, Owner};
 use crate::text::{printable, shell_command};
@@ -61,7 +61,7 @@ fn owner_of(finding: &Finding) -> Option<String> {
 /// something to resolve before that.
 fn changes_nodes(finding: &Finding) -> bool {
     finding.ended_features().next().is_some()
-        || (finding.pool.is_some() && finding.fact.rule.bearing != Bearing::Hazard)
+        || (finding.pool.is_some() && finding.fact.rule.impact != Impact::Hazard)
 }
 
 /// For each finding, the position of the finding whose task resolves it. That is itself, unless an
@@ -256,7 +256,7 @@ impl<'r> Planner<'r> {
             {
                 continue;
             }
-            let is_hazard = draft.first.fact.rule.bearing == Bearing::Hazard;
+            let is_hazard = draft.first.fact.rule.impact == Impact::Hazard;
             hazards.extend((is_hazard && draft.task.level >= Level::Warning).then_some(at));
             draft
                 .first

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::assess::{Finding, Task};
-use crate::contract::Bearing;
+use crate::contract::Impact;
 use crate::judge::{Level, TargetResult};
 use crate::text::{counted_kind, printable, shortened};
 
@@ -16,7 +16,7 @@ const ROOM_FOR_SUBJECT: usize = 30;
 /// policy states no action, the first sentence of the remedy stands in.
 pub fn action(finding: &Finding, result: &TargetResult) -> String {
     let (fact, release) = (&finding.fact, result.target.release);
-    if fact.rule.bearing == Bearing::Fault && result.level == Level::Note {
+    if fact.rule.impact == Impact::Fault && result.level == Level::Note {
         return format!("Upgrade to {release}, which fixes a known fault in {SUBJECT}");
     } else if let Some(patch) = result.fixed_in_patch {
         return format!("Go to {release}.{patch} or later, to avoid a known fault in {SUBJECT}");

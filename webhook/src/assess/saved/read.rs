@@ -15,7 +15,7 @@ use crate::assess::finding::Lineage;
 use crate::assess::{
     Cause, Finding, Installed, Member, Report, Tally, Task, Unjudged, Verdict, plan,
 };
-use crate::contract::{Addon, Bearing, Fact, Identity, Rule, TaskHints, Timeline};
+use crate::contract::{Addon, Fact, Identity, Impact, Rule, TaskHints, Timeline};
 use crate::engine::PolicySet;
 use crate::judge::{FailOn, Level, ReleaseSpec, Target, TargetResult};
 use crate::source::{Gap, Location, Owner};
@@ -192,8 +192,8 @@ impl FindingReader<'_> {
         let rule = self.rules.entry((id.into(), is_routine)).or_insert_with(|| {
             let unknown = || Rule { id: id.into(), name: name.into(), ..Rule::default() };
             let known = self.set.rules().find(|rule| rule.id == id).cloned();
-            let bearing = if is_routine { Bearing::Routine } else { Bearing::Usual };
-            Rule { bearing, ..known.unwrap_or_else(unknown) }.into()
+            let impact = if is_routine { Impact::Routine } else { Impact::Usual };
+            Rule { impact, ..known.unwrap_or_else(unknown) }.into()
         });
         Ok(rule.clone())
     }

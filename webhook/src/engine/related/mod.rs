@@ -143,7 +143,7 @@ impl Related {
 
 /// The objects beside one that is in this file, or in none.
 #[derive(Clone, Copy)]
-pub struct Beside<'a> {
+pub struct RelatedObjects<'a> {
     pub related: &'a Arc<Related>,
     pub file: &'a str,
 }
@@ -158,7 +158,7 @@ pub struct Lookup {
 }
 
 impl Lookup {
-    pub(super) fn new(beside: Beside, rule: &Arc<Rule>, namespace: &str) -> Self {
+    pub(super) fn new(beside: RelatedObjects, rule: &Arc<Rule>, namespace: &str) -> Self {
         let (related, rule) = (beside.related.clone(), rule.clone());
         Self { related, rule, namespace: namespace.into(), file: beside.file.into() }
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::bindings::foghorn::policy::{findings, types as wit};
 use super::recorder;
 use crate::contract::{
-    Addon, AddonVersion, Bearing, Confidence, Edit, Effect, Evidence, Fact, Fix, Gate, Identity,
+    Addon, AddonVersion, Confidence, Edit, Effect, Evidence, Fact, Fix, Gate, Identity, Impact,
     Interest, Manifest, Milestone, Need, Neighbour, NotJudged, Observation, PlatformTimeline, Read,
     Release, Remark, Rule, Stage, Start, Subject, SubjectKind, TaskHints, Test, Timeline, Version,
 };
@@ -140,13 +140,13 @@ fn rule(from: recorder::Rule, manifest: &recorder::Manifest) -> Converted<Arc<Ru
         needs: all(from.needs, need),
         variables: from.variables,
         action: from.action,
-        bearing: match from.bearing {
-            recorder::Bearing::Usual => Bearing::Usual,
-            recorder::Bearing::Hazard => Bearing::Hazard,
-            recorder::Bearing::Note => Bearing::Note,
-            recorder::Bearing::Routine => Bearing::Routine,
-            recorder::Bearing::Observer => Bearing::Observer,
-            recorder::Bearing::Fault => Bearing::Fault,
+        impact: match from.impact {
+            recorder::Impact::Usual => Impact::Usual,
+            recorder::Impact::Hazard => Impact::Hazard,
+            recorder::Impact::Note => Impact::Note,
+            recorder::Impact::Routine => Impact::Routine,
+            recorder::Impact::Observer => Impact::Observer,
+            recorder::Impact::Fault => Impact::Fault,
         },
     }))
 }

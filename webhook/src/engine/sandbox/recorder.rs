@@ -58,7 +58,7 @@ pub struct Manifest {
 }
 
 #[derive(Default, Serialize, Deserialize)]
-pub enum Bearing {
+pub enum Impact {
     #[default]
     Usual,
     Hazard,
@@ -81,7 +81,7 @@ pub struct Rule {
     pub needs: Vec<Need>,
     pub variables: Vec<String>,
     pub prepared: Option<Vec<u8>>,
-    pub bearing: Bearing,
+    pub impact: Impact,
     /// None unless the rule is about an add-on. Otherwise, whether the add-on injects sidecars.
     pub addon: Option<bool>,
     /// Each has a name, its oldest and newest release, and whether it is advisable.
@@ -214,11 +214,11 @@ impl manifests::HostRule for Recorder {
         add_need(need: Need) => rule.needs.push(need);
         add_variable(name: String) => rule.variables.push(name);
         set_prepared(bytes: Vec<u8>) => rule.prepared = Some(bytes);
-        set_hazard() => rule.bearing = Bearing::Hazard;
-        set_note() => rule.bearing = Bearing::Note;
-        set_routine() => rule.bearing = Bearing::Routine;
-        set_observer() => rule.bearing = Bearing::Observer;
-        set_fault() => rule.bearing = Bearing::Fault;
+        set_hazard() => rule.impact = Impact::Hazard;
+        set_note() => rule.impact = Impact::Note;
+        set_routine() => rule.impact = Impact::Routine;
+        set_observer() => rule.impact = Impact::Observer;
+        set_fault() => rule.impact = Impact::Fault;
         set_addon(has_sidecars: bool) => rule.addon = Some(has_sidecars);
         add_addon_version(name: String, oldest: Option<Release>, newest: Option<Release>, advisable: bool)
             => rule.addon_versions.push((name, oldest, newest, advisable));
