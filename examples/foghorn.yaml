@@ -1,4 +1,4 @@
-# A custom rule, which flags the Service in review.json.
+# A config file that holds a custom rule. The rule reports the Service in review.json.
 targets: ["1.37"]
 policies:
   settings:
@@ -6,6 +6,6 @@ policies:
       rules:
         - id: legacy-routing
           annotation: example.com/legacy-routing
-          message: it asks for legacy routing
+          message: the annotation example.com/legacy-routing asks for the old routing
           remedy: Use an HTTPRoute.
           timeline: {deprecated: "1.35", removed: "1.37"}

@@ -1,2 +1,2 @@
-# The server's config before the custom rule. Copy foghorn.yaml over it while the server runs.
+# The config of the server that the README starts. It judges each object for Kubernetes 1.37.
 targets: ["1.37"]

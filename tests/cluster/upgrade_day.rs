@@ -1,8 +1,9 @@
-//! `audit --since` across a real upgrade of an API server on one etcd.
+//! Audits a cluster before, during and after a real upgrade of its API server.
 
 use reqwest::Method;
 use serde_json::{Value, json};
 
+use crate::support::guide::blocks;
 use crate::support::{ControlPlane, assert_has, eventually, tool, tool_in};
 
 const DEPLOYMENTS: &str = "/apis/apps/v1/namespaces/default/deployments";
@@ -29,6 +30,15 @@ fn deploy(plane: &ControlPlane, name: &str, image: &str, available: u64) {
     patch(plane, &format!("{DEPLOYMENTS}/{name}/status"), &json!({"status": status}));
 }
 
+fn add_node_pool(plane: &ControlPlane) {
+    for name in ["a", "b", "c"] {
+        let metadata = json!({"name": name, "labels": {"karpenter.sh/nodepool": "general"}});
+        let node = json!({"apiVersion": "v1", "kind": "Node", "metadata": metadata});
+        plane.apply(node.to_string()).exits(0);
+        set_kubelet(plane, name, "v1.33.4");
+    }
+}
+
 #[test]
 fn an_audit_shows_the_pools_and_the_outages_since_the_upgrade_began() {
     let Some(previous) = tool_in("FOGHORN_PREVIOUS_ASSETS", "kube-apiserver") else { return };
@@ -37,13 +47,7 @@ fn an_audit_shows_the_pools_and_the_outages_since_the_upgrade_began() {
     else {
         return;
     };
-    for name in ["a", "b", "c"] {
-        let metadata = json!({"name": name, "labels": {"karpenter.sh/nodepool": "general"}});
-        plane
-            .apply(json!({"apiVersion": "v1", "kind": "Node", "metadata": metadata}).to_string())
-            .exits(0);
-        set_kubelet(&plane, name, "v1.33.4");
-    }
+    add_node_pool(&plane);
     for (name, available) in [("shop", 2), ("moving", 2), ("broken-already", 0)] {
         deploy(&plane, name, "example.com/app:1", available);
     }
@@ -138,4 +142,43 @@ fn a_label_that_kubectl_put_on_every_node_of_a_pool_is_a_risk_for_the_pods_that_
         Value::from_iter(stranded.map(|finding| finding["object"]["name"].clone())),
         json!(["by-hand"])
     );
+}
+
+#[test]
+fn the_guide_to_an_upgrade_shows_what_each_of_its_commands_prints() {
+    let Some(previous) = tool_in("FOGHORN_PREVIOUS_ASSETS", "kube-apiserver") else { return };
+    let (Some(mut plane), Some(next)) =
+        (ControlPlane::start_from(previous, &[]), tool("kube-apiserver"))
+    else {
+        return;
+    };
+    let set_budget = |plane: &ControlPlane, max_unavailable: u64| {
+        let spec = json!({"maxUnavailable": max_unavailable, "selector": {"matchLabels": {"app": "cart"}}});
+        let budget = json!({"apiVersion": "policy/v1", "kind": "PodDisruptionBudget", "metadata": {"name": "cart"}, "spec": spec});
+        plane.apply(budget.to_string()).exits(0);
+    };
+    let cert_manager = |version| format!("quay.io/jetstack/cert-manager-controller:{version}");
+    for block in blocks("docs/guide-upgrade-a-cluster.md") {
+        match &*block.section {
+            "1. Get the plan" => {
+                add_node_pool(&plane);
+                deploy(&plane, "cart", "example.com/cart:1", 2);
+                deploy(&plane, "cert-manager", &cert_manager("v1.18.2"), 2);
+                set_budget(&plane, 0);
+            }
+            "3. Work through the tasks" => {
+                deploy(&plane, "cert-manager", &cert_manager("v1.19.1"), 2);
+                set_budget(&plane, 1);
+            }
+            "5. Upgrade, and watch" => {
+                plane.upgrade_to(next.clone());
+                set_kubelet(&plane, "a", "v1.34.3");
+                deploy(&plane, "cart", "example.com/cart:1", 0);
+            }
+            _ => {}
+        }
+        block.follow(&plane.folder, &[("KUBECONFIG", &plane.kubeconfig)]);
+    }
+    assert_has(plane.folder.read("plan.md"), "- [ ] ");
+    assert_has(plane.folder.read("before.json"), r#""1.34": "ready""#);
 }

@@ -1,40 +1,33 @@
-//! The README's commands, against the output that it shows.
+//! Runs the README's commands, and compares their output with what the README shows.
 
 use std::process::Command;
 
-use crate::support::{Folder, Server, assert_has, eventually, foghorn, root, run, tool};
+use crate::support::guide::blocks;
+use crate::support::{Server, assert_has, eventually, foghorn, root, run, tool};
 
-fn read(name: &str) -> String {
-    std::fs::read_to_string(root().join(name)).unwrap()
-}
-
-/// The README's code blocks in one language.
-fn blocks(language: &str) -> Vec<String> {
-    let (readme, fence) = (read("README.md"), format!("```{language}\n"));
-    readme.split(&fence).skip(1).map(|block| block.split_once("```").unwrap().0.into()).collect()
-}
-
-/// Each command of a `console` block, with the output that is shown for it.
-fn transcript(block: &str) -> Vec<(String, String)> {
-    let mut steps = Vec::<(String, String)>::new();
-    for line in block.split_inclusive('\n') {
-        match line.strip_prefix("$ ") {
-            Some(command) => steps.push((command.trim_end().into(), String::new())),
-            None => steps.last_mut().unwrap().1.push_str(line),
-        }
-    }
-    steps
+/// The lines of the README's `sh` blocks, without their comments.
+fn commands() -> Vec<String> {
+    let scripts = blocks("README.md").into_iter().filter(|block| block.language == "sh");
+    let script = String::from_iter(scripts.map(|block| block.text));
+    script.lines().map(|line| line.split(" #").next().unwrap().trim_end().into()).collect()
 }
 
 #[test]
-fn the_first_finding_is_what_the_binary_prints() {
-    let steps = transcript(&blocks("console")[0]);
-    let (command, shown) = &steps[0];
-    let args = command.strip_prefix("foghorn ").unwrap().split(' ');
-    let printed = run(foghorn().current_dir(root()).args(args), "").exits(1).stdout;
-    // This notice depends on today's date.
-    let is_timeless = |line: &&str| !line.starts_with("notice: what the policies know is from");
-    assert_eq!(&printed.split_inclusive('\n').filter(is_timeless).collect::<String>(), shown);
+fn the_checks_print_the_finding_and_the_fix_that_the_readme_promises() {
+    let commands = commands();
+    let checks = commands.iter().filter_map(|line| line.strip_prefix("foghorn check "));
+    let printed = Vec::from_iter(checks.map(|args| {
+        run(foghorn().current_dir(root()).arg("check").args(args.split(' ')), "").exits(1).stdout
+    }));
+    assert_has(&printed[0], &blocks("README.md")[0].text);
+    assert_has(&printed[1], "+apiVersion: batch/v1\n");
+}
+
+#[test]
+fn foghorn_is_installed_before_it_is_used() {
+    let commands = commands();
+    let first = |start| commands.iter().position(|line| line.starts_with(start)).unwrap();
+    assert!(first("cargo install") < first("foghorn "));
 }
 
 #[test]
@@ -47,8 +40,9 @@ fn each_example_has_the_finding_that_it_is_there_for() {
         ("examples/node-agent.yaml", "cgroups/v1-host-path"),
         ("examples/review.json", "custom/legacy-routing"),
     ] {
-        let is_found =
-            findings.iter().any(|one| one["source"]["file"] == file && one["rule"] == rule);
+        let is_found = findings
+            .iter()
+            .any(|finding| finding["source"]["file"] == file && finding["rule"] == rule);
         assert!(is_found, "no {rule} in {file}");
     }
 }
@@ -60,55 +54,25 @@ fn cargo_run_knows_which_binary_is_meant() {
     cargo.current_dir(root()).args(["metadata", "--no-deps", "--format-version=1", "--offline"]);
     let metadata = run(&mut cargo, "").exits(0).json();
     let packages = metadata["packages"].as_array().unwrap().iter();
-    assert_eq!(Vec::from_iter(packages.filter_map(|one| one["default_run"].as_str())), ["foghorn"]);
+    assert_eq!(
+        Vec::from_iter(packages.filter_map(|package| package["default_run"].as_str())),
+        ["foghorn"]
+    );
 }
 
 #[test]
-fn the_rule_is_five_lines_of_the_example_config() {
-    let (rule, config) = (blocks("yaml").remove(0), read("examples/foghorn.yaml"));
-    assert_eq!(rule.lines().count(), 5);
-    for line in rule.lines() {
-        assert_has(&config, line);
-    }
-}
-
-#[test]
-fn the_rule_goes_live_with_no_restart() {
+fn the_server_starts_and_its_curl_line_gets_an_answer() {
     if tool("curl").is_none() {
         return;
     }
-    let folder = Folder::new();
-    for name in ["examples/foghorn.yaml", "examples/review.json"] {
-        folder.write(name, read(name));
-    }
-    // Whoever has followed the README in this checkout has the rule in this file already.
-    let config = read("examples/server.yaml");
-    folder.write("examples/server.yaml", config.split("\npolicies:").next().unwrap());
-
-    let commands = blocks("sh").remove(0);
-    let serve = commands.lines().next().unwrap().split_once("--release -- ").unwrap().1;
-    let server = Server::start_as(foghorn().current_dir(folder.root()).args(serve.split(' ')));
-    let shell = |line: &str| {
-        let line = line.replace("127.0.0.1:8443", &server.address);
-        let mut bash = Command::new("bash");
-        bash.current_dir(folder.root()).env("no_proxy", "*").arg("-c").arg(line);
-        run(&mut bash, "").exits(0).stdout
-    };
-
+    let commands = commands();
+    let serve = commands[0].split_once("--release -- ").unwrap().1;
+    let server = Server::start_as(foghorn().current_dir(root()).args(serve.split(' ')));
     let offered = eventually("the curl line", || {
         let output = server.process.output();
         let mut lines = output.split_inclusive('\n');
         lines.find(|line| line.starts_with("curl ") && line.ends_with('\n')).map(String::from)
     });
-    assert_has(shell(&offered), "kube-proxy runs in ipvs mode");
-
-    let steps = transcript(&blocks("console")[1]);
-    assert_has(&steps.last().unwrap().1, r#""allowed":false"#);
-    for (command, shown) in &steps {
-        // A reader sleeps until the reload, which on a busy machine may not be long enough.
-        match command.split_once("; sleep ") {
-            Some((change, _)) => server.reloads_after(|| shell(change)),
-            None => assert_eq!(&shell(command), shown, "{command}"),
-        }
-    }
+    let answer = run(Command::new("bash").env("no_proxy", "*").arg("-c").arg(offered), "");
+    assert_has(answer.exits(0).stdout, "kube-proxy runs in ipvs mode");
 }

@@ -9,6 +9,7 @@
 pub mod chart;
 mod command;
 mod control_plane;
+pub mod guide;
 pub mod images;
 mod load;
 mod probe;
