@@ -10,7 +10,7 @@ use crate::assess::plan::{self, UpgradeStep};
 use crate::assess::{Finding, Rank, Report, Task};
 use crate::contract::Confidence;
 use crate::judge::Level;
-use crate::text::printable;
+use crate::text::{names_version, printable};
 
 struct Page<'a> {
     out: &'a mut dyn Write,
