@@ -1,20 +1,21 @@
-//! Reading YAML or JSON, whichever a text turns out to be.
+//! Parses text that may be either YAML or JSON.
 
 use super::yaml::{self, Keep};
 use super::{Dialect, Json, Span, SyntaxError, json, plain_yaml, span};
 use crate::budget::Budget;
 
-/// Whether kubectl would try the text as JSON first.
+/// Returns whether kubectl would try to parse the text as JSON before trying YAML.
 fn opens_like_json(text: &str, dialect: Dialect) -> bool {
     dialect == Dialect::Kubectl && text.trim_start().starts_with(['{', '['])
 }
 
-/// The documents in a text that stands by itself, and so has a budget of its own.
+/// Parses the documents in a standalone text, using a new budget based on the size of the text.
 pub fn parse(text: &str, dialect: Dialect) -> Result<Vec<Json<'_>>, SyntaxError> {
     parse_within(text, dialect, &Budget::for_size(text.len()))
 }
 
-/// The documents in a text, empty ones included: a stream of JSON values, or else YAML.
+/// Parses a stream of JSON values or YAML documents, charging the work to `budget`. Empty documents
+/// are included in the result.
 pub(super) fn parse_within<'t>(
     text: &'t str,
     dialect: Dialect,
@@ -43,13 +44,14 @@ pub(super) fn parse_within<'t>(
     })
 }
 
-/// The first document that is not empty, as kubectl reads it. Null if the text cannot be read.
+/// Returns the first non-empty document, parsed as kubectl would. Returns null if the text cannot
+/// be parsed.
 pub fn first_document(text: &str) -> Json<'_> {
     let documents = parse(text, Dialect::Kubectl).unwrap_or_default();
     documents.into_iter().find(|document| !document.is_null()).unwrap_or_default()
 }
 
-/// Where everything is in each document that [`parse`] gives.
+/// Returns the byte positions of the values in each document that [`parse`] returns.
 pub fn spans(text: &str, dialect: Dialect) -> Vec<Span> {
     if opens_like_json(text, dialect) && json::is_stream(text) {
         return span::of_json(text);
@@ -58,14 +60,16 @@ pub fn spans(text: &str, dialect: Dialect) -> Vec<Span> {
     trees.unwrap_or_default().into_iter().map(|(_, span)| span).collect()
 }
 
-/// The template that Helm names in a `# Source:` line at the opening of a document.
+/// Returns the template path from the `# Source:` comment that Helm writes at the top of each
+/// rendered document.
 pub fn helm_source(document: &str) -> Option<&str> {
     let mut opening =
         document.lines().take_while(|line| line.is_empty() || line.starts_with(['#', '-']));
     opening.find_map(|line| line.strip_prefix("# Source: ")).map(str::trim)
 }
 
-/// The stream as UTF-8 without a byte order mark. Windows PowerShell writes UTF-16.
+/// Wraps a stream so that it yields UTF-8 without a byte order mark. This is needed because Windows
+/// PowerShell writes files as UTF-16.
 pub fn decoded<R: std::io::Read>(input: R) -> encoding_rs_io::DecodeReaderBytes<R, Vec<u8>> {
     encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input)
 }

@@ -1,17 +1,17 @@
-//! Why a text cannot be read.
+//! The error type for text that cannot be parsed.
 
 use std::fmt;
 
 use crate::budget::Limit;
 
-/// The deepest nesting of lists and mappings that is read.
+/// The maximum nesting depth of lists and mappings that the parsers accept.
 pub const MAX_DEPTH: usize = 256;
 pub const TOO_DEEP: Limit = Limit::Nesting(MAX_DEPTH);
 
-/// Text that cannot be read. It prints its cause, and never quotes the text.
+/// A failure to parse a text. The message gives the cause and never quotes the text.
 #[derive(Debug)]
 pub struct SyntaxError {
-    /// The byte at which reading stopped.
+    /// The byte offset at which parsing stopped.
     pub offset: usize,
     pub cause: Cause,
 }
@@ -19,7 +19,7 @@ pub struct SyntaxError {
 #[derive(Debug)]
 pub enum Cause {
     Malformed(String),
-    /// The text may be well formed.
+    /// Parsing hit a resource limit. The text itself may be valid.
     Limit(Limit),
 }
 
@@ -28,6 +28,7 @@ impl SyntaxError {
         Self { offset, cause: Cause::Malformed(message.into()) }
     }
 
+    /// Creates the error for a limit that was exceeded at `offset`.
     pub fn past(offset: usize, limit: Limit) -> Self {
         Self { offset, cause: Cause::Limit(limit) }
     }

@@ -1,4 +1,4 @@
-//! The one interface to every reader.
+//! A common interface to the parsers of all supported formats.
 
 use std::sync::Arc;
 
@@ -11,19 +11,22 @@ use crate::budget::Budget;
 pub enum Format {
     /// YAML or JSON, as kubectl reads them.
     Yaml,
-    /// The literal parts of a template of YAML, with this branch of each `if` taken.
+    /// The literal parts of a YAML template. The number selects which branch of each `if` to read,
+    /// counting from 0.
     Template(usize),
     Toml,
-    /// Terraform's language, with the values that its module's names have. A block is a document.
+    /// Terraform's language (HCL), with the values of the module's variables and locals. Each
+    /// top-level block becomes one document.
     Hcl(Arc<hcl::Scope>),
-    /// A shell script, a systemd unit or a file of variables, as `{"script": TEXT}`.
+    /// A shell script, a systemd unit or an environment file. The whole text becomes the document
+    /// `{"script": TEXT}`.
     Script,
-    /// What the `--set` options in a script come to.
+    /// The tree of Helm values that a script's `--set` options produce.
     Parameters,
 }
 
 impl Format {
-    /// The documents in a text, empty ones included.
+    /// Parses a text into its documents, including empty documents.
     pub fn read<'t>(&self, text: &'t str, budget: &Budget) -> Result<Vec<Json<'t>>, SyntaxError> {
         match self {
             Self::Yaml => documents::parse_within(text, Dialect::Kubectl, budget),
@@ -33,8 +36,10 @@ impl Format {
         }
     }
 
-    /// Where everything is in each of those documents. The text is read again, which has already
-    /// been shown to fit in a budget.
+    /// Returns the byte positions of the values in each document that [`Self::read`] returns.
+    ///
+    /// This parses the text again with a fresh budget. That is safe because the first parse already
+    /// showed that the text fits in a budget.
     pub fn spans(&self, text: &str) -> Vec<Span> {
         if matches!(self, Self::Yaml) {
             return documents::spans(text, Dialect::Kubectl);
@@ -43,7 +48,8 @@ impl Format {
         trees.unwrap_or_default().into_iter().map(|(_, span)| span).collect()
     }
 
-    /// For a template, the text that its values were read from, with the actions overwritten.
+    /// For a template, returns the text that is actually parsed, in which actions such as
+    /// `{{ .x }}` are masked. Returns `None` for other formats.
     pub fn literal_text(&self, text: &str) -> Option<String> {
         let Self::Template(branch) = self else { return None };
         Some(template::literal_text(text, *branch))

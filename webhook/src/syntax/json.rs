@@ -12,7 +12,8 @@ use super::error::TOO_DEEP;
 use super::{MAX_DEPTH, SyntaxError, pointer};
 use crate::budget::{Budget, Limit};
 
-/// The key of a managedFields entry's field set, which is often most of an object and is never read.
+/// The key under which a `managedFields` entry lists its fields. The parser skips this value, which
+/// is often most of an object's size and which rules never read.
 pub const FIELD_SET: &str = "fieldsV1";
 /// A [`FIELD_SET`] key is skipped only when it is under this key.
 pub const MANAGED_FIELDS: &str = "managedFields";
@@ -26,19 +27,19 @@ pub enum Json<'a> {
     Number(Number),
     String(Cow<'a, str>),
     List(Vec<Json<'a>>),
-    /// No key repeats.
+    /// A mapping. Its keys are unique.
     Map(Vec<(Cow<'a, str>, Json<'a>)>),
 }
 
 impl<'a> Json<'a> {
-    /// A mapping in which the last of a repeated key wins, as it does for kubectl.
+    /// Builds a mapping. If a key is repeated, the last value wins, as it does in kubectl.
     pub fn map(mut fields: Vec<(Cow<'a, str>, Self)>) -> Self {
         let repeats = |index: usize| {
-            let own = fields[index].0.as_bytes();
+            let current = fields[index].0.as_bytes();
             fields[..index].iter().any(|(key, _)| {
-                key.len() == own.len()
-                    && key.as_bytes().last() == own.last()
-                    && key.as_bytes() == own
+                key.len() == current.len()
+                    && key.as_bytes().last() == current.last()
+                    && key.as_bytes() == current
             })
         };
         if fields.len() > 32 || (1..fields.len()).any(repeats) {
@@ -50,7 +51,7 @@ impl<'a> Json<'a> {
         Self::Map(fields)
     }
 
-    /// The value under a key; null if there is none.
+    /// Returns the value under a key, or null if the key is missing.
     pub fn get(&self, key: &str) -> &Self {
         self.fields().iter().find(|(name, _)| name == key).map_or(&Json::Null, |(_, value)| value)
     }
@@ -60,7 +61,7 @@ impl<'a> Json<'a> {
         fields.iter_mut().find(|(name, _)| name == key).map(|(_, value)| value)
     }
 
-    /// Takes a key out and returns its value; null if there was none.
+    /// Removes a key and returns its value, or null if the key was missing.
     pub fn take(&mut self, key: &str) -> Self {
         let Self::Map(fields) = self else { return Self::Null };
         fields
@@ -69,7 +70,7 @@ impl<'a> Json<'a> {
             .map_or(Self::Null, |index| fields.remove(index).1)
     }
 
-    /// Takes out the keys whose value is null.
+    /// Removes the top-level keys whose value is null.
     pub fn drop_nulls(&mut self) {
         if let Self::Map(fields) = self {
             fields.retain(|(_, value)| !value.is_null());
@@ -86,7 +87,8 @@ impl<'a> Json<'a> {
         }
     }
 
-    /// Merges mappings key by key. Any other value of `other` replaces this one, unless it is null.
+    /// Merges `other` into this value. Two mappings are merged recursively, key by key. Otherwise
+    /// `other` replaces this value, unless `other` is null.
     pub fn merge(&mut self, other: &Self) {
         match other {
             Self::Null => {}
@@ -106,14 +108,14 @@ impl<'a> Json<'a> {
         *self == Self::Bool(true)
     }
 
-    /// Whether some string in it, or some key, passes a test.
+    /// Returns whether `test` is true for any string or key in this value, at any depth.
     pub fn has_text(&self, test: &dyn Fn(&str) -> bool) -> bool {
         self.as_str().is_some_and(test)
             || self.items().iter().any(|item| item.has_text(test))
             || self.fields().iter().any(|(key, value)| test(key) || value.has_text(test))
     }
 
-    /// A copy in which each string, and each key, is replaced.
+    /// Returns a copy in which every string and every key has been passed through `replace`.
     pub fn with_texts(&self, replace: &mut dyn FnMut(&str) -> String) -> Json<'static> {
         match self {
             Self::String(text) => replace(text).into(),
@@ -130,12 +132,12 @@ impl<'a> Json<'a> {
         }
     }
 
-    /// A mapping with these keys and values.
+    /// Builds a mapping from pairs of keys and values.
     pub fn of(fields: impl IntoIterator<Item = (&'a str, Self)>) -> Self {
         Self::map(fields.into_iter().map(|(key, value)| (key.into(), value)).collect())
     }
 
-    /// The value at a JSON pointer; null if there is none.
+    /// Returns the value at a JSON pointer, or null if there is no such value.
     pub fn at(&self, pointer: &str) -> &Self {
         pointer::segments(pointer).fold(self, |value, segment| match value {
             Self::List(items) => segment
@@ -154,12 +156,12 @@ impl<'a> Json<'a> {
         }
     }
 
-    /// The string under a key; empty if there is none.
+    /// Returns the string under a key, or an empty string if the value is missing or not a string.
     pub fn text(&self, key: &str) -> &str {
         self.get(key).as_str().unwrap_or_default()
     }
 
-    /// The text of a string, number or boolean.
+    /// Returns a string, number or boolean as text. Returns `None` for other types.
     pub fn scalar(&self) -> Option<Cow<'_, str>> {
         match self {
             Self::String(text) => Some(Cow::Borrowed(text)),
@@ -191,7 +193,7 @@ impl<'a> Json<'a> {
         matches!(self, Self::Map(_))
     }
 
-    /// Pays for a copy of this value, and returns how deeply it is nested.
+    /// Charges the budget for a copy of this value, and returns the value's nesting depth.
     pub fn pay_for_copy(&self, budget: &Budget) -> Result<usize, Limit> {
         budget.spend(1, self.as_str().map_or(0, str::len))?;
         let mut depth = 0;
@@ -205,7 +207,7 @@ impl<'a> Json<'a> {
         Ok(depth)
     }
 
-    /// The same value, borrowing nothing.
+    /// Converts this value into one that does not borrow from the source text.
     pub fn into_owned(self) -> Json<'static> {
         let owned = |(key, value): (Cow<str>, Self)| (key.into_owned().into(), value.into_owned());
         match self {
@@ -218,7 +220,7 @@ impl<'a> Json<'a> {
         }
     }
 
-    /// A copy for serde, whose mappings compare equal in any order.
+    /// Converts to a `serde_json::Value`, whose mappings compare equal regardless of key order.
     pub fn to_value(&self) -> serde_json::Value {
         serde_json::to_value(self).unwrap_or_default()
     }
@@ -249,7 +251,8 @@ impl<'de: 'a, 'a> Deserialize<'de> for Json<'a> {
     }
 }
 
-/// Reads a value that `depth` lists and mappings enclose.
+/// A deserializer seed that enforces the nesting limit. `depth` is the number of lists and mappings
+/// around the value being read.
 #[derive(Clone, Copy, Default)]
 struct Nested {
     depth: usize,
@@ -333,7 +336,8 @@ impl<'de> Visitor<'de> for Nested {
     }
 }
 
-/// About how many values a text holds, going by its commas and brackets outside strings.
+/// Estimates the number of values in a JSON text by counting the commas and opening brackets
+/// outside strings.
 pub fn count_values(text: &str) -> usize {
     let (mut values, mut in_string, mut is_escaped) = (0, false, false);
     for byte in text.bytes() {
@@ -348,7 +352,7 @@ pub fn count_values(text: &str) -> usize {
     values
 }
 
-/// Reads JSON values that follow one another.
+/// Parses a sequence of concatenated JSON values.
 pub fn parse_stream(text: &str) -> Result<Vec<Json<'_>>, SyntaxError> {
     let mut reader = serde_json::Deserializer::from_str(text);
     reader.disable_recursion_limit();
@@ -365,7 +369,7 @@ pub fn parse_stream(text: &str) -> Result<Vec<Json<'_>>, SyntaxError> {
     })
 }
 
-/// Whether the text is nothing but JSON values.
+/// Returns whether the text is a valid sequence of JSON values.
 pub fn is_stream(text: &str) -> bool {
     serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>().all(|value| value.is_ok())
 }

@@ -1,18 +1,20 @@
-//! Lines and columns from byte offsets.
+//! Converts byte offsets to lines and columns.
 
 use std::ops::Range;
 
-/// Characters are counted ahead in blocks of this many bytes, as JSON can be one enormous line.
+/// The character count is precomputed for each block of this many bytes. That keeps column lookups
+/// fast even when a JSON file is one enormous line.
 const BLOCK: usize = 1024;
 
-/// A place in a text, counted from 1. Columns are characters.
+/// A line and column, both counted from 1. Columns count characters, not bytes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Position {
     pub line: usize,
     pub column: usize,
 }
 
-/// An index of a text's lines. Its methods must be given the text that it was made from.
+/// An index of the lines in a text. Its methods must be passed the same text that it was built
+/// from.
 pub struct Lines {
     starts: Vec<usize>,
     characters_before_block: Vec<usize>,
@@ -59,7 +61,7 @@ impl Lines {
         self.starts.len()
     }
 
-    /// The bytes of a line, without its ending.
+    /// Returns the byte range of a line, excluding the line ending. Lines are numbered from 1.
     pub fn range(&self, text: &str, line: usize) -> Range<usize> {
         let start = self.starts[line - 1];
         let end = self.starts.get(line).copied().unwrap_or(text.len());

@@ -1,20 +1,23 @@
-//! Cutting a long list into its items by their indentation, so that only one is a tree at a time.
+//! Splits a very large `List` document into items by indentation, so that only one item at a time
+//! has to be parsed into memory.
 
 use std::ops::Range;
 
 use super::{Dialect, Json, parse};
 
-/// A shorter text is cheap enough to read whole.
+/// The minimum size in bytes at which a list is split. A shorter text is cheap enough to parse
+/// whole.
 const SHORTEST: usize = 1 << 20;
-/// Stands for the items while the rest is read.
+/// The placeholder that replaces the items while the rest of the document is parsed.
 const STAND_IN: &str = "the items";
 
 /// A document with a list under `items`, laid out as kubectl and jq print it.
 pub struct LongList {
-    /// The document, less its items.
+    /// The document without its `items` key.
     pub rest: Json<'static>,
-    /// The bytes of each item, and how many lines come before it. Each is a document of its own: in
-    /// JSON the item, and in YAML a list of it. If one is not, the cuts were wrong.
+    /// The byte range of each item, and the number of lines before it. Each range should parse as a
+    /// document: the item itself in JSON, or a one-item list in YAML. If a range does not parse,
+    /// the text was split in the wrong place.
     pub items: Vec<(Range<usize>, usize)>,
     pub is_json: bool,
 }
@@ -42,7 +45,8 @@ fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
 }
 
 impl LongList {
-    /// None if the text is short, or is laid out in any other way.
+    /// Splits a text into items. Returns `None` if the text is short, or is not laid out the way
+    /// kubectl and jq print lists.
     pub fn of(text: &str) -> Option<Self> {
         (text.len() >= SHORTEST).then(|| Self::cut(text))?
     }
@@ -53,7 +57,8 @@ impl LongList {
             line.content == r#""items": ["# || (line.content == "items:" && line.indent == 0)
         })?;
         let (is_json, &Line { start, indent, .. }) = (key.content != "items:", lines.peek()?);
-        // Those that open and close items, and those that follow the list.
+        // Keep only the lines indented no deeper than the first item. These lines open or close an
+        // item, or come after the list.
         let mut outer = lines.filter(|line| line.indent <= indent).peekable();
         let opens = |line: &Line| match is_json {
             true => line.content == "{",
@@ -104,7 +109,7 @@ mod tests {
     }
 
     #[test]
-    fn what_only_looks_like_the_items_is_not_cut() {
+    fn text_that_only_resembles_an_items_list_is_not_split() {
         for text in [
             "note: '\nitems:\n- a\nb'\nkind: List\n",
             "items:\n- a\nkind: List\nitems: []\n",

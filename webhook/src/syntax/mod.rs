@@ -1,4 +1,5 @@
-//! Reading text of any [`Format`] into one tree, and finding a value's place in the text again.
+//! Parses text in any [`Format`] into a common tree type, and maps values back to their positions
+//! in the text.
 
 mod documents;
 mod error;

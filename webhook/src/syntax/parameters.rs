@@ -1,4 +1,5 @@
-//! Values that are set one path at a time, as in Helm's `a.b[0].c=value` or a JSON patch.
+//! Builds a tree from values that are set one path at a time, as in Helm's `--set a.b[0].c=value`
+//! or a JSON patch.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -8,23 +9,26 @@ use super::tree::{Tree, leaf, list, mapping};
 use super::{Dialect, Json, MAX_DEPTH, pointer, scalar, script};
 use crate::budget::{Budget, Limit};
 
-/// A later item of a list is put in this place, so that one index cannot fill the memory.
+/// The highest list index that can be set. Larger indexes are clamped to this, so that a path such
+/// as `a[999999999]` cannot exhaust memory.
 const LAST_INDEX: usize = 63;
 
-/// The keys and indexes of `a.b[0].c`, in which `\.` is a dot within a key.
+/// Splits a path such as `a.b[0].c` into its keys and indexes. `\.` is a literal dot inside a key.
 pub fn steps(name: &str) -> Vec<String> {
     let name = name.replace("\\\\.", "\0").replace("\\.", "\0");
     let steps = name.split(['.', '[', ']']).filter(|step| !step.is_empty());
     steps.map(|step| step.trim_matches('"').replace('\0', ".")).collect()
 }
 
-/// A parameter's value, as Helm types it.
+/// Converts a parameter's text to a value. As in Helm, `true` and `false` become booleans. Any
+/// other text stays a string.
 pub fn value(text: &str) -> Json<'static> {
     scalar::boolean(text, Dialect::Config).map_or_else(|| text.to_owned().into(), Json::Bool)
 }
 
-/// Puts a value in a tree, making what is missing on the way, and returns the pointer to it. The
-/// step `-` adds an item to a list. None if the path does not fit the tree, or the budget is spent.
+/// Inserts a value at a path, creating any missing parents, and returns the JSON pointer to the
+/// value. The step `-` appends to a list. Returns `None` if the path conflicts with the shape of
+/// the tree, or if the budget runs out.
 pub fn insert(
     root: &mut Json<'static>,
     steps: &[String],
@@ -33,7 +37,7 @@ pub fn insert(
 ) -> Option<String> {
     let (mut node, mut at) = (root, String::new());
     for step in Some(steps).filter(|steps| steps.len() <= MAX_DEPTH)? {
-        // Finding a key looks at each field of its mapping.
+        // Looking up a key scans the whole mapping, so the charge grows with the mapping's size.
         budget.spend(2, step.len() + 4 * node.fields().len()).ok()?;
         let index = if step == "-" { Some(node.items().len()) } else { step.parse().ok() };
         if node.is_null() {
@@ -60,7 +64,7 @@ pub fn insert(
     Some(at)
 }
 
-/// The tree that a script's `--set` options make.
+/// Builds the tree of values that a script's `--set` and `--set-string` options set.
 pub(super) fn read(text: &str, budget: &Budget) -> Result<Tree, Limit> {
     budget.spend_bytes(text.len())?;
     let (mut root, mut places) = (Json::Map(Vec::new()), HashMap::new());
@@ -87,11 +91,12 @@ pub(super) fn read(text: &str, budget: &Budget) -> Result<Tree, Limit> {
             places.extend(at.flatten().map(|at| (at, start..start + written.len())));
         }
     }
-    placed(root, &mut String::new(), &places, budget)
+    with_spans(root, &mut String::new(), &places, budget)
 }
 
-/// Gives each value the place of the parameter that set it. `at` is the pointer to `value`.
-fn placed(
+/// Attaches to each value the byte range of the `--set` parameter that set it. `at` is the JSON
+/// pointer to `value`.
+fn with_spans(
     value: Json<'static>,
     at: &mut String,
     places: &HashMap<String, Range<usize>>,
@@ -102,7 +107,7 @@ fn placed(
     let mut inner = |key: &str, value| {
         at.truncate(length);
         pointer::push(at, key);
-        placed(value, at, places, budget)
+        with_spans(value, at, places, budget)
     };
     Ok(match value {
         Json::Map(fields) => {

@@ -1,8 +1,9 @@
-//! A quick reader for the YAML that tools write and that most people write: one document in block
-//! style, with no anchors, tags or tabs.
+//! A fast parser for the YAML that tools and most people write: a single block-style document with
+//! no anchors, tags or tabs.
 //!
-//! It reports no syntax error. On anything else it gives up, and [`yaml`](super::yaml) reads the text.
-//! A test checks that the two agree whenever this one answers.
+//! It never reports a syntax error. On any other input it gives up, and the full parser in
+//! [`yaml`](super::yaml) reads the text instead. A test checks that the two parsers agree on all
+//! input that this parser accepts.
 
 use std::borrow::Cow;
 use std::iter::repeat_n;
@@ -12,16 +13,18 @@ use memchr::{memchr, memchr3};
 use super::{Dialect, Json, MAX_DEPTH, SyntaxError, scalar};
 use crate::budget::Budget;
 
-/// libyaml refuses keys that are a little longer than this.
+/// The longest key that this parser accepts, in bytes. libyaml rejects keys that are slightly
+/// longer, so such keys are left to the full parser.
 const LONGEST_KEY: usize = 1000;
 
-/// The document as kubectl reads it. None if it needs the full parser.
+/// Parses the document as kubectl would. Returns `None` if the text needs the full parser.
 pub fn read<'t>(text: &'t str, budget: &Budget) -> Option<Result<Json<'t>, SyntaxError>> {
     has_only_printable_lines(text).then_some(())?;
     let most_values = budget.values_left();
     let mut reader = Reader { text, at: 0, line_start: 0, values: 1, most_values };
     let root = reader.document();
-    // If it has given up, the full parser pays for the text.
+    // If this parser gave up while still within the budget, charge nothing. The full parser will
+    // charge for the same text.
     (root.is_some() || reader.values > most_values).then_some(())?;
     match budget.spend(reader.values, reader.at) {
         Ok(()) => root.map(Ok),
@@ -30,7 +33,8 @@ pub fn read<'t>(text: &'t str, budget: &Budget) -> Option<Result<Json<'t>, Synta
 }
 
 fn has_only_printable_lines(text: &str) -> bool {
-    // With no early exit, the compiler checks many bytes at once.
+    // `fold` is used instead of `any` because, without an early exit, the compiler can vectorize
+    // the loop.
     let is_control = |byte: u8| (byte < b' ' && byte != b'\n') || byte == 0x7f;
     let is_special = |c: char| {
         matches!(
@@ -42,7 +46,8 @@ fn has_only_printable_lines(text: &str) -> bool {
         && (text.is_ascii() || !text.contains(is_special))
 }
 
-/// Each method returns None to give up.
+/// The state of the fast parser. Its parsing methods return `None` when the text has to be left to
+/// the full parser.
 struct Reader<'t> {
     text: &'t str,
     at: usize,
@@ -66,7 +71,8 @@ impl<'t> Reader<'t> {
         &self.text.as_bytes()[self.at..]
     }
 
-    /// The byte this far ahead. The end of the text counts as the end of a line.
+    /// Returns the byte `ahead` bytes after the current position, or a newline past the end of the
+    /// text.
     fn peek(&self, ahead: usize) -> u8 {
         self.text.as_bytes().get(self.at + ahead).copied().unwrap_or(b'\n')
     }
@@ -93,7 +99,8 @@ impl<'t> Reader<'t> {
         self.line_start = self.at;
     }
 
-    /// Moves to the next line, if this one has only spaces or a comment left.
+    /// Moves to the next line. Returns `None` if the current line still has anything other than
+    /// spaces or a comment.
     fn end_line(&mut self) -> Option<()> {
         let start = self.at;
         self.skip_spaces();
@@ -101,7 +108,8 @@ impl<'t> Reader<'t> {
         is_over.then(|| self.next_line())
     }
 
-    /// Skips blank lines and comments, and returns the column of what follows, if anything does.
+    /// Skips blank lines and comments, and returns the column of the next content. Returns `None`
+    /// at the end of the text.
     fn next_content(&mut self) -> Option<usize> {
         while !self.rest().is_empty() {
             self.skip_spaces();
@@ -113,7 +121,8 @@ impl<'t> Reader<'t> {
         None
     }
 
-    /// Moves from the end of a line to the next text, and returns how many empty lines lie between.
+    /// Moves from the end of a line to the next non-blank text, and returns the number of empty
+    /// lines skipped.
     fn skip_breaks(&mut self) -> usize {
         let mut empty_lines = 0;
         loop {
@@ -140,12 +149,14 @@ impl<'t> Reader<'t> {
             && !self.is_at_document_marker()
     }
 
+    /// Counts one more value, and returns `None` if the budget does not allow that many.
     fn counted(&mut self, value: Json<'t>) -> Option<Json<'t>> {
         self.values += 1;
         (self.values <= self.most_values).then_some(value)
     }
 
-    /// The block list or mapping that starts here. The inner None means that none does.
+    /// Parses the block list or mapping at the current position. Returns `Some(None)` if no list or
+    /// mapping starts here, and `None` to leave the text to the full parser.
     fn collection(&mut self, depth: usize) -> Option<Option<Json<'t>>> {
         (depth < MAX_DEPTH).then_some(())?;
         let (column, start) = (self.column(), (self.at, self.line_start));
@@ -174,13 +185,14 @@ impl<'t> Reader<'t> {
         self.counted(collection).map(Some)
     }
 
-    /// Whether the next text is at this column. Text that is indented further would be an error.
+    /// Returns whether the next content starts at `column`, and so continues the current list or
+    /// mapping. Returns `None` if the content is indented further, which is a syntax error.
     fn continues_at(&self, column: usize) -> Option<bool> {
         let is_over = self.rest().is_empty() || self.column() < column;
         (is_over || self.column() == column).then_some(!is_over)
     }
 
-    /// A key and its colon.
+    /// Parses a mapping key and consumes the colon after it.
     fn key(&mut self) -> Option<Cow<'t, str>> {
         let (start, line) = (self.at, self.line_start);
         let key = match self.peek(0) {
@@ -193,7 +205,8 @@ impl<'t> Reader<'t> {
         Some(key)
     }
 
-    /// The value after the colon of a key, or the dash of an item, that starts at `column`.
+    /// Parses the value after a key's colon or a list item's dash. `column` is where that key or
+    /// dash starts.
     fn entry(&mut self, column: usize, has_key: bool, depth: usize) -> Option<Json<'t>> {
         self.skip_spaces();
         let mut may_nest = !has_key;
@@ -220,7 +233,7 @@ impl<'t> Reader<'t> {
         self.counted(value)
     }
 
-    /// Unquoted text up to a comment, a colon that ends a key, or the end of the line.
+    /// Consumes unquoted text up to a comment, a colon that ends a key, or the end of the line.
     fn plain_words(&mut self) -> &'t str {
         let start = self.at;
         loop {
@@ -233,7 +246,8 @@ impl<'t> Reader<'t> {
         }
     }
 
-    /// An unquoted scalar. It goes on in each line that is indented beyond `parent`.
+    /// Parses an unquoted scalar, which continues on each following line that is indented further
+    /// than column `parent`.
     fn plain(&mut self, parent: usize) -> Option<Cow<'t, str>> {
         let mut text = Cow::Borrowed(self.can_start_plain().then(|| self.plain_words())?);
         while self.peek(0) == b'\n' {
@@ -281,7 +295,7 @@ impl<'t> Reader<'t> {
         }
     }
 
-    /// A scalar that starts with `|` or `>`, and does not state its indentation.
+    /// Parses a `|` or `>` block scalar. An explicit indentation, as in `|2`, is not supported.
     fn block_scalar(&mut self, parent: usize) -> Option<String> {
         let (is_folded, chomping) = (self.peek(0) == b'>', self.peek(1));
         self.at += 1 + usize::from(matches!(chomping, b'-' | b'+'));
@@ -290,7 +304,8 @@ impl<'t> Reader<'t> {
         while !self.rest().is_empty() {
             let line = self.rest_of_line();
             let spaces = line.bytes().take_while(|byte| *byte == b' ').count();
-            // The first line with text sets the indentation, unless an empty one above it is longer.
+            // The first non-blank line sets the indentation, unless a blank line above it has more
+            // spaces.
             if was_indented.is_none() {
                 indent = indent.max(spaces).max(parent + 1);
             }
@@ -316,7 +331,8 @@ impl<'t> Reader<'t> {
         Some(text)
     }
 
-    /// A quoted scalar, or a list or mapping in brackets whose entries start on one line.
+    /// Parses a value in flow style: a scalar, `[...]` or `{...}`. All entries of a list or mapping
+    /// must start on the same line.
     fn flow(&mut self, depth: usize) -> Option<Json<'t>> {
         let value = match self.peek(0) {
             b'"' | b'\'' => Json::String(self.quoted()?),
@@ -363,8 +379,9 @@ impl<'t> Reader<'t> {
         Some(key)
     }
 
-    /// Unquoted text inside brackets. Parsers differ on `?` and `#` there, so it stops at them, and
-    /// at a colon unless that is inside a word, as in `app:1.2`.
+    /// Consumes unquoted text inside brackets. It stops at `?` and `#`, because YAML parsers
+    /// disagree about their meaning there. It also stops at a colon, unless the colon is inside a
+    /// word, as in `app:1.2`.
     fn flow_words(&mut self) -> Option<&'t str> {
         self.can_start_plain().then_some(())?;
         let length = self.rest().array_windows().position(|[byte, next]| match byte {
@@ -376,13 +393,15 @@ impl<'t> Reader<'t> {
     }
 }
 
-/// kubectl reads the key `on` as `true`. `<<` merges mappings, which is left to the full parser.
+/// Interprets an unquoted key as kubectl does, so that `on` becomes `true`. Returns `None` for the
+/// merge key `<<`, which is left to the full parser.
 fn plain_key(text: &str) -> Option<Cow<'_, str>> {
     let boolean = scalar::boolean(text, Dialect::Kubectl);
     (text != "<<").then(|| boolean.map_or(text.into(), |value| value.to_string().into()))
 }
 
-/// Adds what a line break inside a scalar stands for: a space, or else the empty lines after it.
+/// Applies YAML line folding: a single line break becomes a space, and a break followed by empty
+/// lines becomes one newline for each empty line.
 fn fold(text: &mut String, empty_lines: usize) {
     text.extend(if empty_lines == 0 { repeat_n(' ', 1) } else { repeat_n('\n', empty_lines) });
 }
@@ -395,17 +414,18 @@ mod tests {
     use super::super::yaml::{self, Keep};
     use super::*;
 
-    /// Whether this reader answers. If it does, the full parser must give the same.
+    /// Returns whether the fast parser accepts the text. If so, asserts that the full parser gives
+    /// the same result.
     fn agrees(text: &str) -> bool {
         let Some(quick) = read(text, &Budget::for_size(text.len())) else { return false };
         let full = yaml::parse(text, Dialect::Kubectl, Keep::Values, &Budget::for_size(text.len()));
-        let full = full.ok().map(|all| Vec::from_iter(all.into_iter().map(|(value, _)| value)));
+        let full = full.ok().map(|trees| Vec::from_iter(trees.into_iter().map(|(value, _)| value)));
         assert_eq!(Some(vec![quick.unwrap()]), full, "{text:?}");
         true
     }
 
     #[test]
-    fn it_reads_what_tools_write() {
+    fn parses_the_yaml_that_tools_generate() {
         for text in [
             "---\n# Source: a\nkind: Pod # why\nspec:\n  on: yes\n  args:\n  - --port=80\n  - a: 1\n    b:\n",
             "a: some long\n  words\n\n  here\nb: 'it''s\n  so'\nc: \"x\\n\\\n  \\ y\"\n",
@@ -416,7 +436,7 @@ mod tests {
     }
 
     #[test]
-    fn it_agrees_with_libyaml_whenever_it_answers() {
+    fn agrees_with_libyaml_on_all_accepted_input() {
         let pick = |pieces: &'static str| prop::sample::select(Vec::from_iter(pieces.split('¦')));
         let line = (
             pick("¦¦¦¦ ¦  ¦  ¦  ¦    "),
@@ -443,7 +463,7 @@ mod tests {
     }
 
     #[test]
-    fn it_stops_at_the_limits() {
+    fn stops_at_the_budget_and_depth_limits() {
         let (long, budget) = ("- 1\n".repeat(9000), Budget::modest(0));
         assert!(read(&long, &budget).unwrap().unwrap_err().limit().is_some());
         let nested = |depth| "- ".repeat(depth) + "[]";

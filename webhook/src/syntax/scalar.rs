@@ -1,4 +1,4 @@
-//! What an unquoted YAML scalar means.
+//! Decides whether an unquoted YAML scalar is a null, a boolean, a number or a string.
 
 use std::borrow::Cow;
 
@@ -6,12 +6,14 @@ use serde_json::Number;
 
 use super::Json;
 
-/// Whose reading of YAML to follow.
+/// The set of rules by which YAML is interpreted.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Dialect {
-    /// kubectl's: YAML 1.1 booleans and octals, and the last of a repeated key wins.
+    /// The rules of kubectl: YAML 1.1 booleans and octals, and the last value of a repeated key
+    /// wins.
     Kubectl,
-    /// Foghorn's own files: `off` is a word, `1.30` is not 1.3, and no key may repeat.
+    /// The rules for Foghorn's configuration files: `off` is a string, `1.30` does not become the
+    /// number 1.3, and a repeated key is an error.
     Config,
 }
 
@@ -39,7 +41,8 @@ pub fn boolean(text: &str, dialect: Dialect) -> Option<bool> {
     }
 }
 
-/// Whether it is a release, such as 1.30, whose last zero a number would lose.
+/// Returns whether the text is a version such as `1.30`, which would lose its trailing zero if it
+/// were parsed as a number.
 fn is_round_release(text: &str) -> bool {
     text.split_once('.').is_some_and(|(major, minor)| {
         major.parse::<u16>().is_ok()

@@ -1,6 +1,8 @@
-//! A quick reader for well-formed JSON. It gives up on anything else without saying why, which is
-//! left to serde_json, as are rare escapes and fractions. Parsing is the largest part of what a review
-//! costs, and this saves most by passing over what nobody reads.
+//! A fast parser for well-formed JSON.
+//!
+//! On malformed input it gives up without a reason, and `serde_json` then produces the error. Rare
+//! escapes and fractions are also left to `serde_json`. Parsing is the largest cost of an admission
+//! review, and most of the saving here comes from skipping values that are never read.
 
 use std::borrow::Cow;
 
@@ -12,8 +14,10 @@ use super::{Json, MAX_DEPTH};
 struct Scanner<'t, 'k> {
     text: &'t str,
     at: usize,
-    /// How many levels enclose the values that the limit on nesting is about.
+    /// The number of wrapper levels around the Kubernetes object, as in an admission review. These
+    /// levels do not count towards the nesting limit.
     envelope: usize,
+    /// The keys, at depth `envelope`, whose lists and mappings are kept as raw text.
     unread: &'k [&'k str],
     in_managed_fields: bool,
 }
@@ -31,16 +35,20 @@ impl<'a> Json<'a> {
     }
 }
 
-/// One JSON value. Those that are `envelope` deep under an `unread` key come as their own text, unchecked.
+/// Parses one JSON value, or returns `None` if the text is malformed.
+///
+/// A list or mapping at depth `envelope` whose key is in `unread` is not parsed or validated. Its
+/// raw text is returned as a string.
 pub fn scan<'t>(text: &'t str, envelope: usize, unread: &[&str]) -> Option<Json<'t>> {
     let mut scanner = Scanner { text, at: 0, envelope, unread, in_managed_fields: false };
     let value = scanner.value(0)?;
     scanner.peek().is_none().then_some(value)
 }
 
-/// The position, from `at`, of the first quote, backslash or control character, eight bytes at a time.
+/// Returns the position of the first quote, backslash or control character at or after `at`. It
+/// tests eight bytes at a time.
 #[inline]
-fn special(bytes: &[u8], mut at: usize) -> Option<usize> {
+fn find_special_byte(bytes: &[u8], mut at: usize) -> Option<usize> {
     const ONES: u64 = u64::MAX / 255;
     while let Some(word) = bytes.get(at..)?.first_chunk().copied().map(u64::from_le_bytes) {
         let below = |word: u64, limit: u64| word.wrapping_sub(ONES * limit) & !word;
@@ -56,7 +64,7 @@ fn special(bytes: &[u8], mut at: usize) -> Option<usize> {
 }
 
 impl<'t> Scanner<'t, '_> {
-    /// The next byte that is not white space.
+    /// Skips white space, and returns the next byte without consuming it.
     #[inline]
     fn peek(&mut self) -> Option<u8> {
         loop {
@@ -79,7 +87,7 @@ impl<'t> Scanner<'t, '_> {
     fn pass_string(&mut self) -> Option<()> {
         let bytes = self.text.as_bytes();
         loop {
-            let at = special(bytes, self.at)?;
+            let at = find_special_byte(bytes, self.at)?;
             self.at = at + 1;
             match bytes[at] {
                 b'"' => return Some(()),
@@ -92,7 +100,7 @@ impl<'t> Scanner<'t, '_> {
     #[inline(always)]
     fn string(&mut self) -> Option<Cow<'t, str>> {
         let start = self.take(b'"').then_some(self.at)?;
-        let end = special(self.text.as_bytes(), start)?;
+        let end = find_special_byte(self.text.as_bytes(), start)?;
         if self.text.as_bytes()[end] != b'"' {
             return self.escaped_string().map(Cow::Owned);
         }
@@ -100,12 +108,13 @@ impl<'t> Scanner<'t, '_> {
         self.text.get(start..end).map(Cow::Borrowed)
     }
 
-    /// The rest of a string. Files in a ConfigMap are full of escapes, and the usual ones are read here.
+    /// Parses the rest of a string that contains escapes. Files in a ConfigMap are full of escapes,
+    /// so the common escapes are decoded here. Any other escape is left to `serde_json`.
     #[inline(never)]
     fn escaped_string(&mut self) -> Option<String> {
         let (bytes, start, mut text) = (self.text.as_bytes(), self.at, String::new());
         loop {
-            let at = special(bytes, self.at)?;
+            let at = find_special_byte(bytes, self.at)?;
             text.push_str(self.text.get(self.at..at)?);
             let (character, length) = match bytes[at..] {
                 [b'"', ..] => {
@@ -115,8 +124,8 @@ impl<'t> Scanner<'t, '_> {
                 [b'\\', b'n', ..] => ('\n', 2),
                 [b'\\', b't', ..] => ('\t', 2),
                 [b'\\', b'r', ..] => ('\r', 2),
-                [b'\\', own @ (b'"' | b'\\'), ..] => (own.into(), 2),
-                // How Go writes them.
+                [b'\\', escaped @ (b'"' | b'\\'), ..] => (escaped.into(), 2),
+                // Go's JSON encoder always escapes `&`, `<` and `>` like this.
                 [b'\\', b'u', b'0', b'0', b'2', b'6', ..] => ('&', 6),
                 [b'\\', b'u', b'0', b'0', b'3', b'c', ..] => ('<', 6),
                 [b'\\', b'u', b'0', b'0', b'3', b'e', ..] => ('>', 6),
@@ -130,7 +139,8 @@ impl<'t> Scanner<'t, '_> {
         }
     }
 
-    /// The text of a list or mapping of any depth, of which only the brackets and quotes are looked at.
+    /// Skips a list or mapping of any depth and returns its raw text. Only brackets and quotes are
+    /// examined, so the content is not validated.
     fn pass_over(&mut self) -> Option<&'t str> {
         let (start, mut depth) = (self.at, 0_usize);
         loop {
@@ -157,7 +167,8 @@ impl<'t> Scanner<'t, '_> {
         }
     }
 
-    /// For a rare branch, which should not have a copy of [`Self::value`] of its own.
+    /// Calls [`Self::value`] without inlining it, so that a rarely taken branch does not get a
+    /// separate copy of that code.
     #[inline(never)]
     fn list_or_map(&mut self, depth: usize) -> Option<Json<'t>> {
         self.value(depth)
@@ -224,7 +235,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn it_reads_exactly_what_serde_json_reads() {
+    fn gives_the_same_result_as_serde_json() {
         let seed = r#"{"a": [1, -0.5e3, true, null, {}, []], "long é key \" with escapes\u00e9": "\ud83d\ude00\n", "a": {"b":18446744073709551616, "c": "1\t2\\\"é\n\r\u0026\u003c\u003e"}}"#;
         let marks = prop::sample::select(vec![
             "", "\"", "\\", ",", ":", "{", "}", "[", "]", "0", "-", "e", ".", " ", "\n", "\u{1}",

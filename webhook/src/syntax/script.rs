@@ -1,5 +1,5 @@
-//! Scripts, systemd units and files of variables. Policies split them into commands; the host only
-//! finds the files that a script writes.
+//! Reads shell scripts, systemd units and environment files. Policies do the splitting into
+//! commands. The host only finds the files that a script writes with here-documents.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -15,7 +15,7 @@ pub(super) fn read(text: &str, budget: &Budget) -> Result<Tree, Limit> {
     Ok(mapping(vec![(Key { name: "script".into(), range: 0..0 }, whole)]))
 }
 
-/// Whether a text opens as a shell script does, or as a systemd unit.
+/// Returns whether a text starts like a shell script or a systemd unit.
 pub fn is_script(text: &str) -> bool {
     let first = text.trim_start().lines().next().unwrap_or_default();
     let section = code_lines(text).map(|(_, line)| line.trim()).find(|line| !line.is_empty());
@@ -23,7 +23,7 @@ pub fn is_script(text: &str) -> bool {
         || matches!(section, Some("[Unit]" | "[Service]"))
 }
 
-/// Each line that is not a comment, with the byte at which it starts.
+/// Returns each line that is not a `#` comment, with the byte offset at which the line starts.
 pub fn code_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let lines = text.split_inclusive('\n').scan(0, |end, line| {
         *end += line.len();
@@ -32,19 +32,21 @@ pub fn code_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     lines.filter(|(_, line)| !line.trim_start().starts_with('#'))
 }
 
-/// The first place of some words, outside comments if they are anywhere else.
+/// Returns the byte range of the first occurrence of `words`. An occurrence in a comment is used
+/// only if there is none in the code.
 pub fn find_words(text: &str, words: &str) -> Option<Range<usize>> {
     let in_code = code_lines(text).find_map(|(start, line)| Some(start + line.find(words)?));
     in_code.or_else(|| text.find(words)).map(|start| start..start + words.len())
 }
 
-/// The bodies of its here-documents.
+/// Returns the byte ranges of the bodies of a script's here-documents.
 pub fn heredocs(text: &str, budget: &Budget) -> Result<Vec<Range<usize>>, Limit> {
     if !text.contains("<<") {
         return Ok(Vec::new());
     }
     budget.spend(memchr::memchr_iter(b'\n', text.as_bytes()).count(), text.len())?;
-    // The lines that could end one. A shift or a merge key has none, and must not cost a search.
+    // Index the lines by content, so that a closing delimiter is found with one lookup. Otherwise
+    // each `<<` that is really a bit shift or a YAML merge key would search the whole text.
     let mut ends = HashMap::<_, Vec<_>>::new();
     code_lines(text).for_each(|(at, line)| ends.entry(line.trim()).or_default().push(at));
     let mut bodies = Vec::<Range<usize>>::new();
@@ -66,7 +68,7 @@ mod tests {
     use super::{Budget, heredocs};
 
     #[test]
-    fn a_heredoc_needs_its_closing_line_and_hides_those_inside_it() {
+    fn unclosed_and_nested_heredocs_are_ignored() {
         let text = "# <<A\nx=$((1 << 2))\ncat <<-'A' | tee f\none <<B\nB\n\tA\ncat << \"B\"\r\ntwo\r\nB\r\ncat <<C\n";
         let bodies = heredocs(text, &Budget::for_size(0)).unwrap();
         let bodies: Vec<_> = bodies.into_iter().map(|body| &text[body]).collect();

@@ -1,4 +1,4 @@
-//! Where values are in their text.
+//! Records the byte positions of parsed values in their source text.
 
 use std::cell::Cell;
 use std::ops::Range;
@@ -6,10 +6,11 @@ use std::ops::Range;
 use super::json::{FIELD_SET, MANAGED_FIELDS};
 use super::pointer;
 
-/// A list or a mapping knows where this many of its entries are. Later entries point at the list.
+/// The maximum number of entries of one list or mapping whose positions are recorded. Later entries
+/// are reported at the position of the list or mapping itself.
 const MOST_SPANS: usize = 100_000;
 
-/// How a value is written.
+/// The syntax in which a value is written.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Style {
     #[default]
@@ -17,7 +18,8 @@ pub enum Style {
     SingleQuoted,
     DoubleQuoted,
     BlockScalar,
-    /// In another language, whose spelling of a string may differ from its value in any way.
+    /// A value from another language, such as HCL or TOML. Its source text may differ from the
+    /// value in any way.
     Computed,
     BlockList,
     BlockMap,
@@ -39,40 +41,43 @@ impl Style {
     }
 }
 
-/// The key of a mapping's value.
+/// The name and byte range of a key in a mapping.
 #[derive(Clone, Debug)]
 pub struct Key {
     pub name: String,
     pub range: Range<usize>,
 }
 
-/// The bytes of a value, and of the values in it. For an alias, those of its anchor.
+/// The byte range of a value, with the spans of the values nested in it. For a YAML alias, the
+/// range is that of the anchored value.
 #[derive(Clone, Debug, Default)]
 pub struct Span {
     pub start: usize,
     pub end: usize,
     pub style: Style,
     pub key: Option<Key>,
-    /// The bytes of the `*alias`, if it is one.
+    /// If the value is a YAML alias, the byte range of the `*alias` itself.
     pub alias: Option<Range<usize>>,
-    /// Whether it has an anchor, so that other places may share it.
+    /// Whether the value has a YAML anchor, so that aliases elsewhere may share it.
     pub anchored: bool,
-    /// Whether `<<` brought it into its mapping.
+    /// Whether the value was added to its mapping by the YAML merge key `<<`.
     pub merged: bool,
-    /// Whether it comes from a variable, which may be given another value.
+    /// Whether the value comes from a variable, and so could be overridden.
     pub is_variable: bool,
     pub children: Vec<Span>,
-    /// The last bytes of the value and of the source that [`Self::within`] lined up, to go on from.
+    /// The last matching pair of offsets, in the value and in the source, that [`Self::within`]
+    /// found. The next call resumes from there instead of from the start.
     pub(super) lined_up: Cell<(usize, usize)>,
 }
 
 impl Span {
-    /// The bytes that stand in its place.
+    /// Returns the byte range where this value is used. For an alias, that is the `*alias` and not
+    /// the anchored value.
     pub fn written(&self) -> Range<usize> {
         self.alias.clone().unwrap_or(self.start..self.end)
     }
 
-    /// Adds the span of an entry, if it is among the first.
+    /// Adds the span of an entry, unless `MOST_SPANS` entries have already been recorded.
     pub(super) fn adopt(&mut self, child: Self) {
         if self.children.len() < MOST_SPANS {
             self.children.push(child);
@@ -89,7 +94,8 @@ impl Span {
             .find(|child| child.key.as_ref().is_some_and(|key| key.name == segment))
     }
 
-    /// The value at a pointer, or the last one on the way that exists.
+    /// Returns the span at a pointer. If that value does not exist, returns the span of its nearest
+    /// existing ancestor.
     pub fn nearest(&self, pointer: &str) -> &Self {
         let mut span = self;
         for segment in pointer::segments(pointer) {
@@ -99,7 +105,8 @@ impl Span {
         span
     }
 
-    /// Adds a pointer, which starts with `at`, to each value in it that comes from a variable.
+    /// Adds to `found` the pointer of each value in this span that comes from a variable. `at` is
+    /// the pointer to this span.
     pub fn variables(&self, at: &str, found: &mut Vec<String>) {
         if self.is_variable {
             return found.push(at.into());
@@ -112,7 +119,8 @@ impl Span {
         }
     }
 
-    /// The bytes to underline: a scalar itself, or the key of anything larger.
+    /// Returns the bytes to underline in a report. That is normally the value itself, but it is the
+    /// key if the value is a list, a mapping, a block scalar or empty.
     pub fn highlight(&self) -> Range<usize> {
         match &self.key {
             Some(key)
@@ -126,10 +134,10 @@ impl Span {
         }
     }
 
-    /// The bytes of `source` that spell a range of this scalar's `value`.
+    /// Maps a byte range in this scalar's parsed `value` to the matching byte range in `source`.
     ///
-    /// Every style of scalar changes only white space and escapes, so the two texts line up on
-    /// their other characters.
+    /// YAML's quoting styles change only white space and escapes, so the two texts can be aligned
+    /// by counting their non-whitespace characters.
     pub fn within(&self, source: &str, value: &str, range: Range<usize>) -> Option<Range<usize>> {
         let visible = |text: &str| text.chars().filter(|c| !c.is_whitespace()).count();
         let raw = source.get(self.start..self.end)?;
@@ -170,7 +178,8 @@ impl Span {
 }
 
 impl Style {
-    /// How many bytes spell the first character of a scalar's text, and whether it is visible.
+    /// Returns the length in bytes of the first character or escape sequence in `raw`, and whether
+    /// it represents something other than white space.
     fn first_character(self, raw: &str) -> Option<(usize, bool)> {
         let first = raw.chars().next()?;
         if self == Self::SingleQuoted && raw.starts_with("''") {
@@ -192,12 +201,12 @@ impl Style {
             }
         };
         let code = u32::from_str_radix(raw.get(2..2 + digits)?, 16).ok()?;
-        // The two halves of a surrogate pair count once.
+        // A surrogate pair is one character, so only its first half is counted as visible.
         Some((2 + digits, char::from_u32(code).map_or(code < 0xdc00, |c| !c.is_whitespace())))
     }
 }
 
-/// The spans of a text that is known to be a stream of JSON values.
+/// Returns the spans of a text that is already known to be a valid stream of JSON values.
 pub fn of_json(text: &str) -> Vec<Span> {
     let bytes = text.as_bytes();
     let mut open = vec![Span::default()];
@@ -244,7 +253,8 @@ pub fn of_json(text: &str) -> Vec<Span> {
         let is_under = |span: &Span, name| span.key.as_ref().is_some_and(|key| key.name == name);
         let field_set = is_under(&finished, FIELD_SET)
             && open.iter().any(|span| is_under(span, MANAGED_FIELDS));
-        // A field set is not read, so no limit bounds its depth: take it apart without recursion.
+        // The JSON parser skips `fieldsV1`, so the nesting limit does not apply to it. Drop its
+        // spans in a loop, because a recursive drop could overflow the stack.
         let mut rest = if field_set { std::mem::take(&mut finished.children) } else { Vec::new() };
         while let Some(mut span) = rest.pop() {
             rest.append(&mut span.children);

@@ -1,51 +1,56 @@
-//! Cutting a stream into documents without parsing it, so that a broken one spoils no other and
-//! only one is in memory at a time.
+//! Splits a stream into documents without parsing it. This way a malformed document does not affect
+//! the others, and only one document is in memory at a time.
 
 use std::io::{self, BufRead};
 
 const BOM: &[u8] = b"\xef\xbb\xbf";
 
-/// Whole lines that hold, as a rule, one document. A stream's chunks add up to the stream.
+/// A run of whole lines that usually contains one document. Concatenating all the chunks of a
+/// stream gives back the stream.
 #[derive(Debug)]
 pub struct Chunk {
     pub bytes: Vec<u8>,
-    /// The byte of the stream at which it starts.
+    /// The byte offset of the chunk in the stream.
     pub offset: usize,
-    /// The line of the stream at which it starts, from 1.
+    /// The line number of the chunk's first line in the stream, counted from 1.
     pub line: usize,
 }
 
 impl Chunk {
-    /// The length of the byte order mark that opens it, as one can when files are concatenated.
+    /// Returns the length of the byte order mark at the start of the chunk, or 0. A mark can appear
+    /// in mid-stream when files have been concatenated.
     pub fn bom(&self) -> usize {
         if self.bytes.starts_with(BOM) { BOM.len() } else { 0 }
     }
 }
 
-/// What the lines of the current chunk have been so far, blank ones and comments aside.
+/// The kind of content seen so far in the current chunk, ignoring blank lines and comments.
 #[derive(Clone, Copy, PartialEq)]
 enum Seen {
     Nothing,
     Directives,
     Yaml,
-    /// Lines that began with a brace. `closed` if the last one ended with one.
+    /// Content that began with `{`, so probably JSON. `closed` is true if the latest line ended
+    /// with `}`.
     Braces {
         closed: bool,
     },
 }
 
-/// Whether a line looks like one of an API server's audit log.
+/// Returns whether a line looks like an event from an API server's audit log.
 pub fn is_audit_event(line: &[u8]) -> bool {
     line.starts_with(b"{") && memchr::memmem::find(line, b"\"audit.k8s.io/v").is_some()
 }
 
-/// Cuts before `---`, and between JSON values that each start a line.
+/// An iterator that splits a stream before each `---`, and between JSON values that each start on a
+/// new line.
 pub struct Splitter<R> {
     input: R,
     next: Chunk,
     line: usize,
     seen: Seen,
-    /// Whether the last chunk was a line of JSON, so that even a truncated line is a document.
+    /// Whether the stream has one JSON value on each line. If so, every line that starts with `{`
+    /// begins a new document, even if the previous line was truncated.
     json_lines: bool,
 }
 
@@ -55,8 +60,9 @@ impl<R: BufRead> Splitter<R> {
         Self { input, next, line: 0, seen: Seen::Nothing, json_lines: false }
     }
 
-    /// Notes a line, and says whether a new document starts with it.
-    fn starts_document(&mut self, start: usize) -> bool {
+    /// Updates the state with the line at offset `start`, and returns whether that line begins a
+    /// new document.
+    fn record_line(&mut self, start: usize) -> bool {
         let line = &self.next.bytes[start..];
         let line = line.strip_prefix(BOM).unwrap_or(line);
         let content = line.trim_ascii();
@@ -69,7 +75,8 @@ impl<R: BufRead> Splitter<R> {
             seen if content.is_empty() || content.starts_with(b"#") => (false, seen),
             seen if directive => (seen != Seen::Directives, Seen::Directives),
             seen if separator => (seen != Seen::Directives, Seen::Nothing),
-            // The first line of a log may be only the end of one.
+            // An audit log may begin with a truncated line, so an event on line 2 always starts a
+            // new document.
             _ if self.line == 2 && is_audit_event(line) => (true, braces),
             Seen::Braces { closed } if line.starts_with(b"{") && (closed || self.json_lines) => {
                 self.json_lines |= self.line == self.next.line + 1;
@@ -103,7 +110,8 @@ impl<R: BufRead> Iterator for Splitter<R> {
     fn next(&mut self) -> Option<io::Result<Chunk>> {
         loop {
             let start = self.next.bytes.len();
-            // Each growth leaves a copy behind for a while, and room that is never written costs nothing.
+            // Grow a large buffer in big steps. Each reallocation briefly keeps two copies in
+            // memory, whereas reserved space that is never written uses no physical memory.
             if start > 1 << 20 && self.next.bytes.capacity() - start < 1 << 16 {
                 let _ = self.next.bytes.try_reserve_exact((15 * start).min(512 << 20));
             }
@@ -112,7 +120,7 @@ impl<R: BufRead> Iterator for Splitter<R> {
                 Ok(0) => return (start > 0).then(|| Ok(self.cut(start))),
                 Ok(_) => self.line += 1,
             }
-            if self.starts_document(start) && start > 0 {
+            if self.record_line(start) && start > 0 {
                 return Some(Ok(self.cut(start)));
             }
         }

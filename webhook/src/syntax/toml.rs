@@ -1,4 +1,4 @@
-//! TOML, as Bottlerocket and containerd are configured in.
+//! Parses TOML, the configuration format of Bottlerocket and containerd.
 
 use toml_edit::{Document, Item, TableLike, Value};
 
@@ -7,8 +7,9 @@ use super::tree::{Tree, leaf, list, mapping};
 use super::{Json, SyntaxError};
 use crate::budget::Budget;
 
-/// The parser cannot be stopped part of the way, so it is paid in advance: it keeps a token for
-/// every few bytes, and several hundred bytes for each entry. It limits nesting by itself.
+/// Parses a TOML document. The parser cannot be interrupted, so its estimated cost is charged to
+/// the budget first: it stores a token for every few bytes, and several hundred bytes for each
+/// entry. The parser has a built-in nesting limit.
 pub fn read(text: &str, budget: &Budget) -> Result<Tree, SyntaxError> {
     let entries = text.bytes().filter(|byte| b"=,[{.".contains(byte)).count();
     budget.spend(text.len() / 2 + 8 * entries, text.len())?;
@@ -24,7 +25,9 @@ fn table(table: &dyn TableLike) -> Tree {
         let tree = match inner {
             Item::Value(inner) => value(inner),
             Item::Table(inner) => self::table(inner),
-            Item::ArrayOfTables(all) => list(all.iter().map(|one| self::table(one)).collect()),
+            Item::ArrayOfTables(tables) => {
+                list(tables.iter().map(|item| self::table(item)).collect())
+            }
             Item::None => leaf(Json::Null, None),
         };
         (Key { name: name.into(), range }, tree)

@@ -1,12 +1,13 @@
-//! Building a value together with its spans, for the readers of formats other than YAML and JSON.
+//! Helpers that build a value together with its spans, for the parsers of formats other than YAML
+//! and JSON.
 
 use super::span::Key;
 use super::{Json, Span, Style};
 
-/// A document, and where everything in it is.
+/// A parsed value and the byte positions of everything in it.
 pub type Tree = (Json<'static>, Span);
 
-/// A mapping of these entries. Its span covers the spans of the entries.
+/// Builds a mapping whose span covers the spans of its entries.
 pub fn mapping(entries: Vec<(Key, Tree)>) -> Tree {
     let start = entries.first().map_or(0, |(key, _)| key.range.start);
     let mut span = Span { start, end: start, style: Style::BlockMap, ..Span::default() };
@@ -19,7 +20,7 @@ pub fn mapping(entries: Vec<(Key, Tree)>) -> Tree {
     (Json::map(fields), span)
 }
 
-/// A list of these items. Its span covers the spans of the items.
+/// Builds a list whose span covers the spans of its items.
 pub fn list(items: Vec<Tree>) -> Tree {
     let (values, children): (Vec<_>, Vec<Span>) = items.into_iter().unzip();
     let start = children.first().map_or(0, |first| first.start);
@@ -28,7 +29,8 @@ pub fn list(items: Vec<Tree>) -> Tree {
     (Json::List(values), Span { start, end, style, children, ..Span::default() })
 }
 
-/// A value computed from the expression at `range`. The value need not appear there literally.
+/// Builds the tree for a value computed from the expression at `range`. The value need not appear
+/// there literally.
 pub fn leaf(value: Json<'static>, range: Option<std::ops::Range<usize>>) -> Tree {
     let std::ops::Range { start, end } = range.unwrap_or_default();
     (value, Span { start, end, style: Style::Computed, ..Span::default() })

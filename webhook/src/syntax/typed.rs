@@ -1,4 +1,5 @@
-//! Reading Foghorn's own YAML files into types, with errors that name the key and the line.
+//! Deserializes Foghorn's YAML files, such as `foghorn.yaml`, with errors that name the key and
+//! line.
 
 use std::fs::File;
 use std::path::Path;
@@ -10,7 +11,7 @@ use serde_path_to_error::Segment;
 use super::{Dialect, Json, Lines, pointer};
 use crate::text::suggestion;
 
-/// The text of one of Foghorn's files, kept so that later checks can point into it.
+/// The name and text of a file, kept so that later validation errors can give a line and column.
 #[derive(Clone, Debug, Default)]
 pub struct Origin {
     pub name: String,
@@ -25,7 +26,7 @@ impl Origin {
         Ok(Self { text: text.with_context(|| format!("cannot read {name}"))?, name })
     }
 
-    /// Its documents, each with its index; empty ones are left out.
+    /// Parses the file, and returns each non-empty document with its index.
     pub fn documents(&self, dialect: Dialect) -> Result<Vec<(usize, Json<'_>)>> {
         let documents = super::parse(&self.text, dialect)
             .map_err(|error| self.error(error.offset, &error.to_string()))?;
@@ -43,12 +44,12 @@ impl Origin {
         span.map_or(0, |span| span.key.as_ref().map_or(span.start, |key| key.range.start))
     }
 
-    /// The line of the value at a pointer into the first document.
+    /// Returns the line number of the value at a JSON pointer in the first document.
     pub fn line_of(&self, at: &str) -> usize {
         Lines::new(&self.text).position(&self.text, self.offset_of(0, at)).line
     }
 
-    /// An error about the value at a pointer.
+    /// Builds an error that gives the file, line, column and key of the value at a JSON pointer.
     pub fn error_at(&self, document: usize, at: &str, message: &str) -> Error {
         let offset = self.offset_of(document, at);
         let key = pointer::segments(at).collect::<Vec<_>>().join(".");
@@ -58,7 +59,7 @@ impl Origin {
         )
     }
 
-    /// One of its documents as a `T`.
+    /// Deserializes `value`, which is the file's document at index `document`, into a `T`.
     pub fn read<T: DeserializeOwned>(&self, document: usize, value: &Json) -> Result<T> {
         serde_path_to_error::deserialize(value.to_value()).map_err(|error| {
             let mut at = String::new();
@@ -74,7 +75,8 @@ impl Origin {
     }
 }
 
-/// Adds the nearest name to serde's "unknown field `x`, expected one of `a`, `b`".
+/// Adds a suggestion of the most similar valid name to serde's "unknown field `x`, expected one of
+/// `a`, `b`".
 pub fn with_suggestion(message: &str) -> String {
     let mut quoted = message.split('`').skip(1).step_by(2);
     match quoted.next() {

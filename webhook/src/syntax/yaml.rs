@@ -1,5 +1,5 @@
-//! YAML, read by a port of libyaml. kubectl's parser is another port of it, so the two accept the
-//! same slips of indentation that a strict YAML 1.2 parser refuses.
+//! The full YAML parser, built on a port of libyaml. kubectl also uses a port of libyaml, so both
+//! accept the same indentation mistakes that a strict YAML 1.2 parser would reject.
 
 use std::borrow::Cow;
 use std::cell::Cell;
@@ -17,19 +17,20 @@ use crate::budget::Budget;
 
 thread_local!(static RUNNING: Cell<bool> = const { Cell::new(false) });
 
-/// Whether this thread is inside the parser, whose panics are caught and reported as syntax errors.
+/// Returns whether this thread is inside the YAML parser, whose panics are caught and reported as
+/// syntax errors.
 pub fn parser_is_running() -> bool {
     RUNNING.get()
 }
 
-/// What lists and mappings keep of their entries.
+/// Whether to keep the values or the byte positions of the entries in lists and mappings.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Keep {
     Values,
     Spans,
 }
 
-/// Reads every document.
+/// Parses every document in a text.
 pub fn parse(
     text: &str,
     dialect: Dialect,
@@ -39,7 +40,7 @@ pub fn parse(
     let mut lenient = Lenient::new(text);
     loop {
         match attempt(&lenient, dialect, keep, budget) {
-            Err(error) => lenient.excuse(error)?,
+            Err(error) => lenient.work_around(error)?,
             documents => return documents,
         }
     }
@@ -54,7 +55,7 @@ fn attempt(
     budget.spend_values(1)?;
     let text = &*lenient.text;
     let mut parser = Parser::new();
-    // kubectl ends the last line too.
+    // Add a final newline if the text lacks one, as kubectl does.
     let ending: &[u8] = if text.ends_with('\n') { b"" } else { b"\n" };
     parser.set_input(text.as_bytes().chain(ending));
     let mut reader = Reader {
@@ -85,7 +86,8 @@ struct Reader<'t> {
     keep: Keep,
     anchors: HashMap<String, Anchor>,
     budget: &'t Budget,
-    /// The bytes of text and the values made so far, which tell what an anchor's copies will cost.
+    /// The running totals of text bytes and of values. They are used to measure an anchored value,
+    /// so that each alias can be charged for copying it.
     size: usize,
     values: usize,
     /// The greatest depth reached inside the value being read.
@@ -114,13 +116,14 @@ impl Reader<'_> {
 
     fn next(&mut self) -> Result<Event, SyntaxError> {
         let mut event = self.parser.parse().map_err(|error| {
-            // A key with no colon is noticed only on the next line, and an open quote at the very end.
+            // The parser notices a key without a colon only on the next line, and an unclosed quote
+            // only at the end of the text. Report both errors where the key or the quote began.
             let began_earlier =
                 error.context().is_some_and(|context| context.contains("simple key"))
                     || error.problem().contains("end of stream");
             let mark = if began_earlier { error.context_mark() } else { error.problem_mark() };
             let offset = mark.map_or(self.offset, |mark| mark.index as usize).min(self.text.len());
-            // The parser may have read a long way before it failed.
+            // Charge the budget for the text read before the failure, which may be long.
             let stopped = error.problem_mark().map_or(offset, |mark| mark.index as usize);
             let message = format!("{} {}", error.problem(), error.context().unwrap_or_default());
             let refusal = self.spend(0, stopped.saturating_sub(self.offset)).err();
@@ -170,7 +173,8 @@ impl Reader<'_> {
                     ScalarStyle::Literal | ScalarStyle::Folded => Style::BlockScalar,
                     _ => Style::Plain,
                 };
-                // YAML would take the negation in `where: ! (a > b)` for a tag, and drop it.
+                // YAML would parse the `!` in `where: ! (a > b)` as a tag and silently drop the
+                // negation, so report an error instead.
                 if self.dialect == Dialect::Config
                     && tag.as_ref().is_some_and(|tag| tag.starts_with('!'))
                     && self
@@ -245,7 +249,8 @@ impl Reader<'_> {
         Ok((self.anchors[name].value.clone(), self.anchors[name].span.clone()))
     }
 
-    /// The next event inside a list or mapping; none at its end.
+    /// Returns the next event inside a list or mapping, or `None` at the end of that list or
+    /// mapping.
     fn inside(&mut self, span: &mut Span) -> Result<Option<Event>, SyntaxError> {
         let event = self.next()?;
         if !matches!(event.data, EventData::SequenceEnd | EventData::MappingEnd) {
@@ -310,7 +315,8 @@ impl Reader<'_> {
         Ok(Json::map(fields))
     }
 
-    /// Applies `<<` where it stands, as kubectl does: it overrides the keys above it.
+    /// Applies the merge key `<<` at its position in the mapping, as kubectl does. The merged keys
+    /// therefore override any keys written above the `<<`.
     fn merge(
         &self,
         value: Json<'static>,

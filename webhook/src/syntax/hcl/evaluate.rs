@@ -1,4 +1,4 @@
-//! The values of expressions, as far as literals decide them.
+//! Evaluates HCL expressions as far as their values can be worked out from literals.
 
 use std::cell::Cell;
 use std::collections::HashMap;
@@ -16,28 +16,31 @@ use crate::syntax::span::Key;
 use crate::syntax::tree::{Tree, leaf, list, mapping};
 use crate::syntax::{self, Dialect, Json, MAX_DEPTH, Span, SyntaxError};
 
-/// What stands for a value that only Terraform can work out.
+/// The placeholder for a value that only Terraform can compute.
 pub const UNKNOWN: &str = "${...}";
 
-/// The values of a module's `var.NAME` and `local.NAME`, each with whether it rests on a variable.
+/// The values of a module's `var.NAME` and `local.NAME`. The flag beside each value is true if the
+/// value depends on an input variable, which a user could override.
 #[derive(Debug, Default)]
 pub struct Scope(pub(super) HashMap<String, (Json<'static>, bool)>);
 
 /// The placeholder for a local folder whose path only Terragrunt can compute.
 const LOCAL_FOLDER: &str = "./${...}";
 
-/// Gives the text of a file by its path from the module's folder, if it may be read.
+/// A callback that takes a path relative to the module's folder and returns that file's text, or
+/// `None` if the file may not be read.
 pub type Open<'o> = &'o dyn Fn(&str) -> Option<String>;
 
 pub struct Evaluator<'s> {
     scope: &'s Scope,
-    /// Without it, the content of every file is unknown.
+    /// Reads files for `file()` and `templatefile()`. If `None`, those calls evaluate to unknown.
     open: Option<Open<'s>>,
     budget: &'s Budget,
-    /// The first limit that was reached, and the offset of its expression.
-    refusal: Cell<Option<(usize, Limit)>>,
+    /// The first limit that was exceeded, with the byte offset of the expression that exceeded it.
+    exceeded_limit: Cell<Option<(usize, Limit)>>,
 }
 
+/// Returns whether this value, or any value nested in it, depends on an input variable.
 pub fn has_variable(span: &Span) -> bool {
     span.is_variable || span.children.iter().any(has_variable)
 }
@@ -46,6 +49,7 @@ fn is_known(value: &Json) -> bool {
     value.as_str() != Some(UNKNOWN)
 }
 
+/// Builds the tree for a computed value, recording whether the value depends on an input variable.
 fn derived(value: Json<'static>, range: Option<Range<usize>>, is_variable: bool) -> Tree {
     let (value, span) = leaf(value, range);
     (value, Span { is_variable, ..span })
@@ -53,25 +57,29 @@ fn derived(value: Json<'static>, range: Option<Range<usize>>, is_variable: bool)
 
 impl<'s> Evaluator<'s> {
     pub fn new(scope: &'s Scope, budget: &'s Budget) -> Self {
-        Self { scope, open: None, budget, refusal: Cell::new(None) }
+        Self { scope, open: None, budget, exceeded_limit: Cell::new(None) }
     }
 
+    /// Lets `file()` and `templatefile()` read files through `open`.
     pub fn opening(self, open: Open<'s>) -> Self {
         Self { open: Some(open), ..self }
     }
 
-    /// Fails if a value was left unknown because of a limit.
+    /// Returns an error if any value was left unknown because a limit was exceeded.
     pub fn finish(self) -> Result<(), SyntaxError> {
-        self.refusal.get().map_or(Ok(()), |(offset, limit)| Err(SyntaxError::past(offset, limit)))
+        self.exceeded_limit
+            .get()
+            .map_or(Ok(()), |(offset, limit)| Err(SyntaxError::past(offset, limit)))
     }
 
+    /// Evaluates an expression. Parts that cannot be computed become [`UNKNOWN`].
     pub fn tree(&self, expression: &Expression) -> Tree {
         let range = expression.span();
-        self.known(expression, range.clone())
+        self.try_evaluate(expression, range.clone())
             .unwrap_or_else(|| leaf(UNKNOWN.to_owned().into(), range))
     }
 
-    fn known(&self, expression: &Expression, range: Option<Range<usize>>) -> Option<Tree> {
+    fn try_evaluate(&self, expression: &Expression, range: Option<Range<usize>>) -> Option<Tree> {
         let scalar = |value| Some(leaf(value, range.clone()));
         match expression {
             Expression::Null(_) => scalar(Json::Null),
@@ -98,11 +106,14 @@ impl<'s> Evaluator<'s> {
             Expression::HeredocTemplate(heredoc) => Some(self.text(heredoc.template.iter(), range)),
             Expression::Parenthesis(inner) => Some(self.tree(inner.inner())),
             Expression::Conditional(choice) => {
-                let (condition, doubt) = self.tree(&choice.cond_expr);
+                let (condition, condition_span) = self.tree(&choice.cond_expr);
                 let Json::Bool(condition) = condition else { return None };
                 let (value, span) =
                     self.tree(if condition { &choice.true_expr } else { &choice.false_expr });
-                Some((value, Span { is_variable: span.is_variable || doubt.is_variable, ..span }))
+                Some((
+                    value,
+                    Span { is_variable: span.is_variable || condition_span.is_variable, ..span },
+                ))
             }
             Expression::Traversal(path) => self.reference(path, range),
             Expression::Variable(name) => {
@@ -125,7 +136,8 @@ impl<'s> Evaluator<'s> {
             let (value, span) = match part {
                 Element::Literal(literal) => leaf(literal.value().clone().into(), None),
                 Element::Interpolation(inner) => self.tree(&inner.expr),
-                // Its body is there once, or may be.
+                // An `%{ if }` or `%{ for }` body may appear any number of times. Include it once,
+                // and mark the result as depending on a variable.
                 Element::Directive(directive) => {
                     let body = match &**directive {
                         Directive::If(block) => &block.if_expr.template,
@@ -140,21 +152,24 @@ impl<'s> Evaluator<'s> {
         derived(text.into(), range, is_variable)
     }
 
-    /// The outcome of spending from the budget. A refusal is remembered with its place.
-    fn paid<T>(&self, outcome: Result<T, Limit>, range: &Option<Range<usize>>) -> Option<T> {
+    /// Converts the result of a budget charge to an `Option`. The first exceeded limit is saved,
+    /// with the position of its expression, for `finish` to report.
+    fn check_limit<T>(&self, outcome: Result<T, Limit>, range: &Option<Range<usize>>) -> Option<T> {
         let offset = range.as_ref().map_or(0, |range| range.start);
-        let refusal = outcome.as_ref().err().map(|limit| (offset, *limit));
-        self.refusal.set(self.refusal.get().or(refusal));
+        let exceeded_limit = outcome.as_ref().err().map(|limit| (offset, *limit));
+        self.exceeded_limit.set(self.exceeded_limit.get().or(exceeded_limit));
         outcome.ok()
     }
 
-    /// Pays for a value that is not written where it is used.
+    /// Charges the budget for copying a value, as when a reference is expanded, and checks the
+    /// value's nesting depth.
     fn pay_for_copy(&self, value: &Json, range: &Option<Range<usize>>) -> Option<()> {
-        let depth = self.paid(value.pay_for_copy(self.budget), range)?;
-        self.paid(if depth > MAX_DEPTH { Err(TOO_DEEP) } else { Ok(()) }, range)
+        let depth = self.check_limit(value.pay_for_copy(self.budget), range)?;
+        self.check_limit(if depth > MAX_DEPTH { Err(TOO_DEEP) } else { Ok(()) }, range)
     }
 
-    /// `var.NAME`, `local.NAME` or a variable of a template file, and keys and indexes after it.
+    /// Evaluates a reference to `var.NAME`, `local.NAME` or a template file's variable, including
+    /// any keys and indexes that follow the name.
     fn reference(&self, path: &Traversal, range: Option<Range<usize>>) -> Option<Tree> {
         let mut steps = path.operators.iter().map(|operator| match operator.value() {
             TraversalOperator::GetAttr(name) => Some(name.as_str().to_owned()),
@@ -173,7 +188,7 @@ impl<'s> Evaluator<'s> {
         let (whole, is_variable) = self.scope.0.get(&name)?;
         let mut value = whole;
         for step in steps {
-            self.paid(self.budget.spend_bytes(value.fields().len()), &range)?;
+            self.check_limit(self.budget.spend_bytes(value.fields().len()), &range)?;
             let mut at = String::new();
             syntax::pointer::push(&mut at, &step?);
             value = Some(value.at(&at)).filter(|inner| !inner.is_null())?;
@@ -182,16 +197,17 @@ impl<'s> Evaluator<'s> {
         Some(derived(value.clone(), range, *is_variable))
     }
 
-    /// The text of a template file. None unless it has only interpolations whose values are known.
-    fn filled_in(&self, template: &str, variables: &Json<'static>) -> Option<String> {
+    /// Renders the template of a `templatefile()` call. Returns `None` if the template uses
+    /// anything other than plain `${...}` interpolations with known values.
+    fn render_template(&self, template: &str, variables: &Json<'static>) -> Option<String> {
         if ["%{", "${~", "~}"].iter().any(|mark| template.contains(mark)) {
             return None;
         }
-        self.paid(self.budget.spend_values(parsing_cost(template)), &None)?;
+        self.check_limit(self.budget.spend_values(parsing_cost(template)), &None)?;
         let template = hcl_edit::parser::parse_template(template).ok()?;
         let names = variables.fields().iter();
         let scope =
-            Scope(names.map(|(name, it)| (name.to_string(), (it.clone(), false))).collect());
+            Scope(names.map(|(name, value)| (name.to_string(), (value.clone(), false))).collect());
         let evaluator = Evaluator::new(&scope, self.budget);
         let (text, _) = evaluator.text(template.iter(), None);
         text.as_str().filter(|text| !text.contains(UNKNOWN)).map(Into::into)
@@ -200,7 +216,9 @@ impl<'s> Evaluator<'s> {
     fn call(&self, call: &FuncCall, range: Option<Range<usize>>) -> Option<Tree> {
         let mut arguments = call.args.iter().map(|argument| self.tree(argument));
         match call.name.name.as_str() {
-            // What base64 would hide is read as it stands.
+            // These functions are treated as returning their first argument unchanged. That
+            // includes the base64 functions, because encoding would hide the content from the
+            // rules.
             "tostring" | "tolist" | "toset" | "tomap" | "chomp" | "trimspace" | "sensitive"
             | "nonsensitive" | "compact" | "base64encode" | "base64gzip" => arguments.next(),
             "try" | "coalesce" => {
@@ -213,20 +231,20 @@ impl<'s> Evaluator<'s> {
                 let (value, span) = arguments.next().filter(|(value, _)| is_known(value))?;
                 self.pay_for_copy(&value, &range)?;
                 let text = serde_json::to_string(&value).ok()?;
-                self.paid(self.budget.spend_bytes(text.len()), &range)?;
+                self.check_limit(self.budget.spend_bytes(text.len()), &range)?;
                 Some(derived(text.into(), range, has_variable(&span)))
             }
             "jsondecode" | "yamldecode" => {
                 let (text, span) = arguments.next().filter(|(value, _)| is_known(value))?;
                 let documents = parse_within(text.as_str()?, Dialect::Kubectl, self.budget);
                 let limit = documents.as_ref().err().and_then(SyntaxError::limit);
-                self.paid(limit.map_or(Ok(()), Err), &range)?;
+                self.check_limit(limit.map_or(Ok(()), Err), &range)?;
                 let value = documents.ok()?.pop()?;
                 Some(derived(value.into_owned(), range, span.is_variable))
             }
             "merge" => {
                 let entries: Vec<_> = arguments.flat_map(entries_of).collect();
-                self.paid(self.budget.spend_values(2 * entries.len()), &range)?;
+                self.check_limit(self.budget.spend_values(2 * entries.len()), &range)?;
                 Some(mapping(entries))
             }
             "concat" => {
@@ -237,15 +255,15 @@ impl<'s> Evaluator<'s> {
                     items.into_iter().zip(spans).collect()
                 });
                 let items: Vec<_> = items.collect();
-                self.paid(self.budget.spend_values(2 * items.len()), &range)?;
+                self.check_limit(self.budget.spend_values(2 * items.len()), &range)?;
                 Some(list(items))
             }
             name @ ("file" | "templatefile") => {
                 let (open, (path, _)) = (self.open?, arguments.next()?);
                 let mut text = open(path.as_str()?)?;
-                self.paid(self.budget.spend_bytes(text.len()), &range)?;
+                self.check_limit(self.budget.spend_bytes(text.len()), &range)?;
                 if name == "templatefile" {
-                    text = self.filled_in(&text, &arguments.next()?.0)?;
+                    text = self.render_template(&text, &arguments.next()?.0)?;
                 }
                 Some(leaf(text.into(), range))
             }
@@ -263,9 +281,9 @@ impl<'s> Evaluator<'s> {
                 let ((separator, _), (items, span)) = (arguments.next()?, arguments.next()?);
                 let words: Option<Vec<_>> = items.items().iter().map(Json::scalar).collect();
                 let (words, separator) =
-                    (words.filter(|all| !all.is_empty())?, separator.as_str()?);
+                    (words.filter(|words| !words.is_empty())?, separator.as_str()?);
                 let length = words.iter().map(|word| word.len() + separator.len()).sum();
-                self.paid(self.budget.spend_bytes(length), &range)?;
+                self.check_limit(self.budget.spend_bytes(length), &range)?;
                 let text = words.join(separator);
                 Some(derived(text.into(), range, has_variable(&span)))
             }
@@ -274,7 +292,8 @@ impl<'s> Evaluator<'s> {
     }
 }
 
-/// The entries of a mapping, each with its own span if it is written out.
+/// Splits a mapping into its entries. An entry that is written out in the source keeps its span,
+/// and any other entry gets the span of the whole mapping.
 fn entries_of((value, mut span): Tree) -> Vec<(Key, Tree)> {
     let Json::Map(fields) = value else { return Vec::new() };
     let named = |child: Span| Some((child.key.as_ref()?.name.clone(), child));
@@ -287,7 +306,8 @@ fn entries_of((value, mut span): Tree) -> Vec<(Key, Tree)> {
     entries.collect()
 }
 
-/// The place of a part of a value that a reference brought.
+/// Returns the span for an element of a value that came from a reference. The element is not
+/// written here, so its span covers the whole reference.
 fn part_of(whole: &Span) -> Span {
     derived(Json::Null, Some(whole.start..whole.end), whole.is_variable).1
 }

@@ -1,4 +1,4 @@
-//! Terraform's language. Nested blocks are lists, as they are in a plan.
+//! Parses Terraform's language (HCL). Nested blocks become lists, as they do in a Terraform plan.
 
 mod evaluate;
 mod parse;
@@ -18,7 +18,9 @@ pub use evaluate::{Open, Scope, UNKNOWN};
 pub use parse::in_pieces;
 use parse::parse;
 
-/// A document for each block, under its type and labels, and one for the attributes outside blocks.
+/// Parses a file into one document for each top-level block, plus one for any attributes outside
+/// blocks. A block's body is nested under its type and labels, so `resource "a" "b" {}` becomes
+/// `{"resource": {"a": {"b": {}}}}`.
 pub fn read(text: &str, scope: &Scope, budget: &Budget) -> Result<Vec<Tree>, SyntaxError> {
     let (file, evaluator) = (parse(text, budget)?, Evaluator::new(scope, budget));
     let document = |block: &Block| {
@@ -36,8 +38,8 @@ pub fn read(text: &str, scope: &Scope, budget: &Budget) -> Result<Vec<Tree>, Syn
     evaluator.finish().map(|()| documents)
 }
 
-/// The value of an expression in which `file` and `templatefile` can read files. None if it is
-/// malformed or does not fit in the budget.
+/// Evaluates one expression, letting `file()` and `templatefile()` read files through `open`.
+/// Returns `None` if the expression is malformed or exceeds the budget.
 pub fn with_files(
     expression: &str,
     scope: &Scope,
@@ -59,7 +61,8 @@ fn body(body: &Body, with_blocks: bool, evaluator: &Evaluator) -> Tree {
                 let range = attribute.key.span().unwrap_or_default();
                 let key = Key { name: attribute.key.as_str().into(), range };
                 let (value, mut span) = evaluator.tree(&attribute.value);
-                // A list's span would cover only its items, which `with_files` could not parse.
+                // By default a list's span covers only its items. Widen it to the whole expression,
+                // because the text of the span may be parsed again by `with_files`.
                 if let Some(whole) = attribute.value.span().filter(|_| span.style.is_list()) {
                     (span.start, span.end) = (whole.start, whole.end);
                 }
@@ -83,7 +86,8 @@ fn body(body: &Body, with_blocks: bool, evaluator: &Evaluator) -> Tree {
     mapping(entries)
 }
 
-/// A block's name and content. A `dynamic` one stands for one of its own, which may not be made.
+/// Returns the name and content of a nested block. A `dynamic "x"` block is treated as one `x`
+/// block, and is marked as depending on a variable because Terraform may generate no block.
 fn nested<'b>(block: &'b Block, evaluator: &Evaluator) -> (&'b str, Tree) {
     match (block.ident.as_str(), block.labels.first(), block.body.get_blocks("content").next()) {
         ("dynamic", Some(name), Some(content)) => {

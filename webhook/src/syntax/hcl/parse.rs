@@ -7,11 +7,14 @@ use hcl_edit::structure::Body;
 use crate::budget::Budget;
 use crate::syntax::SyntaxError;
 
-/// A long file is parsed in pieces of about this many bytes, as its syntax tree is far larger.
+/// The approximate size in bytes of the pieces in which a long file is parsed. Parsing in pieces
+/// saves memory, because the syntax tree is far larger than the text.
 const PIECE: usize = 32 << 10;
 
-/// Gives `read` consecutive pieces of a file, each of whole top-level blocks. On an error, returns
-/// the offset of the piece that could not be read, and an error whose offset is within that piece.
+/// Calls `read` on consecutive byte ranges of a file, each made of whole top-level blocks.
+///
+/// On failure, returns the start of the piece that could not be read, and an error whose offset is
+/// relative to that piece.
 pub fn in_pieces(
     text: &str,
     mut read: impl FnMut(Range<usize>) -> Result<(), SyntaxError>,
@@ -28,21 +31,23 @@ pub fn in_pieces(
                 return Err((start, malformed.unwrap_or(error)));
             }
             Err(error) if end == text.len() => return Err((start, error)),
-            // The brace may have been inside a heredoc, a comment or an unindented block.
+            // The closing brace chosen as the cut may have been inside a heredoc, a comment or an
+            // unindented block, so retry with a piece twice as long.
             Err(error) => (length, malformed) = (2 * (end - start), Some(error)),
         }
     }
 }
 
-/// The parser cannot be stopped part of the way, so it is paid in advance. It limits nesting and
-/// operators by itself.
+/// Parses HCL. The parser cannot be interrupted, so its estimated cost is charged to the budget
+/// first. The parser has built-in limits on nesting and operators.
 pub fn parse(text: &str, budget: &Budget) -> Result<Body, SyntaxError> {
     budget.spend(parsing_cost(text), text.len())?;
     hcl_edit::parser::parse_body(text)
         .map_err(|error| SyntaxError::malformed(error.location().offset(), error.message()))
 }
 
-/// The size of a text's syntax tree, in values. Nearly every node has punctuation of its own.
+/// Estimates the size of a text's syntax tree, measured in budget values. It counts punctuation,
+/// because nearly every node is written with some.
 pub fn parsing_cost(text: &str) -> usize {
     let is_mark = |byte: &u8| byte.is_ascii_punctuation() && !b"\"_]})".contains(byte);
     4 * text.bytes().filter(is_mark).count()

@@ -12,7 +12,8 @@ use crate::budget::Budget;
 use crate::syntax::documents::parse_within;
 use crate::syntax::{Dialect, Json};
 
-/// How long a chain of locals that refer to each other is followed.
+/// The maximum number of passes over the locals. Each pass resolves one more step in a chain of
+/// locals that refer to each other.
 const PASSES: usize = 8;
 
 /// The expression of each `var.NAME` and `local.NAME`.
@@ -27,9 +28,9 @@ enum Content {
 }
 
 impl Scope {
-    /// From the texts of a module's files, and of the files of variables that Terraform loads by
-    /// itself. A later definition replaces an earlier one. Names that do not fit in the module's
-    /// budget stay unknown.
+    /// Builds the scope from the texts of a module's files, and of the variable files that
+    /// Terraform loads automatically, such as `terraform.tfvars`. A later definition replaces an
+    /// earlier definition. Names that do not fit in the module's budget stay unknown.
     pub fn of(files: &[&str], variable_files: &[&str]) -> Self {
         let size = files.iter().chain(variable_files).map(|text| text.len()).sum();
         let (budget, mut definitions) = (Budget::for_size(size), Definitions::new());
@@ -64,14 +65,16 @@ impl Scope {
         scope
     }
 
-    /// The same scope with nothing but the locals of these names.
+    /// Removes everything from the scope except the locals with the given names.
     pub fn with_only_locals(mut self, names: &HashSet<&str>) -> Self {
-        self.0.retain(|name, _| name.strip_prefix("local.").is_some_and(|it| names.contains(it)));
+        self.0.retain(|name, _| {
+            name.strip_prefix("local.").is_some_and(|local| names.contains(local))
+        });
         self
     }
 }
 
-/// Adds the definitions in a file in the native syntax, as far as they fit in the budget.
+/// Adds the definitions from a file in native HCL syntax, stopping if the budget runs out.
 fn add_native(text: &str, content: Content, budget: &Budget, definitions: &mut Definitions) {
     let _ = in_pieces(text, |range| {
         let piece = &text[range];
@@ -94,7 +97,8 @@ fn defined_by(structure: &Structure, content: Content) -> Vec<(String, &Expressi
         }
         (Structure::Block(block), Content::Code) if block.has_ident("variable") => {
             let default = block.labels.first().zip(block.body.get_attribute("default"));
-            let named = default.map(|(name, it)| (format!("var.{}", name.as_str()), &it.value));
+            let named = default
+                .map(|(name, attribute)| (format!("var.{}", name.as_str()), &attribute.value));
             Vec::from_iter(named)
         }
         (Structure::Block(block), Content::Code) if block.has_ident("locals") => {
@@ -129,7 +133,8 @@ fn add_json(text: &str, content: Content, budget: &Budget, definitions: &mut Def
     }
 }
 
-/// In the JSON syntax, a block is either an object or an array of objects.
+/// Iterates over the blocks in a value. In Terraform's JSON syntax, blocks are written either as
+/// one object or as an array of objects.
 fn blocks<'j>(json: &'j Json<'j>) -> impl Iterator<Item = &'j Json<'j>> {
     std::iter::once(json).chain(json.items())
 }

@@ -1,10 +1,11 @@
-//! Telling a template from YAML that is broken.
+//! Distinguishes a template from malformed YAML.
 
-/// What opens and closes the actions of template languages.
+/// The opening and closing delimiters of actions in Go, Jinja, ERB and Terraform templates.
 const ACTIONS: [(&str, &str); 4] = [("{{", "}}"), ("{%", "%}"), ("<%", "%>"), ("%{", "}")];
 
-/// Whether a text starts with `%s`, `%(name)s`, `%NAME%`, `@NAME@` or `${NAME}`, or with all but the
-/// `$` of that. YAML has no value that starts so, or none within brackets.
+/// Returns whether a text starts with a placeholder: `%s`, `%(name)s`, `%NAME%`, `@NAME@`,
+/// `${NAME}`, or the `{NAME}` part of the last form. No valid YAML value starts like this, except
+/// that `${NAME}` is valid outside brackets.
 pub(super) fn starts_placeholder(text: &str) -> bool {
     let is_name = |c: char| c.is_ascii_alphanumeric() || c == '_';
     let Some(rest) = text.strip_prefix(['%', '@', '{']) else { return text.starts_with("${") };
@@ -22,8 +23,9 @@ pub(super) fn starts_placeholder(text: &str) -> bool {
     }
 }
 
-/// Whether it is template syntax that stopped the parser at `offset`. A manifest may well hold
-/// `{{` elsewhere, in an alert's text for one.
+/// Returns whether the YAML error at `offset` was caused by template syntax. Finding `{{` somewhere
+/// in the text is not enough, because a plain manifest can contain it, for example in an alert's
+/// text.
 pub fn is_template(text: &str, offset: usize) -> bool {
     let offset = text.floor_char_boundary(offset);
     let end = text[offset..].find('\n').map_or(text.len(), |length| offset + length);
@@ -35,7 +37,8 @@ pub fn is_template(text: &str, offset: usize) -> bool {
         || starts_placeholder(&text[offset..])
 }
 
-/// Whether a line has an action that is not wholly inside a quoted string, where YAML would not mind it.
+/// Returns whether a line has a template action that would break YAML parsing. An action that is
+/// entirely inside a quoted string is harmless.
 fn has_disruptive_action(line: &str) -> bool {
     let (mut quote, mut closer, mut previous) = (None, None, ' ');
     let mut characters = line.char_indices();
@@ -45,7 +48,8 @@ fn has_disruptive_action(line: &str) -> bool {
             (None, _) if opened.is_some() => return true,
             (None, '"' | '\'') if !previous.is_alphanumeric() => quote = Some(character),
             (Some('"'), '\\') => {
-                // An action's own escapes, as in a regular expression, are seldom YAML's.
+                // A backslash escape inside an action, as in a regular expression, is rarely a
+                // valid YAML escape.
                 if characters
                     .next()
                     .is_some_and(|(_, escaped)| closer.is_some() && !"\"\\n".contains(escaped))
@@ -53,8 +57,8 @@ fn has_disruptive_action(line: &str) -> bool {
                     return true;
                 }
             }
-            (Some(own), _) if own == character && closer.is_some() => return true,
-            (Some(own), _) if own == character => quote = None,
+            (Some(opening), _) if opening == character && closer.is_some() => return true,
+            (Some(opening), _) if opening == character => quote = None,
             _ => {
                 closer = opened
                     .map(|(_, end)| *end)
@@ -66,8 +70,8 @@ fn has_disruptive_action(line: &str) -> bool {
     closer.is_some()
 }
 
-/// Whether a condition tests the Kubernetes release or the APIs that it serves. An application's own
-/// version is no such test, and nor is a word such as "conversion".
+/// Returns whether a template condition tests the Kubernetes version or the available APIs. A test
+/// of an application's version does not count, and neither does a word such as "conversion".
 pub(super) fn tests_release(condition: &str) -> bool {
     let mut words = Vec::new();
     for name in condition.split(|c: char| !c.is_ascii_alphanumeric()) {
@@ -91,7 +95,7 @@ pub(super) fn tests_release(condition: &str) -> bool {
 #[cfg(test)]
 mod tests {
     #[test]
-    fn only_a_test_of_the_kubernetes_release_hides_a_branch() {
+    fn recognizes_only_conditions_on_the_kubernetes_version() {
         for (condition, expected) in [
             (r#"{{ if .Capabilities.APIVersions.Has "batch/v1" }}"#, true),
             (r#"{{ if semverCompare "<1.21-0" $v }}"#, true),

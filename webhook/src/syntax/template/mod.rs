@@ -1,6 +1,7 @@
-//! The literal parts of a Go, Jinja, ERB or Terraform template of YAML.
+//! Reads the literal parts of a YAML template written for Go, Jinja, ERB or Terraform.
 //!
-//! Each action is overwritten with as many bytes, so every value stays at its place in the file.
+//! Each action, such as `{{ .name }}`, is overwritten with the same number of bytes, so every value
+//! keeps its position in the file.
 
 mod detect;
 
@@ -12,10 +13,12 @@ use super::{Dialect, SyntaxError};
 use crate::budget::Budget;
 pub use detect::is_template;
 
-/// A template is read once for each branch of its longest `if`, up to this many.
+/// The maximum number of times that a template is parsed. It is parsed once for each branch of the
+/// `if` that has the most branches.
 const MOST_BRANCHES: usize = 4;
 
-/// How many lines that still are not YAML may be left out.
+/// The maximum number of lines that may be dropped because they are still not valid YAML after the
+/// actions have been masked.
 const MOST_LOST_LINES: usize = 40;
 
 const MARKS: [(&str, &str); 6] =
@@ -26,7 +29,7 @@ enum Role {
     Opens,
     Branches,
     Closes,
-    /// It writes nothing, or whole lines.
+    /// The action outputs nothing or outputs whole lines, like a comment or `toYaml`.
     Silent,
     Value,
 }
@@ -36,7 +39,8 @@ struct Action {
     role: Role,
 }
 
-/// The length of the action that starts with `opener`. Its strings may hold its closing mark.
+/// Returns the length of the action at the start of `text`. A closing delimiter inside a string or
+/// comment of the action does not end the action.
 fn length(text: &str, opener: &str, closer: &str) -> Option<usize> {
     let mut at = opener.len();
     if text[at..].trim_start_matches(['-', ' ']).starts_with("/*") {
@@ -44,7 +48,7 @@ fn length(text: &str, opener: &str, closer: &str) -> Option<usize> {
     }
     let mut end = at + text[at..].find(closer)?;
     while let Some(quote) = text[at..end].find(['"', '`']).filter(|_| opener == "{{") {
-        // Only a string in backquotes can go on to the next line.
+        // Only a string in backquotes can span several lines.
         let (mark, rest) = (char::from(text.as_bytes()[at + quote]), &text[at + quote + 1..]);
         let stop = rest.find(|c| c == mark || (c == '\n' && mark == '"'));
         let Some(length) = stop.filter(|&stop| rest[stop..].starts_with(mark)) else { break };
@@ -87,14 +91,16 @@ fn actions(text: &str) -> Vec<Action> {
                 let role = role(opener, &text[start + opener.len()..at]);
                 actions.push(Action { range: start..at, role });
             }
-            // Nor will a later one be closed.
+            // There is no closing delimiter in the rest of the text, so stop looking for actions of
+            // this kind.
             None => marks.retain(|mark| mark.0 != opener),
         }
     }
     actions
 }
 
-/// For each `if` or loop, the actions that open, divide and close it.
+/// Returns, for each `if` or loop, the byte ranges of its opening action, any `else` actions and
+/// its closing action.
 fn blocks(actions: &[Action]) -> Vec<Vec<Range<usize>>> {
     let (mut open, mut blocks) = (Vec::<Vec<_>>::new(), Vec::new());
     for Action { range, role } in actions {
@@ -112,17 +118,18 @@ fn blocks(actions: &[Action]) -> Vec<Vec<Range<usize>>> {
     blocks
 }
 
-/// How many readings it takes to see each branch.
+/// Returns how many times the template must be parsed to cover every branch, up to `MOST_BRANCHES`.
 pub fn branches(text: &str) -> usize {
     blocks(&actions(text)).iter().map(|block| block.len() - 1).max().unwrap_or(1).min(MOST_BRANCHES)
 }
 
-/// Whether it has an `if` or a loop, which may reach over several documents.
+/// Returns whether the text has an `if` or a loop. Such a block may span several YAML documents.
 pub fn has_blocks(text: &str) -> bool {
     actions(text).iter().any(|action| matches!(action.role, Role::Opens | Role::Closes))
 }
 
-/// A value that was read from a template, with `{{...}}` for each part that an action writes.
+/// Formats a value from a template for display, replacing each masked action (`$___`) with
+/// `{{...}}`.
 pub fn shown(value: &str) -> String {
     let parts = value.split("$_").enumerate();
     let parts =
@@ -130,7 +137,8 @@ pub fn shown(value: &str) -> String {
     parts.collect::<Vec<_>>().join("{{...}}")
 }
 
-/// Whether a value still has a part that a template or a variable is to fill in.
+/// Returns whether a value still contains a template action or a variable that has not been filled
+/// in.
 pub fn is_unfilled(value: &str) -> bool {
     ["{{", "${", "%{", "$_"].iter().any(|mark| value.contains(mark))
 }
@@ -139,8 +147,8 @@ fn blank(bytes: &mut [u8]) {
     bytes.iter_mut().filter(|byte| !b"\r\n".contains(byte)).for_each(|byte| *byte = b' ');
 }
 
-/// The text with `$___` for each value that an action writes, and blanks for all else that is not
-/// literal in this branch.
+/// Returns the text with each action that outputs a value replaced by `$___`. All other actions,
+/// and the branches that are not selected, are replaced by spaces.
 fn masked(text: &str, branch: usize) -> Vec<u8> {
     let (actions, mut bytes) = (actions(text), text.as_bytes().to_vec());
     actions.iter().for_each(|action| blank(&mut bytes[action.range.clone()]));
@@ -153,7 +161,7 @@ fn masked(text: &str, branch: usize) -> Vec<u8> {
             has_words(&mut bytes[..range.start].iter().rev())
                 || has_words(&mut bytes[range.end..].iter())
         }
-        // What is glued to a word makes that word unknown.
+        // An `if` or `end` that touches a word may change that word, so the word becomes unknown.
         Role::Opens => !is_space(bytes[..range.start].last()),
         Role::Closes => !is_space(bytes.get(range.end)),
         Role::Branches | Role::Silent => false,
@@ -164,7 +172,8 @@ fn masked(text: &str, branch: usize) -> Vec<u8> {
     }
     let mut unread = Vec::new();
     for block in blocks(&actions) {
-        // What is chosen by release is, as a rule, right for the release that gets it.
+        // Skip every branch of a condition on the Kubernetes version, because each branch is
+        // usually correct for the versions that select it.
         let is_by_release = block.iter().any(|action| detect::tests_release(&text[action.clone()]));
         let taken = branch.min(block.len() - 2);
         let others = block.windows(2).enumerate().filter(|(at, _)| is_by_release || *at != taken);
@@ -185,7 +194,7 @@ fn masked(text: &str, branch: usize) -> Vec<u8> {
     bytes
 }
 
-/// The text as [`read`] gives it to the YAML parser. Each byte keeps its offset.
+/// Returns the masked text that [`read`] passes to the YAML parser. Byte offsets are unchanged.
 pub fn literal_text(text: &str, branch: usize) -> String {
     String::from_utf8_lossy(&masked(text, branch)).into_owned()
 }
@@ -196,7 +205,8 @@ pub(super) fn read(
     keep: Keep,
     budget: &Budget,
 ) -> Result<Vec<Tree>, SyntaxError> {
-    // Every action has one of these characters.
+    // Every action contains `{` or `%`, so counting those gives an upper bound on the number of
+    // actions.
     budget.spend(text.bytes().filter(|byte| b"{%".contains(byte)).count(), text.len())?;
     let mut bytes = masked(text, branch);
     for lost in 0.. {
