@@ -1,4 +1,4 @@
-//! Aggregated APIs that nothing serves.
+//! Reports an `APIService` whose backing Service is missing or has no ready endpoint.
 
 use foghorn_sdk::{Interest, Report, Rule, Subject, Timeline};
 
@@ -10,11 +10,10 @@ pub const RULE: Rule = Rule {
     id: "api-service-down",
     summary: "An aggregated API's Service is missing or has no ready endpoint",
     manual: r#"
-While an APIService has no server, discovery of the cluster's APIs is incomplete. Tools that list
-every API report an error, and a namespace that is being deleted stays `Terminating`.
+While an APIService has no working server, discovery of the cluster's APIs is incomplete. Tools that
+list every API report an error, and a namespace that is being deleted stays `Terminating`.
 
-The rule reports only in a cluster, since a Service that is not among some files may be elsewhere. It
-leaves alone an API that the API server serves itself, and an `ExternalName` Service.
+### What to do
 
 Repair the server, point the APIService at the right Service, or delete the APIService.
 
@@ -24,6 +23,12 @@ service: {namespace: monitoring, name: removed-adapter}
 # After
 service: {namespace: kube-system, name: metrics-server}
 ```
+
+### What is matched
+
+The rule matches an APIService whose Service does not exist or has no ready endpoint. It reports
+only in a live cluster, because a Service that is missing from a set of files may be defined
+elsewhere. It ignores APIs that the API server serves itself, and `ExternalName` Services.
 "#,
     sources: &[
         "https://github.com/kubernetes/kube-aggregator/blob/master/pkg/controllers/status/remote/remote_available_controller.go",

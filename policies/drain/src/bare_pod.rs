@@ -1,4 +1,4 @@
-//! Live Pods that nothing would create again.
+//! Reports live Pods that have no controller to recreate them after a drain.
 
 use foghorn_sdk::{Interest, Report, Rule, Subject, Timeline};
 
@@ -9,11 +9,12 @@ pub const RULE: Rule = Rule {
     id: "bare-pod",
     summary: "A live Pod has no controller",
     manual: r#"
-`kubectl drain` stops at a Pod that has no controller. With `--force` it deletes the Pod, and nothing
-creates it again.
+`kubectl drain` stops at a Pod that has no controller. With `--force` it deletes the Pod, and
+nothing creates the Pod again.
 
-The rule gives a note for such a Pod in a cluster. It leaves alone a Pod that has finished, the mirror
-of a static Pod, and a manifest that no server has stored.
+### What to do
+
+Run the Pod from a Deployment or a Job, or delete it before you upgrade.
 
 ```yaml
 # Before
@@ -21,9 +22,17 @@ kind: Pod
 # After, with the Pod as its template
 kind: Deployment
 ```
+
+### What is matched
+
+The rule gives a note for a Pod in a live cluster that has no controller among its
+`ownerReferences`. It ignores finished Pods, the mirror Pods of static Pods, and manifests that no
+API server has stored (those without a `uid`).
 "#,
     sources: &["https://kubernetes.io/docs/reference/kubectl/generated/kubectl_drain/"],
-    timeline: Some(|| Timeline::always("a drain stops at it, or deletes it for good")),
+    timeline: Some(|| {
+        Timeline::always("a drain stops at this Pod, or with --force deletes it for good")
+    }),
     interests: || {
         let at = |path| Interest::object().kinds(["/Pod"]).at(path);
         vec![

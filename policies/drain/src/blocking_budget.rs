@@ -1,4 +1,4 @@
-//! Budgets that allow no eviction even when all their Pods are healthy.
+//! Reports PodDisruptionBudgets that allow no eviction even when all their Pods are healthy.
 
 use foghorn_sdk::{Interest, Related, Report, Rule, Subject};
 
@@ -12,25 +12,43 @@ pub const RULE: Rule = Rule {
     id: "blocking-budget",
     summary: "A PodDisruptionBudget allows no eviction even when all its Pods are healthy",
     manual: r#"
-A drain evicts Pods, and waits for as long as their budget refuses. These budgets always refuse:
+A drain evicts Pods, and waits for as long as their PodDisruptionBudget refuses. A budget that
+refuses even when all its Pods are healthy therefore stalls the drain of their nodes.
+
+### What to do
+
+Use `maxUnavailable: 1`, or add replicas. If an operator manages the budget, follow the finding's
+remedy instead, because the operator undoes direct edits.
+
+```yaml
+# Before, with one replica
+spec: {minAvailable: 1}
+# After
+spec: {maxUnavailable: 1}
+```
+
+### What is matched
+
+These budgets always refuse:
 
 - `maxUnavailable` is `0` or `0%`, or `minAvailable` is `100%`.
-- `minAvailable` is no less than the replicas. A percentage rounds up, so 80% of 4 is 4.
+- `minAvailable` is at least the number of replicas. A percentage rounds up, so 80% of 4 is 4.
 - Neither field is set.
-- `maxUnavailable` or a percentage covers Pods that have no scale to count from, such as bare Pods
-  and those of a Job.
+- `maxUnavailable` or a percentage is applied to Pods that have no replica count, such as bare Pods
+  and the Pods of a Job.
 
 The rule adds up the Deployments, StatefulSets, ReplicaSets, ReplicationControllers, Argo Rollouts
-and other Pods that the budget selects. Under a HorizontalPodAutoscaler or a KEDA ScaledObject, it also
-reports a budget that refuses only at the autoscaler's minimum, and says so. A paused ScaledObject holds
-its workload at the present number of replicas, or at `paused-replicas`.
+and other Pods that the budget selects. If a HorizontalPodAutoscaler or a KEDA ScaledObject scales
+the workload, the rule also reports a budget that refuses only at the autoscaler's minimum, and the
+message says so. A paused ScaledObject keeps its workload at the current number of replicas, or at
+`paused-replicas`.
 
-In admission, and in files that lack the workload, the rule reports a budget of the first kind, which
-refuses however many replicas there are.
+In admission, and in files that lack the workload, the rule reports only the first kind of budget in
+the list, because that kind refuses however many replicas there are.
 
-A budget is left alone if it selects no Pods, or only those of a DaemonSet, which a drain does not
-evict. Some operators refuse evictions on purpose, and clear the way when a node is drained. Their
-budgets are reported only when they cannot do so:
+A budget is ignored if it selects no Pods, or only DaemonSet Pods, which a drain does not evict.
+Some operators refuse evictions on purpose, and move the Pod or lift the budget themselves when a
+node is drained. Their budgets are reported only when the operator cannot do that:
 
 | Operator | Its budget is reported when |
 |---|---|
@@ -41,13 +59,6 @@ budgets are reported only when they cannot do so:
 | Elastic (ECK) | Elasticsearch is not green, or has only one master, data or ingest node among several nodes |
 
 A finding about the Pods of any other operator is only likely.
-
-```yaml
-# Before, with one replica
-spec: {minAvailable: 1}
-# After
-spec: {maxUnavailable: 1}
-```
 "#,
     sources: &[
         budget::GUIDE_SOURCE,
@@ -66,26 +77,30 @@ spec: {maxUnavailable: 1}
     check,
 };
 
-/// Why a budget refuses.
+/// The reason why a PodDisruptionBudget refuses every eviction.
 pub enum Cause {
+    /// The budget sets neither `minAvailable` nor `maxUnavailable`.
     Unset,
-    WantsAll,
-    /// The controller finds no scale for its Pods.
+    /// The budget requires every replica, as with `maxUnavailable: 0` or `minAvailable: 100%`.
+    RequiresAll,
+    /// The budget needs a replica count, but its Pods have no controller with a scale subresource.
     NoScale,
-    /// It needs all of this many Pods, and there are never more.
+    /// The budget selects at most this many Pods, and requires all of them to stay available.
     TooFew(i64),
-    /// It needs all of this many, and this autoscaler may add more.
+    /// The budget refuses only while this autoscaler is at its minimum, which gives this many Pods.
     AtMinimum(i64, Related),
 }
 
-/// The Pods under a budget that belong to none of the workloads under it.
+/// Counts of the Pods that a budget selects and that belong to none of the selected workloads.
 #[derive(Default)]
 struct OtherPods {
+    /// Pods that have no controller.
     bare: i64,
-    /// Those of an operator, a Job, or a workload that is out of sight.
+    /// Pods controlled by an operator, a Job, or a workload that is missing from the input.
     managed: i64,
-    /// Those that a drain leaves alone.
+    /// DaemonSet Pods and static Pods, which a drain does not evict.
     staying: i64,
+    /// Whether the query reached `pods::LIMIT`, so that the counts may be too low.
     is_truncated: bool,
 }
 
@@ -102,7 +117,7 @@ impl OtherPods {
                 others.staying += 1;
             } else if controller(pod).is_none() {
                 others.bare += 1;
-            } else if !workloads.all.iter().any(|workload| workload.may_own(pod)) {
+            } else if !workloads.items.iter().any(|workload| workload.may_own(pod)) {
                 others.managed += 1;
             }
         }
@@ -110,15 +125,16 @@ impl OtherPods {
     }
 }
 
-/// Why a budget refuses when all its Pods are healthy, and whether there is doubt.
+/// Returns the reason why a budget refuses evictions even when all its Pods are healthy, and a flag
+/// that is true if this conclusion is uncertain. Returns `None` if no reason is found.
 pub fn cause(budget: &Budget, workloads: &Workloads) -> Option<(Cause, bool)> {
     let Budget { limit, status, .. } = *budget;
     let others = OtherPods::count(budget, workloads);
     let may_have_pods = |workload: &Workload| workload.has_pods() || workload.replicas.is_none();
-    if others.bare + others.managed == 0 && !workloads.all.iter().any(may_have_pods) {
-        let sees_none =
-            workloads.all.is_empty() && !workloads.has_daemon_set && others.staying == 0;
-        return sees_none.then(|| cause_without_pods(budget)).flatten();
+    if others.bare + others.managed == 0 && !workloads.items.iter().any(may_have_pods) {
+        let found_nothing =
+            workloads.items.is_empty() && !workloads.has_daemon_set && others.staying == 0;
+        return found_nothing.then(|| cause_without_pods(budget)).flatten();
     }
     if limit == Limit::Unset {
         return Some((Cause::Unset, false));
@@ -126,8 +142,8 @@ pub fn cause(budget: &Budget, workloads: &Workloads) -> Option<(Cause, bool)> {
     if budget.has_failed_to_count() {
         return Some((Cause::NoScale, false));
     }
-    if limit.wants_all() && others.bare == 0 {
-        return Some((Cause::WantsAll, false));
+    if limit.requires_all_replicas() && others.bare == 0 {
+        return Some((Cause::RequiresAll, false));
     }
     let has_unseen_daemons = workloads.has_daemon_set && others.staying == 0;
     let can_count = !others.is_truncated
@@ -137,59 +153,61 @@ pub fn cause(budget: &Budget, workloads: &Workloads) -> Option<(Cause, bool)> {
         return cause_in_status(budget);
     };
     let fixed = others.managed + others.staying;
-    let (least, most) = (replicas.least + fixed, replicas.most + fixed);
+    let (least, most) = (replicas.min + fixed, replicas.max + fixed);
     if limit.allows(least, others.bare) {
         return None;
     }
     if limit.allows(most, others.bare) {
-        let autoscaler = workloads.all.iter().find_map(|workload| workload.autoscaler)?;
+        let autoscaler = workloads.items.iter().find_map(|workload| workload.autoscaler)?;
         return Some((Cause::AtMinimum(least + others.bare, autoscaler), true));
     }
     if most == 0 && !limit.counts_pods() {
         return Some((Cause::NoScale, false));
     }
-    let doubt = others.managed > 0
-        || workloads.all.iter().any(Workload::is_assumed)
+    let is_uncertain = others.managed > 0
+        || workloads.items.iter().any(Workload::has_assumed_replicas)
         || status.is_some_and(|status| status.allowed > 0);
-    Some((Cause::TooFew(most + others.bare), doubt))
+    Some((Cause::TooFew(most + others.bare), is_uncertain))
 }
 
-/// What can be said of a budget when nothing that it selects is in sight.
+/// Like [`cause`], for a budget whose Pods and workloads are all missing from the input. Only the
+/// budget's own spec and status can be used then.
 fn cause_without_pods(budget: &Budget) -> Option<(Cause, bool)> {
     let may_have_pods =
         budget.status.is_some() || !(PODS.is_complete() || budget.is_known_to_be_empty());
-    match budget.limit.wants_all() {
-        true => may_have_pods.then_some((Cause::WantsAll, false)),
+    match budget.limit.requires_all_replicas() {
+        true => may_have_pods.then_some((Cause::RequiresAll, false)),
         false => cause_in_status(budget),
     }
 }
 
+/// Returns an uncertain cause if the budget's status shows that every expected Pod is required.
 fn cause_in_status(budget: &Budget) -> Option<(Cause, bool)> {
     let status = budget.status?;
     (status.allowed == 0 && status.desired >= status.expected)
         .then_some((Cause::TooFew(status.expected), true))
 }
 
-/// The message and the remedy for a budget that no operator manages.
+/// Returns the finding's message and remedy for a budget that no known operator manages.
 fn explain(cause: &Cause, budget: &Budget, workloads: &Workloads) -> (String, &'static str) {
     let field = budget.field;
     let limit =
         format!("{} is {}", field.key().unwrap_or_default(), field.scalar().unwrap_or_default());
-    let mut autoscalers = workloads.all.iter().filter_map(|workload| workload.autoscaler);
+    let mut autoscalers = workloads.items.iter().filter_map(|workload| workload.autoscaler);
     let paused = autoscalers.clone().find(|autoscaler| workloads::is_paused(*autoscaler));
     let (problem, remedy) = match (cause, paused) {
         (Cause::Unset, _) => (
             "the budget sets neither minAvailable nor maxUnavailable".into(),
             "Set maxUnavailable: 1.",
         ),
-        (Cause::WantsAll, _) => {
+        (Cause::RequiresAll, _) => {
             (limit, "Use maxUnavailable: 1, or move these Pods yourself during the upgrade.")
         }
         (Cause::NoScale, _) => (
             format!("{limit} but Kubernetes finds no replica count to apply that to"),
             "Use minAvailable with a whole number, or select only Pods of a workload that has replicas.",
         ),
-        (Cause::TooFew(pods), _) if workloads.all.is_empty() => (
+        (Cause::TooFew(pods), _) if workloads.items.is_empty() => (
             format!("{limit} and the budget selects only {}", plural(*pods, "Pod")),
             "Lower minAvailable, or make sure that an operator moves these Pods off a cordoned node.",
         ),
@@ -225,7 +243,8 @@ fn explain(cause: &Cause, budget: &Budget, workloads: &Workloads) -> (String, &'
     (format!("{problem}, so no Pod can be evicted"), remedy)
 }
 
-/// The command that lets one Pod go at a time, for a live budget that no controller or Helm release owns.
+/// Returns a `kubectl patch` command that changes a live budget to `maxUnavailable: 1`. Returns
+/// `None` if a controller or a tool such as Helm owns the budget, because it would undo the patch.
 fn relaxing_command<'a>(budget: &Budget<'a>) -> Option<[&'a str; 9]> {
     let owners = ["/metadata/ownerReferences", "/metadata/labels/app.kubernetes.io~1managed-by"];
     let name = live_name(budget.root)?;
@@ -247,11 +266,13 @@ fn relaxing_command<'a>(budget: &Budget<'a>) -> Option<[&'a str; 9]> {
 fn check(subject: &Subject, report: &mut Report) {
     let Some(budget) = Budget::read(subject) else { return };
     let workloads = Workloads::selected_by(workloads::IF_AVAILABLE, budget.selector);
-    let Some((cause, doubt)) = cause(&budget, &workloads) else { return };
+    let Some((cause, is_uncertain)) = cause(&budget, &workloads) else { return };
     if let Some(operator) = Operator::of(budget.root) {
-        // The budget alone, as in admission, does not show that its operator is stuck.
+        // Report an uncertain obstacle only if the input has the budget's Pods or workloads. The
+        // budget by itself, which is all that admission sees, does not prove that its operator is
+        // stuck.
         let sees_pods = || {
-            !workloads.all.is_empty() || !PODS.at_most(1).selected_by(budget.selector).is_empty()
+            !workloads.items.is_empty() || !PODS.at_most(1).selected_by(budget.selector).is_empty()
         };
         let obstacle = operator.obstacle(&budget);
         if let Some(obstacle) = obstacle.filter(|obstacle| obstacle.is_certain || sees_pods()) {
@@ -261,10 +282,11 @@ fn check(subject: &Subject, report: &mut Report) {
         return;
     }
     let (message, remedy) = explain(&cause, &budget, &workloads);
-    let finding = report.flag(budget.field, message, remedy).likely_if(doubt);
-    // With a single replica, an eviction is an outage, which is for the workload's owner to decide.
-    let has_spare = workloads.total().is_some_and(|replicas| replicas.least > 1);
-    if has_spare
+    let finding = report.flag(budget.field, message, remedy).likely_if(is_uncertain);
+    // Suggest the patch command only if there are several replicas. Evicting a single replica
+    // causes an outage, and that decision belongs to the workload's owner.
+    let has_several_replicas = workloads.total().is_some_and(|replicas| replicas.min > 1);
+    if has_several_replicas
         && !matches!(cause, Cause::NoScale)
         && let Some(command) = relaxing_command(&budget)
     {

@@ -1,4 +1,5 @@
-//! A PodDisruptionBudget, and the arithmetic of Kubernetes' disruption controller.
+//! Parses a PodDisruptionBudget, and repeats the calculation by which Kubernetes' disruption
+//! controller decides whether a Pod may be evicted.
 
 use foghorn_sdk::{Node, Subject, Timeline};
 
@@ -12,10 +13,12 @@ pub const CONTROLLER_SOURCE: &str =
 pub const EVICTION_SOURCE: &str = "https://github.com/kubernetes/kubernetes/blob/master/pkg/registry/core/pod/storage/eviction.go";
 pub const API_SOURCE: &str = "https://github.com/kubernetes/api/blob/master/policy/v1/types.go";
 
+/// Returns the timeline that all the budget rules share: a warning at every release.
 pub fn timeline() -> Timeline {
     Timeline::always("a drain of their nodes stalls")
 }
 
+/// The value of `minAvailable` or `maxUnavailable`.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Amount {
     Pods(i64),
@@ -29,8 +32,9 @@ impl Amount {
         (0..=100).contains(&percent).then_some(Self::Percent(percent))
     }
 
-    /// A percentage rounds up, in both fields.
-    fn of(self, expected: i64) -> i64 {
+    /// Converts the amount to a number of Pods, out of `expected` Pods in total. Kubernetes rounds
+    /// a percentage up, for both `minAvailable` and `maxUnavailable`.
+    fn to_pods(self, expected: i64) -> i64 {
         match self {
             Self::Pods(pods) => pods,
             Self::Percent(percent) => (percent * expected + 99) / 100,
@@ -38,6 +42,7 @@ impl Amount {
     }
 }
 
+/// The field by which a budget limits evictions, with its value.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Limit {
     MinAvailable(Amount),
@@ -46,13 +51,15 @@ pub enum Limit {
 }
 
 impl Limit {
-    /// Whether the controller counts Pods for it, and not the replicas of their controllers.
+    /// Returns true if the disruption controller counts the selected Pods directly, which it does
+    /// only for an integer `minAvailable`. Otherwise it uses the replica counts of the Pods'
+    /// controllers.
     pub fn counts_pods(self) -> bool {
         matches!(self, Self::MinAvailable(Amount::Pods(_)))
     }
 
-    /// Whether it wants every replica, however many there are.
-    pub fn wants_all(self) -> bool {
+    /// Returns true if the limit requires every replica to stay available, however many there are.
+    pub fn requires_all_replicas(self) -> bool {
         matches!(
             self,
             Self::MinAvailable(Amount::Percent(100))
@@ -60,20 +67,21 @@ impl Limit {
         )
     }
 
-    /// Whether it allows an eviction when these replicas and bare Pods are all healthy.
+    /// Returns true if the limit allows an eviction when all Pods are healthy. `replicas` is the
+    /// number of Pods that have a controller, and `bare` is the number that have none.
     pub fn allows(self, replicas: i64, bare: i64) -> bool {
         let healthy = replicas + bare;
         let expected = if self.counts_pods() { healthy } else { replicas };
         let desired = match self {
-            Self::MinAvailable(amount) => amount.of(expected),
-            Self::MaxUnavailable(amount) => (expected - amount.of(expected)).max(0),
+            Self::MinAvailable(amount) => amount.to_pods(expected),
+            Self::MaxUnavailable(amount) => (expected - amount.to_pods(expected)).max(0),
             Self::Unset => return false,
         };
         expected > 0 && healthy > desired
     }
 }
 
-/// What the disruption controller last counted.
+/// The Pod counts that the disruption controller last wrote to a budget's `status`.
 #[derive(Clone, Copy)]
 pub struct Status {
     pub expected: i64,
@@ -82,18 +90,20 @@ pub struct Status {
     pub allowed: i64,
 }
 
+/// A parsed PodDisruptionBudget.
 pub struct Budget<'a> {
     pub root: Node<'a>,
     pub selector: Node<'a>,
     pub limit: Limit,
-    /// Where the limit is, or the spec if there is none.
+    /// The `minAvailable` or `maxUnavailable` field, or the whole `spec` if neither is set.
     pub field: Node<'a>,
-    /// None unless it counts some Pod and is about the present spec.
+    /// The budget's status. `None` if it is missing, expects no Pods, or describes an older spec.
     pub status: Option<Status>,
 }
 
 impl<'a> Budget<'a> {
-    /// None if it selects nothing, is not valid, or holds a placeholder.
+    /// Parses a budget. Returns `None` if the subject is not a valid budget, can select no Pod, or
+    /// has a template placeholder in its selector or limit.
     pub fn read(subject: &'a Subject) -> Option<Self> {
         let root = subject.is_one_of(&[KIND]).then(|| subject.root())?;
         let spec = root.get("spec")?;
@@ -110,7 +120,7 @@ impl<'a> Budget<'a> {
         self.status.is_some_and(|status| status.healthy < status.expected)
     }
 
-    /// Whether the disruption controller has looked at the present spec, and found no Pod.
+    /// Returns true if the disruption controller has processed the current spec and found no Pod.
     pub fn is_known_to_be_empty(&self) -> bool {
         let number = |path| self.root.at(path).and_then(count);
         let observed = number("/status/observedGeneration").unwrap_or_default();
@@ -120,18 +130,24 @@ impl<'a> Budget<'a> {
             && !self.has_failed_to_count()
     }
 
+    /// Returns true if the disruption controller reports `SyncFailed`, as it does when it cannot
+    /// find a replica count for the selected Pods.
     pub fn has_failed_to_count(&self) -> bool {
         let mut conditions = self.root.items("/status/conditions");
         conditions.any(|condition| condition.text("/reason") == Some("SyncFailed"))
     }
 
-    /// Whether its status counts just the replicas of these workloads, so that Pods have no more to tell.
+    /// Returns true if the status expects exactly as many Pods as these workloads have replicas.
+    /// The budget then selects no other Pods, so the caller need not list Pods.
     pub fn covers_only(&self, workloads: &Workloads) -> bool {
-        self.status.zip(workloads.total()).is_some_and(|(status, all)| status.expected == all.now)
+        self.status
+            .zip(workloads.total())
+            .is_some_and(|(status, total)| status.expected == total.current)
     }
 }
 
-/// A budget's selector, if it can select anything.
+/// Returns a budget's selector, unless it is invalid, has a placeholder, or selects nothing. An
+/// empty selector selects nothing in `policy/v1beta1`, but every Pod in `policy/v1`.
 pub fn selector(budget: Node<'_>) -> Option<Node<'_>> {
     let selector =
         budget.at("/spec/selector").filter(|field| field.is_map() && !has_placeholder(*field))?;

@@ -1,4 +1,4 @@
-//! Conversion webhooks that nothing serves.
+//! Reports CRDs whose conversion webhook has a missing Service or no ready endpoint.
 
 use std::collections::BTreeSet;
 
@@ -13,15 +13,15 @@ pub const RULE: Rule = Rule {
     id: "conversion-webhook-down",
     summary: "The Service of a CRD's conversion webhook is missing or has no ready endpoint",
     manual: r#"
-The API server calls a conversion webhook whenever it needs a custom resource in a version other than
-the stored version. While the webhook is down, those requests fail. An upgrade restarts the API server
-and the controllers, which then list these resources again. The usual cause is a CRD that outlived its operator.
+The API server calls a conversion webhook whenever it needs a custom resource in a version other
+than the stored version. While the webhook is down, those requests fail. An upgrade restarts the API
+server and the controllers, which then list these resources again. The usual cause is a CRD that was
+left behind when its operator was removed.
 
-The rule reports only in a cluster, since a Service that is not among some files may be elsewhere. It
-leaves alone a webhook with a `url`, an `ExternalName` Service, and a CRD that serves and stores a single
-version, whose webhook is never called.
+### What to do
 
-Repair the webhook's server. Deleting the CRD also deletes all its objects, so do that only if none is needed.
+Repair the webhook's server. Deleting the CRD also deletes all its objects, so do that only if you
+need none of them.
 
 ```yaml
 # Before
@@ -29,6 +29,13 @@ service: {namespace: removed-operator, name: webhook}
 # After
 service: {namespace: operator, name: webhook}
 ```
+
+### What is matched
+
+The rule matches a CRD whose conversion webhook's Service does not exist or has no ready endpoint.
+It reports only in a live cluster, because a Service that is missing from a set of files may be
+defined elsewhere. It ignores a webhook with a `url`, an `ExternalName` Service, and a CRD that
+serves and stores a single version, whose webhook is never called.
 "#,
     sources: &[
         "https://github.com/kubernetes/apiextensions-apiserver/blob/master/pkg/apiserver/conversion/webhook_converter.go",
@@ -38,6 +45,7 @@ service: {namespace: operator, name: webhook}
     check,
 };
 
+/// Returns true if a CRD serves and stores only one version, so its webhook is never called.
 fn uses_one_version(crd: Node<'_>) -> bool {
     let is_used = |version: &Node| {
         ["served", "storage"].iter().any(|key| version.get(key).is_some_and(Node::is_true))

@@ -1,4 +1,4 @@
-//! Budgets that unhealthy Pods have used up.
+//! Reports PodDisruptionBudgets that allow no eviction at the moment, because of unhealthy Pods.
 
 use foghorn_sdk::{Interest, Report, Rule, Subject};
 
@@ -14,15 +14,14 @@ pub const RULE: Rule = Rule {
     id: "exhausted-budget",
     summary: "A PodDisruptionBudget allows no eviction now, because some of its Pods are unhealthy",
     manual: r#"
-A Pod that is not ready uses up its budget, and the healthy ones then cannot be evicted. If fewer are
-healthy than the budget needs, the unhealthy ones cannot be evicted either, unless
-`unhealthyPodEvictionPolicy` is `AlwaysAllow`.
+A Pod that is not ready counts against its PodDisruptionBudget, so the healthy Pods may no longer be
+evicted and a drain stalls. If fewer Pods are healthy than the budget requires, the unhealthy Pods
+cannot be evicted either, unless `unhealthyPodEvictionPolicy` is `AlwaysAllow`.
 
-The rule reads the status of a live budget, so a rollout in progress can set it off. It is silent if
-nothing would be refused: no Pod is running, all belong to a DaemonSet, or none is healthy and the
-policy is `AlwaysAllow`. A budget that refuses even with healthy Pods is left to `blocking-budget`.
+### What to do
 
-Repair the Pods. To keep a workload that is wholly broken from holding up a drain:
+Repair the Pods that are not ready. To stop a completely broken workload from blocking a drain,
+allow the eviction of unhealthy Pods:
 
 ```yaml
 # Before
@@ -30,6 +29,13 @@ spec: {maxUnavailable: 1}
 # After
 spec: {maxUnavailable: 1, unhealthyPodEvictionPolicy: AlwaysAllow}
 ```
+
+### What is matched
+
+The rule reads the status of a live budget, so a rollout in progress can trigger it. It reports
+nothing if no eviction would be refused: when no Pod is running, when all Pods belong to a
+DaemonSet, or when no Pod is healthy and the policy is `AlwaysAllow`. A budget that refuses even
+when its Pods are healthy is reported by `blocking-budget` instead.
 "#,
     sources: &[
         budget::GUIDE_SOURCE,
@@ -45,14 +51,15 @@ spec: {maxUnavailable: 1, unhealthyPodEvictionPolicy: AlwaysAllow}
 fn check(subject: &Subject, report: &mut Report) {
     let Some(budget) = Budget::read(subject) else { return };
     let Some((status, field)) = budget.status.zip(subject.at(ALLOWED)) else { return };
-    let lets_unhealthy_go =
+    let can_evict_unhealthy =
         budget.root.text("/spec/unhealthyPodEvictionPolicy") == Some("AlwaysAllow");
-    if status.allowed > 0 || (status.healthy == 0 && lets_unhealthy_go) {
+    if status.allowed > 0 || (status.healthy == 0 && can_evict_unhealthy) {
         return;
     }
     let workloads = Workloads::selected_by(workloads::IN_NAMESPACE, budget.selector);
-    // For a whole number in minAvailable, the status does not count Pods that are missing.
-    let wanted = workloads.total().map_or(0, |replicas| replicas.now).max(status.expected);
+    // With an integer `minAvailable`, `expectedPods` counts only the Pods that exist. Use the
+    // workloads' replica count if it is higher, so that Pods which were never created count too.
+    let wanted = workloads.total().map_or(0, |replicas| replicas.current).max(status.expected);
     let cause = blocking_budget::cause(&budget, &workloads);
     if status.healthy >= wanted || !matches!(cause, None | Some((Cause::AtMinimum(..), _))) {
         return;
@@ -60,7 +67,7 @@ fn check(subject: &Subject, report: &mut Report) {
     let selected = PODS.at_most(pods::LIMIT).selected_by(budget.selector);
     let is_refused = match selected.is_empty() {
         true => !workloads.has_daemon_set && (status.healthy > 0 || !PODS.is_complete()),
-        false => selected.iter().any(|pod| pods::is_guarded(**pod)),
+        false => selected.iter().any(|pod| pods::is_subject_to_budget(**pod)),
     };
     if is_refused {
         let message = format!(
@@ -68,7 +75,8 @@ fn check(subject: &Subject, report: &mut Report) {
             status.healthy, status.desired,
         );
         let remedy = match status.healthy {
-            // An operator would undo a change to its budget.
+            // Suggest editing the budget only if no operator manages it, because an operator would
+            // undo the edit.
             0 if Operator::of(budget.root).is_none() => {
                 "Repair or remove the Pods, or set unhealthyPodEvictionPolicy: AlwaysAllow."
             }

@@ -1,4 +1,4 @@
-//! CA bundles in which every certificate has expired.
+//! Reports a `caBundle` in which every certificate has expired.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use foghorn_sdk::{Interest, Node, Report, Rule, Subject, Timeline, now};
@@ -15,15 +15,12 @@ pub const RULE: Rule = Rule {
     summary: "Every certificate in the caBundle of a webhook or an aggregated API has expired",
     manual: r#"
 The API server checks the certificate of a webhook or an aggregated API against its `caBundle`. An
-expired bundle can go unnoticed while a connection stays open. An upgrade restarts both ends, and then
-every call fails.
+expired bundle can go unnoticed while a connection stays open. An upgrade restarts both ends of the
+connection, and then every call fails.
 
-The rule reads fail-closed admission webhooks, conversion webhooks and APIServices. One certificate
-that has not expired is enough to pass. It leaves alone a bundle that it cannot read, and a manifest
-that asks cert-manager to inject a new one.
+### What to do
 
-An add-on may replace the bundle in its manifest when it starts, as MetalLB does in its CRDs. So in a
-file the finding is only likely, and a conversion webhook is reported only in a cluster.
+Issue a new certificate and put its CA in `caBundle`, or let cert-manager inject the CA.
 
 ```yaml
 # Before
@@ -31,6 +28,16 @@ webhooks: [{clientConfig: {caBundle: LS0tLS1CRUdJTi...}}]
 # After, with cert-manager
 metadata: {annotations: {cert-manager.io/inject-ca-from: guard/guard-certificate}}
 ```
+
+### What is matched
+
+The rule reads fail-closed admission webhooks, conversion webhooks and APIServices. A bundle passes
+if at least one of its certificates has not expired. The rule ignores a bundle that it cannot parse,
+and a manifest that asks cert-manager to inject a new bundle.
+
+An add-on may replace the bundle from its manifest when it starts, as MetalLB does in its CRDs. For
+that reason a finding in a file is only likely, and conversion webhooks are reported only in a live
+cluster.
 "#,
     sources: &[webhook::API_SOURCE, "https://cert-manager.io/docs/concepts/ca-injector/"],
     timeline: Some(|| Timeline::always("the API server cannot connect to it after a restart")),
@@ -44,7 +51,7 @@ metadata: {annotations: {cert-manager.io/inject-ca-from: guard/guard-certificate
     check,
 };
 
-/// Seconds since 1970, and the day as text.
+/// A point in time, as a Unix timestamp and as a date for messages, such as `2021-03-04`.
 type Moment = (i64, String);
 
 fn read_time(reader: BERReader) -> ASN1Result<Moment> {
@@ -55,14 +62,18 @@ fn read_time(reader: BERReader) -> ASN1Result<Moment> {
     Ok((time.unix_timestamp(), time.date().to_string()))
 }
 
+/// Consumes the remaining fields of an ASN.1 sequence, because the parser rejects unread fields.
 fn skip_rest(fields: &mut BERReaderSeq) -> ASN1Result<()> {
     while fields.read_optional(|field| field.read_der())?.is_some() {}
     Ok(())
 }
 
-/// Reads `notAfter` from the signed part of a certificate, as RFC 5280, 4.1 lays it out.
+/// Reads the expiry time (`notAfter`) from a certificate's `tbsCertificate` sequence. RFC 5280,
+/// section 4.1, defines the order of the fields.
 fn read_not_after(fields: &mut BERReaderSeq) -> ASN1Result<Moment> {
-    fields.read_optional(|version| version.read_tagged(Tag::context(0), |one| one.read_der()))?;
+    fields.read_optional(|version| {
+        version.read_tagged(Tag::context(0), |tagged| tagged.read_der())
+    })?;
     for _ in ["serialNumber", "signature", "issuer"] {
         fields.next().read_der()?;
     }
@@ -73,11 +84,12 @@ fn read_not_after(fields: &mut BERReaderSeq) -> ASN1Result<Moment> {
     skip_rest(fields).map(|()| not_after)
 }
 
-/// When the last certificate of a bundle expires.
+/// Returns the latest expiry time among a bundle's certificates, or `None` if the bundle cannot be
+/// parsed.
 fn expiry(bundle: Node<'_>) -> Option<Moment> {
     let text = BASE64_STANDARD.decode(bundle.as_str()?.replace(['\r', '\n'], "")).ok()?;
     let blocks = pem::parse_many(text).ok()?;
-    let ends = blocks.iter().filter(|block| block.tag() == "CERTIFICATE").map(|block| {
+    let expiry_times = blocks.iter().filter(|block| block.tag() == "CERTIFICATE").map(|block| {
         yasna::parse_der(block.contents(), |certificate| {
             certificate.read_sequence(|fields| {
                 let not_after = fields.next().read_sequence(read_not_after)?;
@@ -85,13 +97,14 @@ fn expiry(bundle: Node<'_>) -> Option<Moment> {
             })
         })
     });
-    ends.collect::<Result<Vec<_>, _>>().ok()?.into_iter().max()
+    expiry_times.collect::<Result<Vec<_>, _>>().ok()?.into_iter().max()
 }
 
 fn is_live(subject: &Subject) -> bool {
     subject.at("/metadata/uid").is_some()
 }
 
+/// Returns true for a manifest whose `caBundle` cert-manager will replace once it is applied.
 fn awaits_injection(subject: &Subject) -> bool {
     let mut keys = subject.select("/metadata/annotations/*").into_iter().filter_map(Node::key);
     !is_live(subject) && keys.any(|key| key.starts_with("cert-manager.io/inject-"))
@@ -103,7 +116,7 @@ fn check(subject: &Subject, report: &mut Report) {
     }
     let mut bundles = Vec::from_iter(
         webhook::fail_closed(subject)
-            .map(|one| (one.at("/clientConfig/caBundle"), webhook::title(one))),
+            .map(|hook| (hook.at("/clientConfig/caBundle"), webhook::title(hook))),
     );
     if subject.is_one_of(&[api_service_down::KIND]) {
         bundles.push((subject.at("/spec/caBundle"), "the aggregated API".into()));

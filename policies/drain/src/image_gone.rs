@@ -1,4 +1,4 @@
-//! Images that their registry no longer has.
+//! Reports container images that no longer exist in their registry.
 
 use foghorn_sdk::{Interest, Need, Node, Report, Rule, Subject, Timeline};
 
@@ -8,15 +8,12 @@ pub const RULE: Rule = Rule {
     id: "image-gone",
     summary: "An image is gone from its registry, so a new node cannot pull it",
     manual: r#"
-A node keeps the images that it has pulled, so a workload goes on running after its tag is deleted from
-the registry. An upgrade replaces the nodes, and the new Pods stay in `ImagePullBackOff`.
+A node keeps the images that it has pulled, so a workload keeps running after its tag is deleted
+from the registry. An upgrade replaces the nodes, and the new Pods stay in `ImagePullBackOff`.
 
-The rule runs only with `--fetch=images`. It reports an image if the registry says that the tag or digest
-does not exist. A registry that refuses access proves nothing, and the image is then listed as not judged.
-A finding is only likely, since nodes may pull through a mirror or come with the image.
+### What to do
 
-It leaves alone `imagePullPolicy: Never`, ephemeral containers, Jobs and Pods that have finished, and
-ReplicaSets with no replicas.
+Push the image again, or switch to an image that exists, before the nodes are replaced.
 
 ```yaml
 # Before, with a tag that a retention policy has deleted
@@ -24,6 +21,15 @@ image: registry.example.com/shop/cart:1.4.0
 # After
 image: registry.example.com/shop/cart:1.9.2
 ```
+
+### What is matched
+
+The rule runs only with `--fetch=images`. It reports an image if the registry answers that the tag
+or digest does not exist. If the registry refuses access, the image is listed as not judged instead.
+A finding is only likely, because nodes may pull through a mirror or have the image preinstalled.
+
+The rule ignores `imagePullPolicy: Never`, ephemeral containers, finished Jobs and Pods, and
+ReplicaSets with no replicas.
 "#,
     sources: &["https://kubernetes.io/docs/concepts/containers/images/"],
     timeline: Some(|| Timeline::always("a new node cannot pull it")),
@@ -32,13 +38,15 @@ image: registry.example.com/shop/cart:1.9.2
 };
 
 const IMAGES: Need = Need::in_cluster("foghorn.dev/Image", &["/reference", "/isGone"]);
-// A pod subject has no status, so the object that holds it is looked up.
+// A pod subject does not include its object's status, so these needs let the rule look up the Pod,
+// Job or ReplicaSet to see whether it has finished.
 const PODS: Need = pods::PODS.optional();
 const JOBS: Need = Need::in_namespace("batch/Job", &["/status/conditions"]).optional();
 const REPLICA_SETS: Need = Need::in_namespace("apps/ReplicaSet", &["/spec/replicas"]).optional();
 pub const NEEDS: [Need; 4] = [IMAGES, PODS, JOBS, REPLICA_SETS];
 
-/// Whether the object that holds a pod will start no more containers from it.
+/// Returns true if the pod spec belongs to a finished Pod or Job, or to a ReplicaSet with no
+/// replicas. No more containers will be started from such a spec.
 fn is_finished(pod: &Subject) -> bool {
     let name = &pod.identity().name;
     let ends_job = |condition: Node| {
@@ -56,7 +64,8 @@ fn is_finished(pod: &Subject) -> bool {
     }
 }
 
-/// Whether the registry has none of the digests that Pods run under this reference.
+/// Returns true if the registry has none of the images known under this reference. There can be
+/// several, because live Pods may run different digests of one tag.
 fn is_gone(reference: &str) -> bool {
     let images = IMAGES.with("/reference", reference);
     !images.is_empty() && images.iter().all(|image| image.get("isGone").is_some_and(Node::is_true))

@@ -1,4 +1,4 @@
-//! Karpenter budgets that never let a drifted node be replaced.
+//! Reports Karpenter disruption budgets that never let a drifted node be replaced.
 
 use foghorn_sdk::{Interest, Node, Report, Rule, Subject, Timeline};
 
@@ -13,11 +13,12 @@ pub const RULE: Rule = Rule {
     summary: "A Karpenter NodePool's budget never lets a drifted node be replaced",
     manual: r#"
 Karpenter upgrades nodes by replacing those that have drifted from their NodePool and its image. The
-strictest budget counts, so a budget of `0` or `0%` nodes keeps the old nodes until they expire.
+strictest disruption budget applies, so a budget of `0` or `0%` nodes keeps the old nodes until they
+expire.
 
-The rule matches such a budget if it has no `reasons` or lists `Drifted`. A budget with a `schedule` only
-delays the upgrade, and is reported only if the schedules together leave no minute of the week free. The
-rule ignores a schedule that names a month or a day of the month.
+### What to do
+
+Limit the budget to the reasons `Empty` and `Underutilized`, or raise it for the upgrade.
 
 ```yaml
 # Before
@@ -27,6 +28,12 @@ budgets:
   - {nodes: "0", reasons: [Empty, Underutilized]}
   - {nodes: "1", reasons: [Drifted]}
 ```
+
+### What is matched
+
+The rule matches a budget of `0` or `0%` nodes that has no `reasons` or lists `Drifted`. A budget
+with a `schedule` only delays the upgrade, so it is reported only if the schedules together cover
+every minute of the week. Schedules that name a month or a day of the month are ignored.
 "#,
     sources: &[
         "https://karpenter.sh/docs/concepts/disruption/",

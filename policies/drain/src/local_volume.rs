@@ -1,4 +1,4 @@
-//! Volumes in use whose data is on one node.
+//! Reports PersistentVolumes that are in use and whose data is stored on a single node.
 
 use foghorn_sdk::{Interest, Need, Node, Related, Report, Rule, Subject, Timeline};
 
@@ -33,13 +33,27 @@ pub const RULE: Rule = Rule {
     id: "local-volume",
     summary: "A Pod uses a PersistentVolume that is on one node",
     manual: r#"
-A Pod whose volume is on one node's disk can run nowhere else. It is down while that node is drained.
-If the upgrade replaces the node, the Pod stays `Pending` and the data is gone.
+A Pod whose volume is on one node's disk cannot run on any other node, so it is down while that node
+is drained. If the upgrade replaces the node, the Pod stays `Pending` and the data is lost.
 
-The rule matches a PersistentVolume whose node affinity allows one host, as with `local` and `hostPath`
-volumes and some CSI drivers, if a Pod or a workload uses its claim. Pods of a DaemonSet do not count.
-In files a volume is seldom bound yet, so there the finding is likely if a claim in use asks for its
-storage class.
+### What to do
+
+Copy the data to storage that any node can attach, or upgrade that node in place. A database that
+replicates its data can instead be moved one member at a time.
+
+```yaml
+# Before, in the claim
+storageClassName: local-path
+# After, in a new claim
+storageClassName: network-ssd
+```
+
+### What is matched
+
+The rule matches a PersistentVolume whose node affinity allows only one host, if a Pod or a workload
+uses its claim. `local` and `hostPath` volumes and some CSI drivers have such an affinity. DaemonSet
+Pods do not count as users. In files a volume is seldom bound yet, so there the rule gives a likely
+finding if a claim in use asks for the volume's storage class.
 
 | Driver | Key that names the host |
 |---|---|
@@ -52,16 +66,6 @@ storage class.
 | democratic-csi | `org.democratic-csi.topology/node` |
 
 Any other key that ends in `/node`, `/nodename`, `/nodeid` or `/hostname` counts too.
-
-Copy the data to storage that any node can attach, or upgrade that node in place. A database that
-replicates its data can instead be moved one member at a time.
-
-```yaml
-# Before, in the claim
-storageClassName: local-path
-# After, in a new claim
-storageClassName: network-ssd
-```
 "#,
     sources: &[
         "https://github.com/kubernetes/api/blob/master/core/v1/types.go",
@@ -84,7 +88,9 @@ storageClassName: network-ssd
     check,
 };
 
-/// Each CSI driver has its own topology key. Matching the ending also covers drivers that the manual does not list.
+/// Returns true if a node affinity key identifies a single host. Each CSI driver has its own
+/// topology key, so matching on the suffix also covers drivers that the rule's manual does not
+/// list.
 fn is_host_key(key: &str) -> bool {
     let endings = ["/node", "/nodename", "/nodeid", "/hostname"];
     key == "hostname" || HOST_KEYS.contains(&key) || endings.iter().any(|end| key.ends_with(end))
@@ -94,6 +100,8 @@ fn has_replicas(workload: &Related) -> bool {
     workload.at("/spec/replicas").and_then(Node::as_i64) != Some(0)
 }
 
+/// Returns true if an evictable Pod, or a workload with replicas, uses the claim. The empty
+/// namespace is searched too, because manifests in files often omit their namespace.
 fn is_used(namespace: &str, claim: &str) -> bool {
     [namespace, ""].into_iter().any(|namespace| {
         let users = |need: Need, path| need.within(namespace).at_most(50).with(path, claim);
@@ -106,7 +114,7 @@ fn is_used(namespace: &str, claim: &str) -> bool {
     })
 }
 
-/// The namespace and name of the claim that is bound to a volume.
+/// Returns the namespace and name of the claim that is bound to a volume.
 fn bound_claim<'a>(volume: &'a Subject) -> Option<(&'a str, &'a str)> {
     if let Some(claim) = volume.at("/spec/claimRef") {
         return Some((claim.text("/namespace").unwrap_or_default(), literal(claim, "/name")?));
@@ -115,6 +123,8 @@ fn bound_claim<'a>(volume: &'a Subject) -> Option<(&'a str, &'a str)> {
     Some((claim.namespace(), claim.name()))
 }
 
+/// Returns true if a StatefulSet with replicas, or an unbound claim in use, asks for this storage
+/// class.
 fn is_class_wanted(class: &str) -> bool {
     let is_waiting = |claim: &Related| {
         claim.at("/spec/volumeName").is_none() && is_used(claim.namespace(), claim.name())
@@ -128,17 +138,19 @@ fn check(volume: &Subject, report: &mut Report) {
     let Some(&[host]) = affinity::allowed(field, is_host_key).as_deref() else { return };
     let phase = volume.root().text("/status/phase");
     let may_be_used = |is_plausible: bool| (is_plausible && !PODS.is_complete()).then_some(true);
-    let doubt = match bound_claim(volume) {
+    // `None` means that nothing is reported. Otherwise the value is true if the finding is only
+    // likely.
+    let is_uncertain = match bound_claim(volume) {
         _ if matches!(phase, Some("Released" | "Failed")) => None,
         Some((namespace, claim)) if is_used(namespace, claim) => Some(false),
         Some(_) => may_be_used(phase == Some("Bound")),
         None if phase.is_some() => None,
         None => may_be_used(literal(volume.root(), CLASS).is_some_and(is_class_wanted)),
     };
-    if let Some(doubt) = doubt {
+    if let Some(is_uncertain) = is_uncertain {
         let message = format!("the volume keeps a Pod's data on the node {host:.253}");
         let remedy =
             "Move the data to storage that other nodes can attach, or upgrade this node in place.";
-        report.flag(field, message, remedy).likely_if(doubt);
+        report.flag(field, message, remedy).likely_if(is_uncertain);
     }
 }

@@ -1,4 +1,4 @@
-//! Grace periods that outlast a provider's drain.
+//! Reports termination grace periods that are longer than a cloud provider waits for a drain.
 
 use foghorn_sdk::{Interest, Knowledge, Node, Report, Rule, Subject, Timeline};
 
@@ -10,20 +10,13 @@ pub const RULE: Rule = Rule {
     id: "long-grace-period",
     summary: "A Pod's grace period is longer than providers wait for a drain",
     manual: r#"
-A drain waits until each Pod has stopped, for up to its `terminationGracePeriodSeconds`. Providers give
-up sooner:
+A drain waits for each Pod to stop, for up to the Pod's `terminationGracePeriodSeconds`. Cloud
+providers limit how long a drain may take, so a longer grace period can fail the upgrade or get the
+Pod killed.
 
-| Provider | Waits for each node | Then |
-|---|---|---|
-| EKS managed node groups | 15 minutes | The upgrade fails with `PodEvictionFailure`, unless it is forced |
-| AKS | 30 minutes, unless the pool sets `--drain-timeout` | The upgrade stops |
-| GKE surge upgrades | 60 minutes | The remaining Pods are evicted by force |
+### What to do
 
-On these platforms the rule reports a grace period above the platform's limit, and elsewhere a grace
-period above an hour. The finding is only likely, because a Pod may stop long before its time is up.
-
-The rule leaves alone DaemonSets and static Pods, which a drain does not evict. It also leaves alone the
-Pods of CloudNativePG and of the RabbitMQ Cluster Operator, which set a long period by default as an upper bound.
+Shorten `terminationGracePeriodSeconds`, or stop these Pods yourself before the drain.
 
 ```yaml
 # Before
@@ -31,6 +24,22 @@ terminationGracePeriodSeconds: 86400
 # After, with work that can resume from a checkpoint
 terminationGracePeriodSeconds: 600
 ```
+
+### What is matched
+
+On the following platforms, the rule reports a grace period that is longer than the platform waits.
+Elsewhere it reports a grace period of more than an hour.
+
+| Provider | Waits for each node | Then |
+|---|---|---|
+| EKS managed node groups | 15 minutes | The upgrade fails with `PodEvictionFailure`, unless it is forced |
+| AKS | 30 minutes, unless the pool sets `--drain-timeout` | The upgrade stops |
+| GKE surge upgrades | 60 minutes | The remaining Pods are evicted by force |
+
+The finding is only likely, because a Pod may stop long before its grace period ends.
+
+The rule ignores DaemonSets and static Pods, which a drain does not evict. It also ignores the long
+default periods that CloudNativePG and the RabbitMQ Cluster Operator set as an upper bound.
 "#,
     sources: &[
         "https://kubernetes.io/docs/concepts/workloads/pods/pod-termination/",
@@ -41,14 +50,16 @@ terminationGracePeriodSeconds: 600
     ],
     timeline: Some(|| timeline(LONGEST_WAIT)),
     interests: || {
-        // An interest cannot compare numbers, so it lists the harmless values, with the default first.
+        // An interest cannot compare numbers, so it lists every harmless value instead. The default
+        // of 30 seconds comes first because it is the most common.
         let harmless = [30].into_iter().chain(0..=SHORTEST_WAIT * 60);
         vec![Interest::pod().at(FIELD).none_of(harmless.map(|seconds| seconds.to_string()))]
     },
     check,
 };
 
-/// Each platform, the minutes for which it waits, and what it does then. The shortest wait is first.
+/// Each platform, its drain timeout in minutes, and what happens when the timeout expires. Sorted
+/// by timeout, shortest first.
 const WAITS: [(&str, i64, &str); 3] = [
     ("eks", 15, "EKS fails the upgrade of a managed node group if a drain takes over 15 minutes"),
     ("aks", 30, "by default, AKS stops an upgrade if a drain takes over 30 minutes"),
@@ -61,7 +72,9 @@ fn feature(minutes: i64) -> String {
     format!("grace-period-over-{minutes}m")
 }
 
-/// The timeline, on other platforms, of a grace period that is longer than this wait.
+/// Returns the default timeline for a grace period longer than `minutes`, which applies on
+/// platforms that are not in `WAITS`. It warns only if the period exceeds the longest known
+/// timeout.
 fn timeline(minutes: i64) -> Timeline {
     let timeline = match minutes {
         LONGEST_WAIT => Timeline::always("a drain can take longer than providers wait"),
@@ -70,7 +83,7 @@ fn timeline(minutes: i64) -> Timeline {
     timeline.feature(feature(minutes))
 }
 
-/// Gives each platform a warning for the grace periods that are longer than its wait.
+/// Registers a warning on each platform for grace periods longer than its drain timeout.
 pub fn teach(knowledge: &Knowledge) {
     for (position, (platform, _, effect)) in WAITS.into_iter().enumerate() {
         for (_, minutes, _) in &WAITS[position..] {
@@ -84,6 +97,8 @@ pub fn teach(knowledge: &Knowledge) {
     }
 }
 
+/// Returns true if the period is the default that the CloudNativePG or RabbitMQ operator sets.
+/// These defaults are only upper bounds, so they are not reported.
 fn has_operators_default(pod: Node<'_>, seconds: i64) -> bool {
     let label = |key| pod.at("/metadata/labels")?.get(key)?.as_str();
     match seconds {

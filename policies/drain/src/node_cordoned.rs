@@ -1,4 +1,4 @@
-//! Nodes that were left cordoned.
+//! Reports nodes that were left cordoned.
 
 use foghorn_sdk::{Interest, Report, Rule, Subject, Timeline};
 
@@ -11,11 +11,10 @@ pub const RULE: Rule = Rule {
     id: "node-cordoned",
     summary: "A node was left cordoned",
     manual: r#"
-A cordoned node takes none of the Pods that an upgrade evicts from other nodes, so the cluster has less
-room than it seems to have. The cordon is often left over from a drain that stalled.
+A cordoned node cannot accept the Pods that an upgrade evicts from other nodes, so the cluster has
+less spare capacity than it seems to have. The cordon is often left over from a drain that stalled.
 
-The rule leaves alone the nodes that `node-not-ready` does: those that are being removed or are still
-joining. It also reports a node that an upgrade is draining at that moment.
+### What to do
 
 Find out why the node was cordoned, then run `kubectl uncordon` or finish removing the node.
 
@@ -25,9 +24,14 @@ spec: {unschedulable: true}
 # After
 spec: {}
 ```
+
+### What is matched
+
+The rule matches a Node with `unschedulable: true`, including a node that an upgrade is draining at
+that moment. Like `node-not-ready`, it ignores nodes that are being removed or are still joining.
 "#,
     sources: &["https://kubernetes.io/docs/reference/kubectl/generated/kubectl_drain/"],
-    timeline: Some(|| Timeline::always("it takes none of the Pods that an upgrade evicts")),
+    timeline: Some(|| Timeline::always("it cannot accept the Pods that an upgrade evicts")),
     interests: || vec![Interest::object().kinds([nodes::KIND]).at(UNSCHEDULABLE).one_of(["true"])],
     check,
 };

@@ -1,4 +1,4 @@
-//! Nodes that are down.
+//! Reports nodes whose `Ready` condition is `False` or `Unknown`.
 
 use foghorn_sdk::{Interest, Report, Rule, Subject, Timeline};
 
@@ -9,16 +9,13 @@ pub const RULE: Rule = Rule {
     summary: "A node is not ready",
     manual: r#"
 A drain waits for each evicted Pod to stop, and a kubelet that is down never confirms that. The node
-also takes none of the Pods that other drains evict, and Karpenter counts it against the number of
-nodes that it may replace at once.
+also cannot accept the Pods that other drains evict, and Karpenter counts it against the number of
+nodes that may be replaced at once.
 
-The rule matches a Node whose `Ready` condition is `False` or `Unknown`. It leaves alone:
+### What to do
 
-- a node that is being deleted, or that Cluster Autoscaler, Karpenter or the AWS Node Termination
-  Handler has tainted for removal;
-- a node that joined less than 15 minutes ago and has not been ready yet.
-
-`kubectl describe node` shows the cause. Repair the node, or remove it and let its pool replace it.
+Run `kubectl describe node` to see the cause. Repair the node, or remove it and let its pool replace
+it.
 
 ```yaml
 # Before
@@ -26,6 +23,14 @@ conditions: [{type: Ready, status: Unknown, reason: NodeStatusUnknown}]
 # After
 conditions: [{type: Ready, status: "True", reason: KubeletReady}]
 ```
+
+### What is matched
+
+The rule matches a Node whose `Ready` condition is `False` or `Unknown`. It ignores:
+
+- a node that is being deleted, or that Cluster Autoscaler, Karpenter or the AWS Node Termination
+  Handler has tainted for removal;
+- a node that joined less than 15 minutes ago and has not been ready yet.
 "#,
     sources: &[
         "https://kubernetes.io/docs/reference/kubectl/generated/kubectl_drain/",
@@ -33,7 +38,7 @@ conditions: [{type: Ready, status: "True", reason: KubeletReady}]
         "https://github.com/kubernetes/autoscaler/blob/master/cluster-autoscaler/FAQ.md",
         "https://github.com/aws/aws-node-termination-handler/blob/main/pkg/node/node.go",
     ],
-    timeline: Some(|| Timeline::always("its drain can stall, and it takes no evicted Pods")),
+    timeline: Some(|| Timeline::always("its drain can stall, and it cannot accept evicted Pods")),
     interests: || {
         let statuses = Interest::object().kinds([nodes::KIND]).at("/status/conditions/*/status");
         vec![statuses.one_of(NOT_READY).beside("type", ["Ready"])]

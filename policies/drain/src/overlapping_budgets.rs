@@ -1,4 +1,4 @@
-//! Pods under more than one budget.
+//! Reports PodDisruptionBudgets that select the same Pod, which makes that Pod impossible to evict.
 
 use foghorn_sdk::{Interest, Need, Node, Related, Report, Rule, Subject};
 
@@ -13,14 +13,12 @@ pub const RULE: Rule = Rule {
     id: "overlapping-budgets",
     summary: "Two PodDisruptionBudgets select the same Pod",
     manual: r#"
-The Eviction API answers with an error for a running Pod that has more than one budget, however much
-room each of them leaves.
+The Eviction API returns an error for a running Pod that more than one PodDisruptionBudget selects,
+however many disruptions each budget allows. A drain of that Pod's node stalls.
 
-The rule reports a budget that shares a workload's template, or a Pod, with another budget in its
-namespace. An empty selector selects every Pod in `policy/v1`, and none in `policy/v1beta1`. Pods of a
-DaemonSet and workloads with no replicas do not count. Nor does an overlap that an operator resolves:
-with the budget of a Longhorn instance manager, with Strimzi's while the Drain Cleaner runs, or between
-two of Rook's.
+### What to do
+
+Delete one of the budgets, or narrow their selectors until no Pod matches both.
 
 ```yaml
 # Before, beside a budget for {app: shop, tier: web}
@@ -28,6 +26,16 @@ selector: {matchLabels: {app: shop}}
 # After
 selector: {matchLabels: {app: shop, tier: worker}}
 ```
+
+### What is matched
+
+The rule reports a budget that selects the same Pod, or the same workload's pod template, as another
+budget in its namespace. An empty selector selects every Pod in `policy/v1`, and none in
+`policy/v1beta1`.
+
+DaemonSet Pods and workloads with no replicas are ignored. So are overlaps that an operator
+resolves: with the budget of a Longhorn instance manager, with Strimzi's budget while the Drain
+Cleaner runs, or between two of Rook's budgets.
 "#,
     sources: &[budget::EVICTION_SOURCE, budget::API_SOURCE],
     timeline: Some(budget::timeline),
@@ -42,22 +50,25 @@ fn check(subject: &Subject, report: &mut Report) {
             && budget::selector(**other).is_some()
             && !operators::resolves_overlap([budget.root, **other])
     };
-    let other_over = |labels: Option<Node<'_>>| {
+    let other_budget_selecting = |labels: Option<Node<'_>>| {
         BUDGETS.at_most(8).selecting("/spec/selector", labels).into_iter().find(is_other)
     };
     let workloads = Workloads::selected_by(workloads::IN_NAMESPACE, budget.selector);
-    let mut with_pods = workloads.all.iter().filter(|workload| workload.has_pods());
-    let by_template = with_pods.find_map(|workload| other_over(workload.labels));
-    // A budget that selects by a label that only Pods have finds the overlap from its own side.
+    let mut with_pods = workloads.items.iter().filter(|workload| workload.has_pods());
+    let by_template = with_pods.find_map(|workload| other_budget_selecting(workload.labels));
+    // No pod template overlaps and this budget selects only the workloads' Pods, so skip listing
+    // Pods. If another budget selects these Pods by a label that is not in the template, the
+    // overlap is found when that other budget is checked.
     if by_template.is_none() && budget.covers_only(&workloads) {
         return;
     }
     let selected = PODS.at_most(pods::LIMIT).selected_by(budget.selector);
-    let mut guarded = selected.iter().filter(|pod| pods::is_guarded(***pod)).peekable();
-    let pods_decide =
-        PODS.is_complete() && guarded.peek().is_some() && selected.len() < pods::LIMIT as usize;
-    let by_pod = guarded.find_map(|pod| other_over(pod.at("/metadata/labels")));
-    if let Some(other) = by_pod.or(by_template.filter(|_| !pods_decide)) {
+    let mut evictable = selected.iter().filter(|pod| pods::is_subject_to_budget(***pod)).peekable();
+    // If all the live Pods are known, their labels take precedence over the templates' labels.
+    let has_all_pods =
+        PODS.is_complete() && evictable.peek().is_some() && selected.len() < pods::LIMIT as usize;
+    let by_pod = evictable.find_map(|pod| other_budget_selecting(pod.at("/metadata/labels")));
+    if let Some(other) = by_pod.or(by_template.filter(|_| !has_all_pods)) {
         let message = format!(
             "the budget shares Pods with the budget {}, and a Pod with two budgets cannot be evicted",
             other.name()

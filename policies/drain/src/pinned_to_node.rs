@@ -1,4 +1,4 @@
-//! Pods that only nodes of certain names can run.
+//! Reports workloads whose Pods can run only on nodes with specific names.
 
 use foghorn_sdk::{Interest, Node, Report, Rule, Subject, Timeline};
 
@@ -7,7 +7,7 @@ use crate::object::{controller, literal};
 use crate::pods;
 
 const HOSTNAME: &str = "/nodeSelector/kubernetes.io~1hostname";
-/// Kinds, and where they have a Pod's spec.
+/// Groups of object kinds, each with the path of the Pod spec in those objects.
 const SPECS: [(&[&str], &str); 3] = [
     (
         &[
@@ -27,13 +27,12 @@ pub const RULE: Rule = Rule {
     id: "pinned-to-node",
     summary: "A workload can run only on nodes that it names",
     manual: r#"
-A Pod that is tied to a node's name has nowhere to go while that node is drained. If the upgrade
-replaces the node with one of another name, the Pod never runs again.
+A Pod that is tied to a node's name cannot be scheduled anywhere while that node is drained. If the
+upgrade replaces the node with one that has a different name, the Pod never runs again.
 
-The rule matches `nodeName`, a `nodeSelector` on `kubernetes.io/hostname`, and required node affinity
-in which every term lists host names. It reads the templates of workloads and CronJobs, and Pods that
-have no controller. It leaves alone DaemonSets, Jobs, static Pods, workloads with no replicas, and the
-`nodeName` of a live Pod, which the scheduler sets.
+### What to do
+
+Select nodes by a label that their replacements will also have.
 
 ```yaml
 # Before
@@ -41,6 +40,13 @@ nodeSelector: {kubernetes.io/hostname: worker-3}
 # After, with this label on the node pool
 nodeSelector: {example.com/pool: reports}
 ```
+
+### What is matched
+
+The rule matches `nodeName`, a `nodeSelector` on `kubernetes.io/hostname`, and required node
+affinity in which every term lists host names. It reads the pod templates of workloads and CronJobs,
+and Pods that have no controller. It ignores DaemonSets, Jobs, static Pods, workloads with no
+replicas, and the `nodeName` of a live Pod, which the scheduler sets.
 "#,
     sources: &["https://github.com/kubernetes/api/blob/master/core/v1/types.go"],
     timeline: Some(|| Timeline::always("a drain leaves them nowhere to go")),
@@ -56,7 +62,9 @@ fn interests() -> Vec<Interest> {
         let key =
             |list| at(&format!("{REQUIRED}/nodeSelectorTerms/*/{list}/*/key")).one_of(HOST_KEYS);
         match kinds {
-            // Every live Pod has a schedulerName, and every Pod of a DaemonSet has matchFields.
+            // Keep ordinary live Pods out of the sandbox. They all have `nodeName`, so match it
+            // only without the `schedulerName` that the API server adds. Skip `matchFields`, which
+            // every DaemonSet Pod has.
             ["/Pod"] => {
                 [at("/nodeName").without("schedulerName"), at(HOSTNAME), key("matchExpressions")]
             }
@@ -66,13 +74,15 @@ fn interests() -> Vec<Interest> {
     SPECS.into_iter().flat_map(of_kinds).collect()
 }
 
+/// Returns true if the object is not reported: it runs no Pods, a drain does not evict it, or its
+/// controller is reported instead.
 fn is_exempt(subject: &Subject) -> bool {
     let root = subject.root();
     let is_idle = root.at("/spec/replicas").and_then(Node::as_i64) == Some(0)
         || root.at("/spec/suspend").is_some_and(Node::is_true);
-    let is_copy = controller(root).is_some()
+    let is_owned = controller(root).is_some()
         && subject.is_one_of(&["/Pod", "apps/ReplicaSet", "/ReplicationController"]);
-    is_idle || is_copy || pods::stays_on_node(root) || !pods::is_active(root)
+    is_idle || is_owned || pods::stays_on_node(root) || !pods::is_active(root)
 }
 
 fn check(subject: &Subject, report: &mut Report) {

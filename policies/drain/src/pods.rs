@@ -1,4 +1,5 @@
-//! Pods beside a subject, and what a drain does with them.
+//! Queries for the Pods related to the object being checked, and tests for how a drain treats a
+//! Pod.
 
 use foghorn_sdk::{Need, Node};
 
@@ -15,27 +16,31 @@ const READS: &[&str] = &[
 pub const PODS: Need = Need::in_namespace("/Pod", READS);
 pub const ALL_PODS: Need = Need::in_cluster("/Pod", READS);
 
-/// The most Pods that a rule asks for at once, which bounds the cost of a wide selector.
+/// The maximum number of Pods that a rule requests in one query. This limits the cost of a selector
+/// that matches many Pods.
 pub const LIMIT: u32 = 500;
 
-/// Whether it has neither finished nor been deleted.
+/// Returns true if the Pod has not finished and is not being deleted.
 pub fn is_active(pod: Node<'_>) -> bool {
     pod.at("/metadata/deletionTimestamp").is_none()
         && !matches!(pod.text("/status/phase"), Some("Succeeded" | "Failed"))
 }
 
-/// Whether it is active and has started. Eviction consults no budget for any other Pod.
+/// Returns true if the Pod is active and is not `Pending`. The Eviction API checks budgets only for
+/// such Pods.
 pub fn is_running(pod: Node<'_>) -> bool {
     is_active(pod) && pod.text("/status/phase") != Some("Pending")
 }
 
-/// Whether it belongs to a DaemonSet or mirrors a static Pod, so that a drain leaves it alone.
+/// Returns true if the Pod belongs to a DaemonSet or mirrors a static Pod. A drain does not evict
+/// such Pods.
 pub fn stays_on_node(pod: Node<'_>) -> bool {
     matches!(controller(pod), Some("DaemonSet" | "Node"))
         || pod.at("/metadata/annotations/kubernetes.io~1config.mirror").is_some()
 }
 
-/// Whether a drain evicts it, and its budget has a say.
-pub fn is_guarded(pod: Node<'_>) -> bool {
+/// Returns true if a drain would evict the Pod and a PodDisruptionBudget could refuse that
+/// eviction.
+pub fn is_subject_to_budget(pod: Node<'_>) -> bool {
     is_running(pod) && !stays_on_node(pod)
 }

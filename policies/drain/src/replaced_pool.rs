@@ -1,4 +1,5 @@
-//! Pods that can run in only one node pool, which matters if the plan replaces that pool.
+//! Reports Pods that can run in only one node pool. This is a problem only if the upgrade plan
+//! replaces that pool.
 
 use foghorn_sdk::{Interest, Report, Rule, Subject, Timeline};
 
@@ -13,9 +14,7 @@ pub const RULE: Rule = Rule {
 Some changes, such as a move to another OS image, need a new node pool with a new name. Pods that
 select the old pool by its name then stay `Pending`, and a DaemonSet gets no Pods on the new nodes.
 
-The rule matches a `nodeSelector` or a required node affinity that allows only one value of a
-provider's pool label, such as `eks.amazonaws.com/nodegroup`. It is silent unless another task replaces
-that pool. The finding is then a warning, and its task comes before the pool's.
+### What to do
 
 Select a label that both pools have, or allow both pools until the old pool is gone.
 
@@ -25,12 +24,19 @@ nodeSelector: {eks.amazonaws.com/nodegroup: reports-al2}
 # After, with this label on the old pool and on the new pool
 nodeSelector: {example.com/workload: reports}
 ```
+
+### What is matched
+
+The rule matches a `nodeSelector` or a required node affinity that allows only one value of a
+provider's pool label, such as `eks.amazonaws.com/nodegroup`. It reports nothing unless another task
+in the upgrade plan replaces that pool. The finding is then a warning, and its task is ordered
+before the task that replaces the pool.
 "#,
     sources: &["https://github.com/kubernetes/api/blob/master/core/v1/types.go"],
     timeline: None,
     interests: || {
         let keys = format!("/spec{REQUIRED}/nodeSelectorTerms/*/matchExpressions/*/key");
-        // With a timeline that troubles no target, the host skips these interests in admission.
+        // This timeline is fine at every release, so the host skips these interests in admission.
         let pod = || Interest::pod().during(timeline(""));
         vec![
             pod().at("/spec/nodeSelector").has_key(nodes::pool_labels()),
@@ -40,7 +46,9 @@ nodeSelector: {example.com/workload: reports}
     check,
 };
 
-/// Selecting a pool works at every release. The `nodes` policy ends the feature where a task replaces the pool.
+/// Returns the timeline for selecting a pool by name, which works at every release. If a task of
+/// the `nodes` policy replaces the pool, that task ends the feature named here, and the finding
+/// becomes a warning.
 fn timeline(pool: &str) -> Timeline {
     Timeline::new().available("always").feature(format!("node-pool={pool}"))
 }
@@ -60,7 +68,7 @@ fn check(pod: &Subject, report: &mut Report) {
             }
         })
     };
-    // A label's value has at most 63 characters, so a longer value names no pool.
+    // A label value has at most 63 characters, so a longer value cannot be the name of a pool.
     let selected = by_selector.or_else(by_affinity).filter(|(_, pool)| pool.len() <= 63);
     if let Some((field, pool)) = selected {
         let message = format!("its Pods can run only in the node pool {pool}");

@@ -1,4 +1,4 @@
-//! Workloads whose replicas share a node.
+//! Reports workloads whose replicas all run on the same node.
 
 use foghorn_sdk::{Interest, Report, Rule, Subject, Timeline};
 
@@ -12,11 +12,12 @@ pub const RULE: Rule = Rule {
     id: "replicas-on-one-node",
     summary: "All the replicas of a workload run on one node",
     manual: r#"
-Replicas that share a node are evicted together unless a budget holds some back, so the workload is
-down until they start elsewhere.
+Replicas that share a node are evicted together unless a PodDisruptionBudget prevents it, so the
+workload is down until they start on other nodes.
 
-The rule gives a note for a live Deployment, StatefulSet or Argo Rollout with two or more ready
-replicas, if all its running Pods are on the same node.
+### What to do
+
+Spread the replicas with `topologySpreadConstraints`, and give them a PodDisruptionBudget.
 
 ```yaml
 # Before, in the template's spec
@@ -28,6 +29,11 @@ topologySpreadConstraints:
     whenUnsatisfiable: DoNotSchedule
     labelSelector: {matchLabels: {app: web}}
 ```
+
+### What is matched
+
+The rule gives a note for a live Deployment, StatefulSet or Argo Rollout with two or more ready
+replicas, if all its running Pods are on the same node.
 "#,
     sources: &["https://kubernetes.io/docs/reference/kubectl/generated/kubectl_drain/"],
     timeline: Some(|| Timeline::always("without a budget, one drain stops them all")),
@@ -42,7 +48,8 @@ fn check(workload: &Subject, report: &mut Report) {
     let Some(ready) = count(field).filter(|ready| *ready > 1 && workload.is_one_of(&KINDS)) else {
         return;
     };
-    // Two Pods are enough to clear most workloads.
+    // Fetch Pods in growing batches. For most workloads the first two Pods are already on different
+    // nodes, so the larger queries are not needed.
     for limit in [2, 16, pods::LIMIT] {
         let selected = PODS.at_most(limit).selected_by(selector);
         let running = selected.iter().filter(|pod| pods::is_running(***pod));

@@ -1,10 +1,12 @@
-//! The minutes of a week that some cron schedules, each with a duration, cover.
+//! Works out whether a set of time windows covers a whole week. Each window is a cron schedule with
+//! a duration, as in Karpenter's disruption budgets.
 
 const DAY: usize = 24 * 60;
 const WEEK: usize = 7 * DAY;
 const WEEKDAYS: [&str; 7] = ["sun", "mon", "tue", "wed", "thu", "fri", "sat"];
 
-/// For each minute from midnight on Sunday, the length of the longest window that starts then.
+/// The time windows in a week. The index is a minute, counted from 00:00 on Sunday, and the value
+/// is the length in minutes of the longest window that starts at that minute.
 pub struct Week(Vec<usize>);
 
 impl Default for Week {
@@ -14,7 +16,8 @@ impl Default for Week {
 }
 
 impl Week {
-    /// Adds a schedule's windows, unless it cannot be read or does not repeat every week.
+    /// Adds the windows of a cron schedule. Does nothing if the schedule or duration cannot be
+    /// parsed, or if the schedule does not repeat every week.
     pub fn cover(&mut self, schedule: &str, duration: &str) {
         let Some((starts, length)) = starts(schedule).zip(minutes(duration)) else { return };
         for start in starts {
@@ -22,8 +25,10 @@ impl Week {
         }
     }
 
+    /// Returns true if every minute of the week is inside some window.
     pub fn is_covered(&self) -> bool {
-        // The first week only supplies the windows that reach into the second.
+        // Walk through two weeks but test only the second, so that a window which starts late in
+        // one week also covers the start of the next.
         let mut covered_until = 0;
         (0..2 * WEEK).all(|minute| {
             covered_until = covered_until.max(minute + self.0[minute % WEEK]);
@@ -32,7 +37,7 @@ impl Week {
     }
 }
 
-/// Reads a duration such as `8h`, `90m` or `1h30m0s`.
+/// Converts a duration such as `8h`, `90m` or `1h30m0s` to minutes.
 fn minutes(duration: &str) -> Option<usize> {
     let duration = duration.strip_suffix("0s").unwrap_or(duration);
     let (hours, rest) = duration.split_once('h').unwrap_or(("0", duration));
@@ -40,6 +45,8 @@ fn minutes(duration: &str) -> Option<usize> {
     hours.parse::<usize>().ok()?.checked_mul(60)?.checked_add(minutes.parse().ok()?)
 }
 
+/// Returns the minutes of the week at which a cron schedule fires. Returns `None` if the schedule
+/// is invalid, or names a month or a day of the month.
 fn starts(schedule: &str) -> Option<Vec<usize>> {
     let schedule = match schedule {
         "@hourly" => "0 * * * *",
@@ -56,7 +63,8 @@ fn starts(schedule: &str) -> Option<Vec<usize>> {
     Some((0..WEEK).filter(is_start).collect())
 }
 
-/// Whether a field, such as `*/15` or `mon-fri,sun`, includes each value from 0 to `last`.
+/// Parses a cron field, such as `*/15` or `mon-fri,sun`. Returns a flag for each value from 0 to
+/// `last`, which is true if the field includes that value.
 fn values(field: &str, last: usize) -> Option<Vec<bool>> {
     let number = |text: &str| {
         let weekday = || WEEKDAYS.iter().position(|day| day.eq_ignore_ascii_case(text));

@@ -1,4 +1,4 @@
-//! The Service behind a webhook or an aggregated API.
+//! Looks up the Service behind a webhook or an aggregated API, and checks that it can answer.
 
 use std::fmt;
 
@@ -14,7 +14,7 @@ const SLICES: Need = Need::in_cluster(
 );
 pub const NEEDS: [Need; 2] = [SERVICES, SLICES];
 
-/// A reference to a Service.
+/// A reference to a Service, by namespace and name.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Service<'a> {
     pub namespace: &'a str,
@@ -35,21 +35,25 @@ impl<'a> Service<'a> {
         })
     }
 
-    /// The Service itself, which a file may hold without a namespace.
+    /// Returns the referenced Service object. If there is none in the namespace, this looks for a
+    /// Service with no namespace, because manifests in files often omit it.
     pub fn object(self) -> Option<Related> {
         let find = |namespace| SERVICES.within(namespace).named(self.name);
         find(self.namespace).or_else(|| find(""))
     }
 
-    /// The node of each ready endpoint, where it names one.
+    /// Returns the node name of each ready endpoint, or `None` for an endpoint that has no
+    /// `nodeName`.
     pub fn ready_nodes(self) -> Vec<Option<&'static str>> {
         let slices = SLICES.within(self.namespace).at_most(100).with(OWNER, self.name);
         let endpoints = slices.iter().flat_map(|slice| slice.items("/endpoints"));
-        let ready = endpoints.filter(|one| one.at("/conditions/ready").is_none_or(Node::is_true));
+        let ready =
+            endpoints.filter(|endpoint| endpoint.at("/conditions/ready").is_none_or(Node::is_true));
         ready.map(|endpoint| endpoint.text("/nodeName")).collect()
     }
 
-    /// What keeps it from answering, where a cluster's lists prove that.
+    /// Returns the reason why the Service cannot answer, as words for a message. Returns `None` if
+    /// it can answer, or if the input is not a complete cluster listing and so proves nothing.
     pub fn fault(self) -> Option<&'static str> {
         let Some(service) = self.object() else {
             return SERVICES.is_complete().then_some("does not exist");

@@ -1,4 +1,5 @@
-//! Admission webhooks that refuse a request when they cannot be reached.
+//! Helpers for fail-closed admission webhooks: those for which the API server refuses a request if
+//! it cannot reach the webhook.
 
 use foghorn_sdk::{Interest, Node, Subject};
 
@@ -11,25 +12,28 @@ pub const API_SOURCE: &str =
 pub const GUIDE_SOURCE: &str =
     "https://kubernetes.io/docs/concepts/cluster-administration/admission-webhooks-good-practices/";
 
-/// Configurations in which some webhook has this key in its `clientConfig`.
+/// Returns an interest in webhook configurations where some webhook has this key in its
+/// `clientConfig`.
 pub fn interest(key: &str) -> Interest {
     Interest::object().kinds(KINDS).at(format!("/webhooks/*/clientConfig/{key}"))
 }
 
-/// The webhooks of a configuration that have a rule and fail closed.
+/// Returns the webhooks of a configuration that have at least one rule and fail closed.
+/// `failurePolicy` defaults to `Fail`, except in `v1beta1`.
 pub fn fail_closed<'a>(subject: &'a Subject) -> impl Iterator<Item = Node<'a>> {
-    let is_default = subject.identity().version() != "v1beta1";
+    let fails_by_default = subject.identity().version() != "v1beta1";
     let is_configuration = subject.is_one_of(&KINDS);
     subject.root().items("/webhooks").filter(move |webhook| {
         is_configuration
             && webhook.items("/rules").next().is_some()
             && webhook
                 .get("failurePolicy")
-                .map_or(is_default, |policy| policy.as_str() == Some("Fail"))
+                .map_or(fails_by_default, |policy| policy.as_str() == Some("Fail"))
     })
 }
 
-/// Such as `the webhook guard.example.com`.
+/// Returns the words by which a message refers to a webhook, such as
+/// `the webhook guard.example.com`.
 pub fn title(webhook: Node<'_>) -> String {
     webhook
         .text("/name")

@@ -1,4 +1,5 @@
-//! Webhooks that must admit the Pods that they depend on.
+//! Reports fail-closed webhooks that cannot recover from a drain, because they must admit their own
+//! Pods or the `kube-system` Pods that they depend on.
 
 use foghorn_sdk::{Need, Node, Report, Rule, Selector, Subject, Timeline};
 
@@ -15,19 +16,15 @@ pub const RULE: Rule = Rule {
     id: "webhook-deadlock",
     summary: "A fail-closed webhook covers its own Pods or kube-system, and one drain can stop it",
     manual: r#"
-When a drain evicts the last Pod of a fail-closed webhook, the API server refuses whatever the webhook
-covers. If that includes the webhook's own Pods, it never comes back. If it includes `kube-system`, a
-new node gets no network or DNS Pods while the webhook is down, and the webhook may need those to start.
+When a drain evicts the last Pod of a fail-closed webhook, the API server refuses every request that
+the webhook covers. If that includes creating the webhook's own Pods, the webhook never comes back.
+If it includes `kube-system`, a new node gets no network or DNS Pods while the webhook is down, and
+the webhook may need those Pods to start.
 
-The rule matches a webhook for which all of these hold:
+### What to do
 
-- A rule matches `CREATE` of `pods`.
-- `namespaceSelector` and `objectSelector` select its own Pods, or unlabelled Pods in `kube-system`.
-- It has one replica, an autoscaler may take it down to one, or all its ready Pods are on one node.
-
-The rule is silent if the answer depends on a Service, a workload or a Namespace's labels that are not
-in sight. It does not evaluate `matchConditions`: it is silent if one looks at the namespace, the
-object or the user, and otherwise the finding is only likely.
+Exempt those Pods with `namespaceSelector`, or run replicas of the webhook on several nodes with a
+PodDisruptionBudget.
 
 ```yaml
 # Before
@@ -37,6 +34,21 @@ namespaceSelector:
   matchExpressions:
     - {key: kubernetes.io/metadata.name, operator: NotIn, values: [guard, kube-system]}
 ```
+
+### What is matched
+
+The rule matches a fail-closed webhook for which all of these are true:
+
+- One of the webhook's `rules` matches `CREATE` of `pods`.
+- `namespaceSelector` and `objectSelector` select the webhook's own Pods, or unlabelled Pods in
+  `kube-system`.
+- The webhook has one replica, an autoscaler may scale it down to one, or all its ready Pods are on
+  one node.
+
+Nothing is reported if the answer depends on a Service, a workload or a Namespace's labels that are
+missing from the input. The rule does not evaluate `matchConditions`. If a condition mentions the
+namespace, the object or the user, nothing is reported. With any other condition, the finding is
+only likely.
 "#,
     sources: &[
         webhook::GUIDE_SOURCE,
@@ -48,20 +60,23 @@ namespaceSelector:
     check,
 };
 
-/// The Pods of a webhook that one drain can stop.
+/// The server behind a webhook, in the case where draining a single node can stop all its Pods.
 struct FragileServer {
+    /// The labels of each of the server's Pods, or of its pod templates if no Pod is in the input.
     labels: Vec<Option<Node<'static>>>,
+    /// The reason why one drain can stop the server, as words for the message.
     weakness: &'static str,
-    doubt: bool,
+    is_uncertain: bool,
 }
 
 impl FragileServer {
     fn find(service: Service) -> Option<Self> {
         let object = service.object()?;
-        let selector = object.at("/spec/selector").filter(|one| one.children().next().is_some())?;
+        let selector =
+            object.at("/spec/selector").filter(|labels| labels.children().next().is_some())?;
         let needs = workloads::IN_CLUSTER.map(|need| need.within(object.namespace()));
         let mut workloads = Workloads::selected_by(needs, selector);
-        if workloads.all.is_empty() && !workloads.has_daemon_set {
+        if workloads.items.is_empty() && !workloads.has_daemon_set {
             let other = if object.namespace().is_empty() { service.namespace } else { "" };
             workloads = Workloads::selected_by(needs.map(|need| need.within(other)), selector);
         }
@@ -76,22 +91,26 @@ impl FragileServer {
         }
         let is_on_one_node =
             !nodes.is_empty() && nodes.iter().all(|node| node.is_some() && *node == nodes[0]);
-        let (weakness, doubt) = match workloads.total() {
-            Some(all) if all.most == 1 => {
-                ("it has one replica", workloads.all.iter().any(|one| one.is_assumed()))
-            }
-            Some(all) if all.least == 1 => ("its autoscaler's minimum is one replica", true),
+        let (weakness, is_uncertain) = match workloads.total() {
+            Some(total) if total.max == 1 => (
+                "it has one replica",
+                workloads.items.iter().any(|workload| workload.has_assumed_replicas()),
+            ),
+            Some(total) if total.min == 1 => ("its autoscaler's minimum is one replica", true),
             _ if is_on_one_node => ("all its ready Pods are on one node", false),
-            _ if workloads.all.is_empty() && selected.len() == 1 => ("it has one Pod", true),
+            _ if workloads.items.is_empty() && selected.len() == 1 => ("it has one Pod", true),
             _ => return None,
         };
         let labels = match selected.is_empty() {
-            true => {
-                workloads.all.iter().filter(|one| one.has_pods()).map(|one| one.labels).collect()
-            }
+            true => workloads
+                .items
+                .iter()
+                .filter(|workload| workload.has_pods())
+                .map(|workload| workload.labels)
+                .collect(),
             false => selected.iter().map(|pod| pod.at("/metadata/labels")).collect(),
         };
-        Some(Self { labels, weakness, doubt })
+        Some(Self { labels, weakness, is_uncertain })
     }
 }
 
@@ -106,11 +125,14 @@ fn matches_pod_creation(rule: Node<'_>) -> bool {
         && rule.get("scope").is_none_or(|scope| matches!(scope.as_str(), Some("Namespaced" | "*")))
 }
 
+/// Returns true if a `matchConditions` entry might exclude some Pods from the webhook. The CEL
+/// expression is not evaluated, only searched for telltale words.
 fn may_exempt_pods(condition: Node<'_>) -> bool {
     let expression = condition.text("/expression").unwrap_or_default().to_ascii_lowercase();
     ["namespace", "object", "user", "authorizer"].iter().any(|word| expression.contains(word))
 }
 
+/// Returns true if the webhook's `namespaceSelector` is known to match the named namespace.
 fn covers_namespace(webhook: Node<'_>, name: &str) -> bool {
     let Some(selector) = webhook.get("namespaceSelector") else { return true };
     let namespace = NAMESPACES.named(name);
@@ -124,7 +146,9 @@ fn covers_namespace(webhook: Node<'_>, name: &str) -> bool {
 }
 
 fn covers_labels(webhook: Node<'_>, labels: Option<Node<'_>>) -> bool {
-    webhook.get("objectSelector").is_none_or(|one| !has_placeholder(one) && one.selects(labels))
+    webhook
+        .get("objectSelector")
+        .is_none_or(|selector| !has_placeholder(selector) && selector.selects(labels))
 }
 
 fn check(subject: &Subject, report: &mut Report) {
@@ -151,6 +175,8 @@ fn check(subject: &Subject, report: &mut Report) {
         let title = webhook::title(webhook);
         let message = format!("{title} fails closed on {covered}, and {}", server.weakness);
         let remedy = "Exempt those Pods with namespaceSelector, or run replicas on several nodes under a budget.";
-        report.flag(rule, message, remedy).likely_if(server.doubt || conditions().next().is_some());
+        report
+            .flag(rule, message, remedy)
+            .likely_if(server.is_uncertain || conditions().next().is_some());
     }
 }

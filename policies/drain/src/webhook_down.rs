@@ -1,4 +1,4 @@
-//! Fail-closed webhooks that nothing serves.
+//! Reports fail-closed admission webhooks whose Service is missing or has no ready endpoint.
 
 use foghorn_sdk::{Report, Rule, Subject, Timeline};
 
@@ -10,14 +10,13 @@ pub const RULE: Rule = Rule {
     summary: "A fail-closed webhook's Service is missing or has no ready endpoint",
     manual: r#"
 The API server refuses every request that matches a fail-closed webhook which it cannot reach. An
-upgrade creates Pods, Nodes and add-ons anew, and stops at the first such request. The usual cause is
-a configuration that outlived its add-on.
+upgrade recreates Pods, Nodes and add-ons, and stops at the first refused request. The usual cause
+is a webhook configuration that was left behind when its add-on was removed.
 
-`failurePolicy` is `Fail` by default in `v1`, and `Ignore` in `v1beta1`. The rule reports each Service
-once for a configuration, and only in a cluster, since a Service that is not among some files may be
-elsewhere. It leaves alone a webhook with a `url` or no rules, and an `ExternalName` Service.
+### What to do
 
-Repair the Service or delete the configuration. If requests may pass unchecked:
+Repair the Service or delete the webhook configuration. If it is acceptable for requests to pass
+unchecked, you can make the webhook fail open instead:
 
 ```yaml
 # Before
@@ -25,6 +24,15 @@ failurePolicy: Fail
 # After
 failurePolicy: Ignore
 ```
+
+### What is matched
+
+The rule matches a fail-closed webhook whose Service does not exist or has no ready endpoint.
+`failurePolicy` defaults to `Fail` in `v1`, and to `Ignore` in `v1beta1`.
+
+Each Service is reported once per configuration, and only in a live cluster, because a Service that
+is missing from a set of files may be defined elsewhere. The rule ignores a webhook with a `url` or
+with no rules, and an `ExternalName` Service.
 "#,
     sources: &[webhook::GUIDE_SOURCE, webhook::API_SOURCE],
     timeline: Some(|| {

@@ -1,4 +1,4 @@
-//! The workloads whose Pods a selector selects, and how many replicas they have.
+//! Finds the workloads whose Pods a label selector matches, and counts their replicas.
 
 use foghorn_sdk::{Need, Node, Related};
 
@@ -15,7 +15,8 @@ const OWNED: &[&str] = &[
     "/metadata/ownerReferences/*/kind",
 ];
 
-/// In the order in which [`Workloads::selected_by`] takes them apart.
+/// The kinds of workload and autoscaler to query, each with the fields to read. The order must
+/// match the array pattern in [`Workloads::selected_by`].
 const KINDS: [(&str, &[&str]); 8] = [
     ("apps/Deployment", &[LABELS, "/spec/replicas"]),
     ("apps/StatefulSet", &[LABELS, "/spec/replicas"]),
@@ -42,7 +43,7 @@ pub const IN_NAMESPACE: [Need; 8] = needs(false, false);
 pub const IF_AVAILABLE: [Need; 8] = needs(false, true);
 pub const IN_CLUSTER: [Need; 8] = needs(true, false);
 
-/// The most workloads of a kind that are counted for one selector.
+/// The maximum number of workloads of one kind that are counted for a selector.
 const LIMIT: u32 = 100;
 
 const fn needs(in_cluster: bool, is_optional: bool) -> [Need<'static>; 8] {
@@ -62,37 +63,39 @@ const fn needs(in_cluster: bool, is_optional: bool) -> [Need<'static>; 8] {
     needs
 }
 
-/// How many replicas a workload has now, and the range that an autoscaler keeps it in.
+/// A workload's current number of replicas, and the range within which an autoscaler may change it.
 #[derive(Clone, Copy, Default)]
 pub struct Replicas {
-    pub now: i64,
-    /// Zero only if it stays at zero.
-    pub least: i64,
-    pub most: i64,
+    pub current: i64,
+    /// The lowest non-zero number of replicas. It is zero only if the workload never runs a Pod.
+    pub min: i64,
+    pub max: i64,
 }
 
 pub struct Workload {
     pub object: Related,
     pub labels: Option<Node<'static>>,
-    /// None if a placeholder hides the number.
+    /// `None` if the number is not known, for example because it is a template placeholder.
     pub replicas: Option<Replicas>,
     pub autoscaler: Option<Related>,
 }
 
 impl Workload {
-    /// Whether it is known to want a Pod.
+    /// Returns true if the workload is known to run at least one Pod, now or when it scales up.
     pub fn has_pods(&self) -> bool {
-        self.replicas.is_some_and(|replicas| replicas.most > 0)
+        self.replicas.is_some_and(|replicas| replicas.max > 0)
     }
 
-    /// Whether its one replica is only a default, which something out of sight may override.
-    pub fn is_assumed(&self) -> bool {
+    /// Returns true if the replica count is only the default of 1, because neither `spec.replicas`
+    /// nor an autoscaler sets it. Something that is missing from the input may set another count.
+    pub fn has_assumed_replicas(&self) -> bool {
         let sets_replicas =
             |scaler: Related| !is_paused(scaler) || scaler.at(PAUSED_REPLICAS).is_some();
         !self.autoscaler.is_some_and(sets_replicas) && self.object.at("/spec/replicas").is_none()
     }
 
-    /// Whether a Pod has the kind of controller that this workload gives its Pods.
+    /// Returns true if the Pod's controller is of the kind that this workload's Pods have, such as
+    /// ReplicaSet for a Deployment. Names are not compared.
     pub fn may_own(&self, pod: Node<'_>) -> bool {
         controller(pod)
             == Some(match self.object.kind() {
@@ -102,15 +105,18 @@ impl Workload {
     }
 }
 
+/// The workloads that a selector matches.
 pub struct Workloads {
-    /// Each once, without the ReplicaSets of Deployments and without DaemonSets.
-    pub all: Vec<Workload>,
+    /// The workloads, without duplicates. DaemonSets are left out, and so are ReplicaSets that
+    /// another workload controls.
+    pub items: Vec<Workload>,
     pub has_daemon_set: bool,
     is_truncated: bool,
 }
 
 impl Workloads {
-    /// Asks [`IN_NAMESPACE`], or [`IN_CLUSTER`] narrowed to a namespace.
+    /// Finds the workloads whose pod template matches a selector. `needs` is [`IN_NAMESPACE`],
+    /// [`IF_AVAILABLE`], or [`IN_CLUSTER`] narrowed to one namespace.
     pub fn selected_by(needs: [Need<'_>; 8], selector: Node<'_>) -> Self {
         let [
             deployments,
@@ -123,7 +129,7 @@ impl Workloads {
             keda,
         ] = needs;
         let has_daemon_set = !daemon_sets.at_most(1).selected_at(LABELS, selector).is_empty();
-        let mut found = Self { all: Vec::new(), has_daemon_set, is_truncated: false };
+        let mut found = Self { items: Vec::new(), has_daemon_set, is_truncated: false };
         for need in [deployments, stateful_sets, replica_sets, controllers, rollouts] {
             let selected = need.at_most(LIMIT).selected_at(LABELS, selector);
             found.is_truncated |= selected.len() == LIMIT as usize;
@@ -147,7 +153,7 @@ impl Workloads {
 
     fn add(&mut self, object: Related, labels: Option<Node<'static>>, hpa: Need, keda: Need) {
         let id = |object: Related| (object.kind(), object.name());
-        if self.all.iter().any(|known| id(known.object) == id(object)) {
+        if self.items.iter().any(|known| id(known.object) == id(object)) {
             return;
         }
         let targets = |scaler: &Related| {
@@ -157,7 +163,7 @@ impl Workloads {
             |need: Need| need.at_most(8).with(TARGET, object.name()).into_iter().find(targets);
         // KEDA works through a HorizontalPodAutoscaler of its own, so it comes first.
         let autoscaler = find(keda).or_else(|| find(hpa));
-        self.all.push(Workload {
+        self.items.push(Workload {
             object,
             labels,
             replicas: replicas(object, autoscaler),
@@ -167,9 +173,13 @@ impl Workloads {
 
     /// Their replicas together, if all are known.
     pub fn total(&self) -> Option<Replicas> {
-        let sum = self.all.iter().try_fold(Replicas::default(), |sum, workload| {
-            let Replicas { now, least, most } = workload.replicas?;
-            Some(Replicas { now: sum.now + now, least: sum.least + least, most: sum.most + most })
+        let sum = self.items.iter().try_fold(Replicas::default(), |sum, workload| {
+            let Replicas { current, min, max } = workload.replicas?;
+            Some(Replicas {
+                current: sum.current + current,
+                min: sum.min + min,
+                max: sum.max + max,
+            })
         });
         sum.filter(|_| !self.is_truncated)
     }
@@ -184,14 +194,14 @@ pub fn is_paused(autoscaler: Related) -> bool {
 }
 
 fn replicas(workload: Related, autoscaler: Option<Related>) -> Option<Replicas> {
-    let now = count_or(*workload, "/spec/replicas", 1)?;
-    let (least, most) = match autoscaler {
+    let current = count_or(*workload, "/spec/replicas", 1)?;
+    let (min, max) = match autoscaler {
         Some(keda) if keda.kind() == "ScaledObject" => match keda.at(PAUSED_REPLICAS) {
             Some(paused) => {
                 let fixed = i64::from(paused.scalar()?.parse::<u16>().ok()?);
                 (fixed, fixed)
             }
-            None if is_paused(keda) => (now, now),
+            None if is_paused(keda) => (current, current),
             None => (
                 count_or(*keda, "/spec/minReplicaCount", 0)?.max(1),
                 count_or(*keda, "/spec/maxReplicaCount", 100)?,
@@ -199,10 +209,10 @@ fn replicas(workload: Related, autoscaler: Option<Related>) -> Option<Replicas> 
         },
         Some(hpa) => match count_or(*hpa, "/spec/minReplicas", 1)? {
             // A HorizontalPodAutoscaler leaves alone a workload that someone scaled to zero.
-            1.. if now == 0 => (0, 0),
-            least => (least.max(1), count_or(*hpa, "/spec/maxReplicas", i32::MAX.into())?),
+            1.. if current == 0 => (0, 0),
+            min => (min.max(1), count_or(*hpa, "/spec/maxReplicas", i32::MAX.into())?),
         },
-        None => (now, now),
+        None => (current, current),
     };
-    Some(Replicas { now, least: least.min(most), most })
+    Some(Replicas { current, min: min.min(max), max })
 }

@@ -1,7 +1,8 @@
-//! Budgets that an operator manages for its own Pods.
+//! Recognises PodDisruptionBudgets that an operator manages for its own Pods.
 //!
-//! Such a budget often allows no eviction on purpose: the operator sees the drain, and moves the Pod or
-//! lifts the budget. The operator also undoes any edit, so the usual remedies do not apply.
+//! Such a budget often allows no eviction on purpose: the operator notices the drain, and then
+//! moves the Pod or lifts the budget. The operator also undoes any edit to the budget, so the usual
+//! remedies do not apply.
 
 mod cloudnative_pg;
 mod elastic;
@@ -22,12 +23,12 @@ pub const NEEDS: [Need; 5] = [
 ];
 pub use strimzi::NEEDS as DRAIN_CLEANER_NEEDS;
 
-/// Why an operator cannot move the Pods under its budget.
+/// The reason why an operator cannot move the Pods under its budget, worded as a finding.
 pub struct Obstacle {
     pub message: String,
     pub remedy: &'static str,
     pub action: &'static str,
-    /// False if an object that is out of sight may show that the Pods can move.
+    /// False if an object that is missing from the input might show that the Pods can be moved.
     pub is_certain: bool,
 }
 
@@ -41,6 +42,7 @@ pub enum Operator {
 }
 
 impl Operator {
+    /// Returns the operator that manages a budget, if it is one of the known operators.
     pub fn of(budget: Node<'_>) -> Option<Self> {
         [
             (Self::CloudNativePg, cloudnative_pg::manages(budget)),
@@ -53,7 +55,8 @@ impl Operator {
         .find_map(|(operator, manages)| manages.then_some(operator))
     }
 
-    /// What stalls a drain under a budget that allows no eviction. None if the operator will clear the way.
+    /// Given a budget that allows no eviction, returns the reason why the drain will stall. Returns
+    /// `None` if the operator will move the Pods or lift the budget by itself.
     pub fn obstacle(self, budget: &Budget) -> Option<Obstacle> {
         match self {
             Self::CloudNativePg => cloudnative_pg::obstacle(budget),
@@ -65,21 +68,25 @@ impl Operator {
     }
 }
 
-/// Whether a drain gets past a Pod that has both of these budgets.
+/// Returns true if a Pod that both budgets select will not block a drain, because an operator
+/// handles the overlap.
 pub fn resolves_overlap(budgets: [Node<'_>; 2]) -> bool {
-    // Longhorn deletes its budget, the Drain Cleaner needs no eviction, and Rook has two budgets for an
-    // OSD only while it swaps them.
-    budgets.into_iter().any(|budget| longhorn::manages(budget) || strimzi::is_cleaned(budget))
+    // Longhorn deletes its budget during a drain. Strimzi's Drain Cleaner moves Pods without
+    // evicting them. Rook has two budgets for one OSD only briefly, while it replaces one with the
+    // other.
+    budgets
+        .into_iter()
+        .any(|budget| longhorn::manages(budget) || strimzi::has_drain_cleaner(budget))
         || budgets.into_iter().all(rook::manages)
 }
 
-/// The value that a budget's selector requires of a label.
-fn selected<'a>(budget: Node<'a>, label: &str) -> Option<&'a str> {
+/// Returns the value that a budget's `matchLabels` requires for a label.
+fn required_label<'a>(budget: Node<'a>, label: &str) -> Option<&'a str> {
     budget.at("/spec/selector/matchLabels")?.get(label)?.as_str()
 }
 
-/// The name of a budget's owner in an API group.
-fn owner<'a>(budget: Node<'a>, group: &str) -> Option<&'a str> {
+/// Returns the name of the budget's first owner that belongs to the given API group.
+fn owner_name<'a>(budget: Node<'a>, group: &str) -> Option<&'a str> {
     let is_in_group = |owner: &Node| {
         owner.text("/apiVersion").and_then(|version| version.split('/').next()) == Some(group)
     };

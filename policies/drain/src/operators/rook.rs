@@ -1,5 +1,6 @@
-//! Rook allows no eviction of OSDs in other failure domains, or of monitors, while some are down. It
-//! relaxes those budgets when Ceph has recovered.
+//! Budgets managed by Rook. While some Ceph OSDs (storage daemons) or monitors are down, Rook
+//! blocks the eviction of monitors and of OSDs in other failure domains. It relaxes those budgets
+//! when Ceph has recovered.
 
 use foghorn_sdk::{Need, Node};
 
@@ -8,7 +9,8 @@ use super::Obstacle;
 pub const CLUSTERS: Need = Need::in_namespace("ceph.rook.io/CephCluster", &[HEALTH]).optional();
 const HEALTH: &str = "/status/ceph/health";
 
-/// Rook's names are fixed, and the monitors' budget has no owner.
+/// Returns true if Rook manages the budget. The check uses Rook's fixed budget names, because the
+/// monitors' budget has no owner reference.
 pub fn manages(budget: Node<'_>) -> bool {
     budget.text("/metadata/name").is_some_and(|name| {
         matches!(name, "rook-ceph-mon-pdb" | "rook-ceph-osd") || name.starts_with("rook-ceph-osd-")

@@ -1,9 +1,10 @@
-//! Strimzi's budget allows no eviction if its template sets `maxUnavailable: 0`. The Drain Cleaner then
-//! sees each attempt to evict a Kafka or ZooKeeper Pod, and has the operator restart that Pod elsewhere.
+//! Budgets managed by Strimzi. Such a budget allows no eviction if its template sets
+//! `maxUnavailable: 0`. Strimzi's Drain Cleaner webhook then notices each attempt to evict a Kafka
+//! or ZooKeeper Pod, and asks the operator to restart that Pod on another node.
 
 use foghorn_sdk::{Need, Node};
 
-use super::{Obstacle, owner, selected};
+use super::{Obstacle, owner_name, required_label};
 use crate::budget::Budget;
 use crate::service::{self, Service};
 
@@ -16,17 +17,18 @@ const WEBHOOKS: Need = Need::in_cluster(
 const WEBHOOK_NAME: &str = "/webhooks/*/name";
 
 pub fn manages(budget: Node<'_>) -> bool {
-    guards_kafka(budget) || owner(budget, "kafka.strimzi.io").is_some()
+    guards_kafka(budget) || owner_name(budget, "kafka.strimzi.io").is_some()
 }
 
 fn guards_kafka(budget: Node<'_>) -> bool {
-    selected(budget, "strimzi.io/kind").is_none_or(|kind| kind == "Kafka")
-        && selected(budget, "strimzi.io/name")
+    required_label(budget, "strimzi.io/kind").is_none_or(|kind| kind == "Kafka")
+        && required_label(budget, "strimzi.io/name")
             .is_some_and(|name| name.ends_with("-kafka") || name.ends_with("-zookeeper"))
 }
 
-/// Whether a Drain Cleaner that is not known to be down looks after the budget's Pods.
-pub fn is_cleaned(budget: Node<'_>) -> bool {
+/// Returns true if the budget protects Kafka or ZooKeeper Pods, and a Drain Cleaner is installed
+/// and is not known to be down.
+pub fn has_drain_cleaner(budget: Node<'_>) -> bool {
     let is_up = |webhook: Node<'_>| {
         webhook
             .at("/clientConfig/service")
@@ -49,7 +51,7 @@ pub fn obstacle(budget: &Budget) -> Option<Obstacle> {
             is_certain: WEBHOOKS.is_complete(),
         });
     }
-    (!is_cleaned(budget.root)).then(|| Obstacle {
+    (!has_drain_cleaner(budget.root)).then(|| Obstacle {
         message: "Strimzi's budget allows no eviction, and no running Drain Cleaner moves its Pods".into(),
         remedy: match guards_kafka(budget.root) {
             true => "Run the Strimzi Drain Cleaner, or set template.podDisruptionBudget.maxUnavailable to 1 in the Kafka.",
