@@ -1,5 +1,5 @@
-//! Compiles every policy under `policies/` to a component, and that to machine code, for the binary
-//! to embed.
+//! Compiles every policy under `policies/` to a Wasm component and then to machine code, which the
+//! `foghorn` binary embeds.
 
 use std::fmt::Write;
 use std::io::Read;
@@ -32,7 +32,8 @@ fn main() -> Result<()> {
     require_wasm_target()?;
     let modules = build_modules(root, &out, &names)?;
 
-    // Naming the target keeps the code to its baseline instructions, so it runs on any such machine.
+    // Setting the target explicitly limits the code to that architecture's baseline instructions,
+    // so it also runs on CPUs other than the build machine's.
     let (target, host) = (env::var("TARGET")?, env::var("HOST")?);
     let engine = codegen::config().target(&target).and_then(|config| Engine::new(config));
     let engine = engine.map_err(anyhow::Error::from).with_context(|| {
@@ -46,7 +47,8 @@ fn main() -> Result<()> {
             wit_component::ComponentEncoder::default().module(&fs::read(module)?)?.encode()?;
         let [plain, source, code, manifest] = ["wasm", "wasm.z", "cwasm", "manifest"]
             .map(|extension| out.join(format!("{name}.{extension}")));
-        // A new build of this script may store the manifest or the code in another form.
+        // Regenerate the outputs if this script was rebuilt, because it may now store the metadata
+        // or the code in another format.
         let is_stale = modified(&plain) < modified(&env::current_exe()?);
         if is_stale || fs::read(&plain).ok().as_ref() != Some(&component) {
             let compiled = engine.precompile_component(&component)?;
@@ -88,14 +90,16 @@ fn modified(path: &Path) -> Option<SystemTime> {
     fs::metadata(path).and_then(|metadata| metadata.modified()).ok()
 }
 
-/// The Wasm modules are needed only by `foghorn policy export`, so they are stored compressed.
+/// Compresses a Wasm module for embedding. Only `foghorn policy export` needs the module itself, so
+/// its size matters more than the time to unpack it.
 fn compressed(bytes: &[u8]) -> Result<Vec<u8>> {
     let mut out = Vec::new();
     flate2::bufread::DeflateEncoder::new(bytes, Default::default()).read_to_end(&mut out)?;
     Ok(out)
 }
 
-/// A policy's manifest under no settings. Embedded, it lets the binary start without entering a sandbox.
+/// Runs a policy's `describe` with empty settings, and returns the serialized metadata. The binary
+/// embeds the result, so that it can start without running any policy.
 fn describe(engine: &Engine, component: &Component) -> Result<Vec<u8>> {
     use bindings::foghorn::policy::{findings, manifests};
     let (mut linker, mut store) =
@@ -111,7 +115,8 @@ fn describe(engine: &Engine, component: &Component) -> Result<Vec<u8>> {
     Ok(postcard::to_stdvec(&manifest)?)
 }
 
-/// Adds a row for each file that `foghorn policy new` copies: its path from the root, and its text.
+/// Appends a Rust tuple to `table` for each file under `folder`, with the file's path relative to
+/// `root` and its text. `foghorn policy new` copies these files into a new project.
 fn list_files(root: &Path, folder: &Path, table: &mut String) -> Result<()> {
     let mut paths =
         fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
@@ -129,7 +134,8 @@ fn list_files(root: &Path, folder: &Path, table: &mut String) -> Result<()> {
     Ok(())
 }
 
-/// The folders under `policies/` whose crates are components and not libraries.
+/// Returns the names of the folders under `policies/` that contain a policy (a `cdylib` crate)
+/// rather than a shared library.
 fn policy_names(root: &Path) -> Result<Vec<String>> {
     let mut names = Vec::new();
     for entry in fs::read_dir(root.join("policies"))? {
@@ -155,9 +161,10 @@ fn require_wasm_target() -> Result<()> {
     Ok(())
 }
 
-/// Runs Cargo on the policies and returns the folder that holds their modules.
+/// Builds the policies with Cargo, and returns the folder that contains their Wasm modules.
 fn build_modules(root: &Path, out: &Path, names: &[String]) -> Result<PathBuf> {
-    // The running Cargo locks its own folder. One beside it serves every profile.
+    // The outer Cargo has locked its build folder, so use a separate `policies` folder in the
+    // target directory. All profiles share that folder.
     let target = out
         .ancestors()
         .find(|dir| dir.join("CACHEDIR.TAG").exists())
@@ -167,7 +174,8 @@ fn build_modules(root: &Path, out: &Path, names: &[String]) -> Result<PathBuf> {
     cargo.current_dir(root).args(["build", "--profile", "policy", "--target", WASM]);
     cargo.arg("--target-dir").arg(&target).env("CARGO_BUILD_BUILD_DIR", &target);
     cargo.args(names.iter().map(|name| format!("--package=foghorn-policy-{name}")));
-    // The host's flags and Clippy's wrapper are not meant for WebAssembly.
+    // Clear the outer build's compiler flags and Clippy wrapper, which are not meant for the
+    // WebAssembly build.
     cargo.env("CARGO_ENCODED_RUSTFLAGS", "").env_remove("RUSTC_WORKSPACE_WRAPPER");
     if !names.is_empty() {
         ensure!(cargo.status()?.success(), "the built-in policies did not compile");

@@ -1,7 +1,8 @@
-//! One allowance of time, bytes and values for everything that is read from one document.
+//! A shared limit on the time, bytes and values spent on reading one document.
 //!
-//! Readers nest: base64 holds gzip, which holds YAML, whose aliases repeat more base64. Separate
-//! limits would multiply, so every reader, decoder and evaluator draws on the same [`Budget`].
+//! Formats can nest: base64 may contain gzip, which contains YAML, whose aliases repeat more
+//! base64. Separate limits for each layer would multiply, so every reader, decoder and evaluator
+//! draws on the same [`Budget`].
 
 use std::cell::Cell;
 use std::fmt;
@@ -9,12 +10,13 @@ use std::time::{Duration, Instant};
 
 use crate::threads::processor_time;
 
-/// The clock is read once in this many bytes of work. A value counts as [`VALUE_BYTES`].
+/// The clock is checked once per this many bytes of work. Each JSON value counts as [`VALUE_BYTES`]
+/// bytes.
 const CLOCK_INTERVAL: usize = 1 << 20;
-/// About how much memory one value takes.
+/// The approximate memory that one parsed JSON value takes.
 const VALUE_BYTES: usize = 64;
 
-/// A limit that some input is past. It prints as a full clause.
+/// A limit that some input has exceeded. It prints as a full clause, ready for an error message.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Limit {
     Values(usize),
@@ -24,9 +26,9 @@ pub enum Limit {
     Deadline,
     /// Lists and mappings are nested more deeply than this.
     Nesting(usize),
-    /// Text is embedded in text more deeply than this.
+    /// Documents are embedded in strings of other documents more deeply than this.
     Embedding(usize),
-    /// YAML has more than this many of the mistakes that kubectl accepts and libyaml does not.
+    /// The YAML has more than this many of the mistakes that kubectl accepts and libyaml rejects.
     Slips(usize),
 }
 
@@ -55,7 +57,8 @@ impl fmt::Display for Limit {
     }
 }
 
-/// Once any part of it is used up, every further request is refused. It belongs to one thread.
+/// The remaining allowance for reading one document. Once any of its limits is exceeded, every
+/// further attempt to spend fails. A budget cannot be shared between threads.
 pub struct Budget {
     most_values: usize,
     most_bytes: usize,
@@ -63,25 +66,26 @@ pub struct Budget {
     deadline: Option<Instant>,
     values: Cell<usize>,
     bytes: Cell<usize>,
-    /// The amount of work at which the clock is next read.
+    /// The total amount of work, in bytes, at which the clock is next checked.
     next_clock: Cell<usize>,
-    /// The thread's processor time when the clock was first read.
+    /// The thread's CPU time when the clock was first checked.
     started: Cell<Option<Duration>>,
     refusal: Cell<Option<Limit>>,
 }
 
 impl Budget {
-    /// The full allowance for a document or a review of this many bytes.
+    /// Returns the full budget for a document or an admission review of `size` bytes.
     ///
-    /// The 3 MiB that an API server accepts cannot hold more than 1.6 million values, and real
-    /// documents that are larger have far fewer than one value in 8 bytes.
+    /// An API server accepts at most 3 MiB, which cannot contain more than 1.6 million values. Real
+    /// documents that are larger have far fewer than one value per 8 bytes.
     pub fn for_size(size: usize) -> Self {
         let values = (400_000 + size).min((size / 8).max(1_600_000));
         let time = Duration::from_secs(10 + 2 * (size as u64 >> 20));
         Self::new(values, (40 << 20) + 8 * size, time)
     }
 
-    /// Enough for a review that does not expand, so that the work stays in proportion to its size.
+    /// Returns a small budget that keeps the work proportional to `size`. It is enough for an
+    /// admission review unless its content expands, for example through gzip or YAML aliases.
     pub fn modest(size: usize) -> Self {
         let full = Self::for_size(size);
         Self::new((8_000 + size / 2).min(full.most_values), (128 << 10) + 8 * size, full.most_time)
@@ -105,13 +109,13 @@ impl Budget {
         Self { deadline: Some(deadline), ..self }
     }
 
-    /// Starts the clock again for the next object of a list, so that the time which policies spent
-    /// on the earlier objects does not count.
+    /// Resets the time limit before the next object of a list, so that the time which policies
+    /// spent on earlier objects does not count against it.
     pub fn restart_clock(&self) {
         self.started.set(None);
     }
 
-    /// The limit that was reached, if any.
+    /// Returns the limit that has been exceeded, if any.
     pub fn refusal(&self) -> Option<Limit> {
         self.refusal.get()
     }
@@ -120,12 +124,12 @@ impl Budget {
         self.most_values.saturating_sub(self.values.get())
     }
 
-    /// Pays for values that are about to be made or copied.
+    /// Charges the budget for values that are about to be created or copied.
     pub fn spend_values(&self, count: usize) -> Result<(), Limit> {
         self.spend(count, 0)
     }
 
-    /// Pays for bytes that are about to be parsed, decoded or copied.
+    /// Charges the budget for bytes that are about to be parsed, decoded or copied.
     pub fn spend_bytes(&self, count: usize) -> Result<(), Limit> {
         self.spend(0, count)
     }

@@ -1,4 +1,5 @@
-//! The files that Foghorn writes: whole or not at all, and caches that only this user can change.
+//! Helpers for writing files atomically, and for cache folders that only the current user can
+//! modify.
 
 use std::fs;
 use std::io::{self, Write};
@@ -9,10 +10,12 @@ use anyhow::{Context, Result};
 
 use crate::process::cleanup;
 
-/// Replaces a file, or the one that a link leads to, keeping its permissions, owner and group.
+/// Writes a file atomically. An existing file keeps its permissions, owner and group. If `path` is
+/// a symlink, its target is replaced.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     let write = || -> io::Result<()> {
-        // A signal must not end the process while the temporary file exists.
+        // Delay termination signals, so that the process cannot exit and leave the temporary file
+        // behind.
         let _held = cleanup::hold_signals()?;
         let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
         let mut builder = tempfile::Builder::new();
@@ -34,13 +37,13 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     write().with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// Whether only this user can write to a file or folder.
+/// Returns whether the current user owns a file or folder, and no other user can write to it.
 pub fn is_private(file: &fs::Metadata) -> bool {
     file.uid() == rustix::process::geteuid().as_raw() && file.mode() & 0o022 == 0
 }
 
-/// The folder with this name in Foghorn's cache. None if it cannot be made, or if other users can
-/// write to it.
+/// Returns the subfolder of Foghorn's cache with this name, creating it if necessary. Returns
+/// `None` if it cannot be created, or if other users can write to it.
 pub fn cache_folder(name: &str) -> Option<PathBuf> {
     let variable = |name| std::env::var_os(name).map(PathBuf::from);
     let base = || variable("XDG_CACHE_HOME").or_else(|| Some(variable("HOME")?.join(".cache")));

@@ -12,15 +12,17 @@ use crate::contract::{
 use crate::syntax::{Json, pointer};
 use crate::words::Words;
 
-/// The group and kind of the object that stands for a line of a file that Foghorn cannot interpret.
+/// The group and kind of the synthetic object that represents one line of a file whose format
+/// Foghorn cannot parse.
 pub const SOURCE_LINE: (&str, &str) = ("foghorn.dev", "SourceLine");
 
-/// Whether an interest names that kind. No other interest matches such a line.
+/// Returns whether an interest lists the [`SOURCE_LINE`] kind. Only such interests are matched
+/// against source lines.
 pub fn is_for_source_lines(interest: &Interest) -> bool {
     interest.kinds.iter().any(|kind| kind.split_once('/') == Some(SOURCE_LINE))
 }
 
-/// The merged declarations of some policies. If two policies disagree, the first wins.
+/// The merged declarations of a set of policies. If two policies disagree, the first one wins.
 #[derive(Default)]
 pub struct Knowledge {
     pub declared: Declared,
@@ -28,15 +30,17 @@ pub struct Knowledge {
     /// The newest known patch of each Kubernetes release, with its release date.
     pub patches: Vec<(Version, jiff::civil::Date)>,
     words: Words<()>,
-    /// Whether all embedded text must be parsed, because some interest has no words to search for.
+    /// Whether all embedded text must be parsed, because some interest offers no keyword to search
+    /// for first.
     wants_all_text: bool,
-    /// In lower case, the words that policies look for in files that Foghorn cannot interpret.
+    /// The lower-cased words that policies search for in files whose format Foghorn cannot parse.
     source_words: BTreeSet<String>,
     source_search: OnceLock<Option<AhoCorasick>>,
 }
 
-/// The words to search for before parsing embedded text that has no `kind`. Text can match the
-/// interest only if it contains at least one of them. None if the interest implies no such words.
+/// Returns the keywords to search for before parsing embedded text that has no `kind`. Such text
+/// can match the interest only if it contains one of them. Returns `None` if no keywords can be
+/// derived, so that all text has to be parsed.
 fn words_of(interest: &Interest) -> Option<Vec<String>> {
     let is_of_a_kind = !interest.kinds.is_empty() && !interest.kinds.iter().any(|kind| kind == "/");
     let is_literal = |step: &str| !step.starts_with('*') && step.parse::<usize>().is_err();
@@ -89,17 +93,17 @@ impl Knowledge {
 
     fn add(&mut self, manifest: &Manifest) {
         self.patches.extend_from_slice(&manifest.patches);
-        let (all, more) = (&mut self.declared, &manifest.declared);
-        all.platforms.extend_from_slice(&more.platforms);
-        all.support.extend_from_slice(&more.support);
-        all.pool_labels.extend_from_slice(&more.pool_labels);
-        all.apis.extend_from_slice(&more.apis);
-        all.cluster_kinds.extend_from_slice(&more.cluster_kinds);
-        all.config_kinds.extend_from_slice(&more.config_kinds);
-        all.installer_configs.extend_from_slice(&more.installer_configs);
-        all.cluster_settings.extend_from_slice(&more.cluster_settings);
-        all.kubelet_defaults.extend_from_slice(&more.kubelet_defaults);
-        all.gate_settings.extend_from_slice(&more.gate_settings);
+        let (merged, more) = (&mut self.declared, &manifest.declared);
+        merged.platforms.extend_from_slice(&more.platforms);
+        merged.support.extend_from_slice(&more.support);
+        merged.pool_labels.extend_from_slice(&more.pool_labels);
+        merged.apis.extend_from_slice(&more.apis);
+        merged.cluster_kinds.extend_from_slice(&more.cluster_kinds);
+        merged.config_kinds.extend_from_slice(&more.config_kinds);
+        merged.installer_configs.extend_from_slice(&more.installer_configs);
+        merged.cluster_settings.extend_from_slice(&more.cluster_settings);
+        merged.kubelet_defaults.extend_from_slice(&more.kubelet_defaults);
+        merged.gate_settings.extend_from_slice(&more.gate_settings);
         let interests = manifest.rules.iter().flat_map(|rule| &rule.interests);
         for interest in interests.clone().filter(|interest| is_for_source_lines(interest)) {
             if let Test::Contains(words) = &interest.test {
@@ -118,8 +122,9 @@ impl Knowledge {
         }
     }
 
-    /// Whether text with no kind is worth parsing. Most files in ConfigMaps are an application's own,
-    /// and parsing them all would slow every review of one.
+    /// Returns whether embedded text with no `kind` is worth parsing, because it contains a keyword
+    /// that some policy looks for. Most files in ConfigMaps are application config, and parsing
+    /// them all would slow down every admission review of a ConfigMap.
     pub fn may_hold_settings(&self, text: &str) -> bool {
         let mut found = self.wants_all_text;
         if !found {
@@ -128,9 +133,10 @@ impl Knowledge {
         found
     }
 
-    /// Whether a text has a word that some policy looks for in the lines of source files.
+    /// Returns whether a text contains a word that some policy searches for in source files.
     pub fn may_have_source_line(&self, text: &str) -> bool {
-        // Only a leftmost search that heeds case uses SIMD, which saves more than the copy costs.
+        // `aho_corasick` uses SIMD only for a case-sensitive leftmost search. That is faster than
+        // ignoring case, even though it needs a lower-cased copy of the text.
         let search = self.source_search.get_or_init(|| {
             let mut builder = AhoCorasick::builder();
             builder.match_kind(MatchKind::LeftmostFirst).build(&self.source_words).ok()
@@ -138,17 +144,20 @@ impl Knowledge {
         search.as_ref().is_none_or(|search| search.is_match(&text.to_ascii_lowercase()))
     }
 
-    /// Whether it is an installer's object that describes a cluster or its nodes.
+    /// Returns whether objects of this kind are an installer's description of a cluster or its
+    /// nodes.
     pub fn describes_cluster(&self, api_version: &str, kind: &str) -> bool {
         has_kind(&self.declared.cluster_kinds, api_version, kind)
     }
 
-    /// Whether it is the config file of a Kubernetes component, or a patch to one.
+    /// Returns whether this kind is the config file of a Kubernetes component, such as the kubelet,
+    /// or a patch to such a file.
     pub fn is_component_config(&self, api_version: &str, kind: &str) -> bool {
         has_kind(&self.declared.config_kinds, api_version, kind)
     }
 
-    /// Whether a document with no kind is certainly an installer's config.
+    /// Returns whether a document with no `kind` has all the fields that identify some installer's
+    /// config file.
     pub fn is_installer_config(&self, json: &Json) -> bool {
         let has = |(pointer, wanted): &(String, Option<String>)| {
             let value = json.at(pointer);
@@ -173,7 +182,8 @@ impl Knowledge {
         self.platform_where(|platform| has_sign(&version.suffix, &platform.version_signs))
     }
 
-    /// The platform that a server's version, its address or its API versions show.
+    /// Detects the platform from an API server's version, its address or the API versions that it
+    /// serves, in that order.
     pub fn platform_shown_by(
         &self,
         version: &Version,
@@ -181,13 +191,15 @@ impl Knowledge {
         api_versions: &BTreeSet<String>,
     ) -> Option<&Arc<Platform>> {
         let serves = |group: &String| api_versions.iter().any(|served| group == api_group(served));
-        // An API group is the least sure sign, since it may be installed to manage other clusters.
+        // API groups are the weakest evidence, because a platform's CRDs may be installed only to
+        // manage other clusters.
         self.platform_of_version(version)
             .or_else(|| self.platform_where(|platform| has_sign(server, &platform.server_signs)))
             .or_else(|| self.platform_where(|platform| platform.api_groups.iter().any(serves)))
     }
 
-    /// The pool of a Node with these labels, if one of them names it.
+    /// Returns the name of a Node's pool, from the first known pool label that the Node has.
+    /// `label` looks up a label of the Node by its key.
     pub fn pool<'l>(&self, label: impl Fn(&str) -> Option<&'l str>) -> Option<&'l str> {
         self.declared.pool_labels.iter().find_map(|key| label(key))
     }

@@ -1,9 +1,12 @@
-//! Foghorn tells people what will break on the Kubernetes release they are heading for.
+//! Foghorn finds what an upgrade to a given Kubernetes release will break.
 //!
-//! Data moves one way. A file, a chart or a cluster's list is read into objects (`source`), or an
-//! object arrives in a review (`admission`). It is unfolded into subjects (`subject`), routed to rules
-//! (`route`), shown to sandboxed policies (`engine`), judged for each target (`judge`), made into
-//! findings (`assess`) and rendered (`report`). The public surface is the command, not this library.
+//! Data flows in one direction. Objects are read from files, charts or a cluster (`source`), or
+//! arrive in an admission review (`admission`). Each object is split into subjects (`subject`),
+//! which are matched to rules (`route`) and passed to sandboxed policies (`engine`). The results
+//! are given a level at each target (`judge`), turned into findings (`assess`) and printed
+//! (`report`).
+//!
+//! The supported interface is the `foghorn` command, not this library.
 
 mod admission;
 mod assess;

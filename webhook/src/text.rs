@@ -1,16 +1,17 @@
-//! Small things done to text that users or policies wrote.
+//! Helpers for escaping, shortening and formatting text that comes from users or policies.
 
 use std::borrow::Cow;
 use std::io::{self, Write};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC};
 
-/// Whether a character could move a cursor, break a line or reorder what is shown.
+/// Returns whether a character could move the cursor, break a line or reorder the displayed text.
 fn is_unprintable(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-/// The text on one line, with whatever a terminal, log or header would obey spelt as an escape.
+/// Returns the text on one line, escaping the control characters that a terminal, log or HTTP
+/// header would interpret.
 pub fn printable(text: &str) -> Cow<'_, str> {
     if !text.contains(is_unprintable) {
         return Cow::Borrowed(text);
@@ -26,16 +27,17 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     Cow::Owned(shown)
 }
 
-/// [`printable`] for text of several lines.
+/// Like [`printable`], but keeps the line breaks.
 pub fn printable_lines(text: &str) -> String {
-    // With no early exit, the compiler checks many bytes at once.
+    // `fold` has no early exit, unlike `all`, so the compiler can vectorise this check.
     if text.bytes().fold(true, |so_far, byte| so_far & matches!(byte, b'\n' | b' '..=b'~')) {
         return text.strip_suffix('\n').unwrap_or(text).into();
     }
     text.lines().map(printable).collect::<Vec<_>>().join("\n")
 }
 
-/// Passes JSON on with those characters as escapes, which means the same. Each write is whole characters.
+/// A writer that replaces unprintable characters in JSON with `\u` escapes, which does not change
+/// the JSON's meaning. Each write must consist of whole UTF-8 characters.
 pub struct PrintableJson<'w>(pub &'w mut dyn Write);
 
 impl Write for PrintableJson<'_> {
@@ -57,7 +59,8 @@ impl Write for PrintableJson<'_> {
     }
 }
 
-/// The text with one character for each of its own, so that columns still line up.
+/// Replaces each tab or unprintable character with exactly one printable character, so that column
+/// positions stay the same.
 pub fn same_width_printable(text: &str) -> String {
     text.chars()
         .map(|c| {
@@ -72,7 +75,7 @@ pub fn same_width_printable(text: &str) -> String {
         .collect()
 }
 
-/// At most `limit` bytes of the text, ending in `...` if it was cut.
+/// Returns at most `limit` bytes of the text, ending in `...` if it was cut.
 pub fn shortened(text: &str, limit: usize) -> Cow<'_, str> {
     if text.len() <= limit {
         return Cow::Borrowed(text);
@@ -80,7 +83,7 @@ pub fn shortened(text: &str, limit: usize) -> Cow<'_, str> {
     Cow::Owned(format!("{}...", &text[..text.floor_char_boundary(limit.saturating_sub(3))]))
 }
 
-/// The text with the user and password taken out of each URL in it.
+/// Removes the user name and password from every URL in the text.
 pub fn without_credentials(text: &str) -> Cow<'_, str> {
     if !text.contains('@') {
         return Cow::Borrowed(text);
@@ -90,7 +93,9 @@ pub fn without_credentials(text: &str) -> Cow<'_, str> {
     for after_scheme in pieces {
         let url = after_scheme.split(char::is_whitespace).next().unwrap_or_default();
         let authority = url.split('/').next().unwrap_or_default();
-        // A password may hold an unescaped slash, but an `@` in a path marks a digest or a version.
+        // A password may contain an unescaped slash, so the `@` may come after the first slash.
+        // Search that far only if the part before the slash looks like `user:password`, because an
+        // `@` in a real path marks a digest or a version.
         let is_port = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit() || byte == b']');
         let is_cut_password = !authority.contains('@')
             && authority.rsplit_once(':').is_some_and(|(_, after)| !is_port(after));
@@ -100,7 +105,8 @@ pub fn without_credentials(text: &str) -> Cow<'_, str> {
     Cow::Owned(shown)
 }
 
-/// "; did you mean `x`?" for the nearest candidate, or nothing if none is near.
+/// Returns "; did you mean `x`?" for the candidate most similar to `word`, or an empty string if
+/// none is similar enough.
 pub fn suggestion<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
     let word = word.to_lowercase();
     candidates
@@ -113,17 +119,18 @@ pub fn suggestion<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>)
         .map_or_else(String::new, |(_, candidate)| format!("; did you mean `{candidate}`?"))
 }
 
-/// "1 error", "2 errors".
+/// Returns a count with its noun, such as "1 error" or "2 errors".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// "1 StatefulSet", "3 NetworkPolicies", "2 Ingresses".
+/// Returns a count with a Kubernetes kind, such as "1 StatefulSet", "3 NetworkPolicies" or "2
+/// Ingresses".
 pub fn counted_kind(count: usize, kind: &str) -> String {
     format!("{count} {}", if count == 1 { kind.into() } else { plural(kind) })
 }
 
-/// The plural of a kind, by the rules that Kubernetes uses to name its own resources.
+/// Returns the plural of a kind, following the rules that Kubernetes uses for its resource names.
 pub fn plural(kind: &str) -> String {
     let lower_case = kind.to_lowercase();
     match kind.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u'])) {
@@ -134,7 +141,7 @@ pub fn plural(kind: &str) -> String {
     }
 }
 
-/// The SHA-256 of some bytes, in hexadecimal.
+/// Returns the SHA-256 of some bytes, in hexadecimal.
 pub fn sha256(bytes: &[u8]) -> String {
     ring::digest::digest(&ring::digest::SHA256, bytes)
         .as_ref()
@@ -143,12 +150,12 @@ pub fn sha256(bytes: &[u8]) -> String {
         .collect()
 }
 
-/// The text as one word of a shell command.
+/// Quotes the text so that a shell reads it as a single argument.
 pub fn shell_quoted(text: &str) -> String {
     format!("'{}'", text.replace('\'', r"'\''"))
 }
 
-/// The words as a shell command, with quotes only where they are needed.
+/// Joins the words into a shell command, quoting only those that need it.
 pub fn shell_command(words: &[String]) -> String {
     let is_plain = |word: &str| {
         !word.is_empty()
@@ -159,7 +166,8 @@ pub fn shell_command(words: &[String]) -> String {
     Vec::from_iter(words).join(" ")
 }
 
-/// The places where a text names this version. `1.35` is not named by `1.35.4` or by `v1.35`.
+/// Returns the byte offsets at which a text mentions exactly this version. `1.35.4` and `v1.35` do
+/// not count as mentions of `1.35`.
 fn version_mentions<'t>(text: &'t str, version: &'t str) -> impl Iterator<Item = usize> + 't {
     text.match_indices(version).map(|(start, _)| start).filter(move |&start| {
         let (before, after) = (&text[..start], &text[start + version.len()..]);
@@ -168,13 +176,14 @@ fn version_mentions<'t>(text: &'t str, version: &'t str) -> impl Iterator<Item =
     })
 }
 
-/// Whether a text names this version, such as `1.35`.
+/// Returns whether a text mentions exactly this version, such as `1.35`.
 pub fn names_version(text: &str, version: &str) -> bool {
     version_mentions(text, version).next().is_some()
 }
 
-/// Writes "that release" in place of a release that the line has already named. It does so only
-/// after a preposition, because in "Kubernetes 1.35" or "kubeadm 1.35" the number must stay.
+/// Replaces mentions of `release` with "that release", for use in a line that has already given the
+/// number. It replaces only mentions that follow a preposition, because the number must stay in
+/// "Kubernetes 1.35" or "kubeadm 1.35".
 pub fn referring_back(text: &str, release: &str) -> String {
     let (mut rewritten, mut copied) = (String::new(), 0);
     for start in version_mentions(text, release) {
@@ -187,29 +196,31 @@ pub fn referring_back(text: &str, release: &str) -> String {
     rewritten + &text[copied..]
 }
 
-/// Whether a text is an http or https URL that can stand as it is in a page or in Markdown.
+/// Returns whether a text is an http or https URL that is safe to put in HTML or Markdown without
+/// escaping.
 pub fn is_web_link(text: &str) -> bool {
     (text.starts_with("https://") || text.starts_with("http://"))
         && text.bytes().all(|byte| byte.is_ascii_graphic() && !b"<>\"'`\\".contains(&byte))
 }
 
-/// The characters that a URL needs escaped: all but letters, digits and `-._~`.
+/// The characters that must be percent-encoded in a URL: everything except letters, digits and
+/// `-._~`.
 pub const URL_RESERVED: AsciiSet =
     NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
-/// Some of these, and how many more there are.
-pub fn listed(all: impl ExactSizeIterator<Item = String>, most: usize, joint: &str) -> String {
-    let more = all.len().saturating_sub(most);
-    let named = Vec::from_iter(all.take(most)).join(joint);
-    if more > 0 { format!("{named}{joint}and {more} more") } else { named }
+/// Joins the first `most` items with `separator`, and adds "and N more" if any were left out.
+pub fn listed(items: impl ExactSizeIterator<Item = String>, most: usize, separator: &str) -> String {
+    let more = items.len().saturating_sub(most);
+    let named = Vec::from_iter(items.take(most)).join(separator);
+    if more > 0 { format!("{named}{separator}and {more} more") } else { named }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::without_credentials;
+    use super::{names_version, referring_back, without_credentials};
 
     #[test]
-    fn a_release_that_was_named_is_referred_to() {
+    fn replaces_a_repeated_release_only_after_a_preposition() {
         let text = "deprecated since 1.3, removed in 1.35: use kubeadm 1.3, or go to 1.3.4";
         assert_eq!(
             referring_back(text, "1.3"),

@@ -1,4 +1,4 @@
-//! What the parts that run on several threads have in common.
+//! Helpers for code that runs on several threads.
 
 use std::collections::HashMap;
 use std::hash::Hash;
@@ -7,22 +7,25 @@ use std::time::Duration;
 
 use rustix::time::{ClockId, clock_gettime};
 
-/// How many threads can run at once.
+/// Returns how many threads can run at once.
 pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
 
-/// Locks even if an earlier holder panicked, so that one fault does not spread to every thread.
+/// Locks a mutex even if it is poisoned, so that a panic in one thread does not spread to the
+/// others.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// How long this thread has run. Limits use it so that a busy machine is not the input's fault.
+/// Returns the CPU time that this thread has used. Time limits use CPU time rather than wall time,
+/// so that an input does not fail just because the machine is busy.
 pub fn processor_time() -> Duration {
     Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).unwrap_or_default()
 }
 
-/// Values that are each worked out once, however many threads ask for them at the same time.
+/// A cache that computes the value for each key only once, even if several threads ask for it at
+/// the same time.
 pub struct Memo<K, V>(Mutex<HashMap<K, Arc<OnceLock<V>>>>);
 
 impl<K, V> Default for Memo<K, V> {

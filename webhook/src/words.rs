@@ -1,4 +1,4 @@
-//! Searching a text for many words at once, ignoring ASCII case.
+//! Searches a text for many words at once, ignoring ASCII case.
 
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -6,45 +6,51 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind, Input, MatchKind};
 
-/// Up to this many bytes of words get the fastest automaton, whose size is a multiple of theirs.
+/// If the words total at most this many bytes, the search uses a DFA. A DFA is the fastest
+/// automaton, but takes many times as much memory as the words.
 const DFA_BYTES: usize = 8 << 10;
 
-/// A short run is over before an automaton has paid for itself. So this many bytes of text are first
-/// searched for one word after another.
+/// The first this many bytes of text are searched word by word, without an automaton. Building the
+/// automaton takes longer than it would save in a short run.
 const BYTES_WITHOUT_AUTOMATON: usize = 8 << 10;
-/// What each such search costs besides its text, in the same unit.
+/// The fixed overhead of each word-by-word search, counted as this many bytes of text.
 const SEARCH_BYTES: usize = 64;
 
-/// Words, each with a tag. All are added before the first search.
+/// A set of words to search for, each with a tag that is reported when the word is found. All words
+/// must be added before the first search.
 #[derive(Default)]
 pub struct Words<T> {
-    /// The words are in lower case.
-    all: Vec<(String, T)>,
-    sieve: OnceLock<Sieve>,
+    /// Each word, in lower case, with its tag.
+    entries: Vec<(String, T)>,
+    prefilter: OnceLock<Prefilter>,
     bytes_searched: AtomicUsize,
-    /// None if there are too many words.
+    /// Contains `None` if there are too many words to build an automaton.
     automaton: OnceLock<Option<AhoCorasick>>,
 }
 
-/// The length of the pieces of words that a sieve knows.
+/// The length in bytes of the substrings ("pieces") of words that a [`Prefilter`] stores.
 const PIECE: usize = 5;
 
-/// From this length on, looking for the short words first is quicker than searching for all words.
+/// For a text of at least this many bytes, checking for the short words separately is faster than
+/// searching the whole text for all words.
 const LONG_TEXT: usize = 1 << 10;
 
-/// A Bloom filter of the pieces near the start of each word. As it knows several pieces of every
-/// word, it need not try every byte of a text. An automaton's own prefilters do not ignore case.
-struct Sieve {
-    /// How many pieces of each word it knows.
+/// A Bloom filter that rules out most of a text before the real search. It stores several
+/// overlapping pieces from the start of each word, so it needs to test only every `stride`th
+/// position of the text. The prefilters built into `aho_corasick` do not ignore case, so they
+/// cannot be used.
+struct Prefilter {
+    /// How many pieces of each word are stored, which is also the step between tested positions.
     stride: usize,
-    /// The words that are too short to have several pieces, and a search for them once one is needed.
+    /// The words that are too short to have several pieces. `short_search` finds them instead, and
+    /// is built on first use.
     short_words: Vec<String>,
     short_search: OnceLock<Option<AhoCorasick>>,
     longest: usize,
     bits: Vec<u64>,
 }
 
-impl Sieve {
+impl Prefilter {
     fn new<'w>(words: impl ExactSizeIterator<Item = &'w String> + Clone) -> Self {
         let bits = vec![0; words.len().next_power_of_two()];
         let short_words = words.clone().filter(|word| word.len() <= PIECE).cloned().collect();
@@ -52,24 +58,26 @@ impl Sieve {
         let lengths = || words.clone().map(String::len);
         let stride = lengths().min().map_or(8, |shortest| (shortest + 1 - PIECE).min(8));
         let longest = lengths().max().unwrap_or(0);
-        let mut sieve = Self { stride, longest, bits, short_words, short_search: OnceLock::new() };
+        let mut prefilter = Self { stride, longest, bits, short_words, short_search: OnceLock::new() };
         for piece in words.flat_map(|word| word.as_bytes().array_windows().take(stride)) {
-            let (index, bits) = sieve.place(piece);
-            sieve.bits[index] |= bits;
+            let (index, bits) = prefilter.slot(piece);
+            prefilter.bits[index] |= bits;
         }
-        sieve
+        prefilter
     }
 
-    /// Where a piece is noted. Letters lose their case, and some other bytes their difference.
+    /// Hashes a piece to an index into `bits` and a mask of bits there. The hash ignores case. It
+    /// also confuses some other pairs of bytes, which only causes false positives.
     #[inline]
-    fn place(&self, &[a, b, c, d, e]: &[u8; PIECE]) -> (usize, u64) {
+    fn slot(&self, &[a, b, c, d, e]: &[u8; PIECE]) -> (usize, u64) {
         let folded = u64::from_le_bytes([a, b, c, d, e, 0, 0, 0]) | 0x20_2020_2020;
         let hash = folded.wrapping_mul(0x9e37_79b9_7f4a_7c15);
         ((hash >> 32) as usize & (self.bits.len() - 1), 1 << (hash >> 58) | 1 << (hash >> 52 & 63))
     }
 
     fn may_have_short_word(&self, text: &[u8]) -> bool {
-        // Only a leftmost search that heeds case uses SIMD, which saves more than the copy costs.
+        // `aho_corasick` uses SIMD only for a case-sensitive leftmost search. That is faster than
+        // ignoring case, even though it needs a lower-cased copy of the text.
         let build = || {
             AhoCorasick::builder()
                 .match_kind(MatchKind::LeftmostFirst)
@@ -81,7 +89,8 @@ impl Sieve {
                 .is_none_or(|search| search.is_match(&text.to_ascii_lowercase()))
     }
 
-    /// Calls `search` with stretches of the text that do not overlap, outside which no word lies.
+    /// Calls `search` with each range of the text that may contain a word. The ranges do not
+    /// overlap, and no word lies outside them.
     #[inline]
     fn stretches(&self, text: &[u8], mut search: impl FnMut(Range<usize>)) {
         if !self.short_words.is_empty() && self.may_have_short_word(text) {
@@ -89,7 +98,7 @@ impl Sieve {
         }
         let (mut at, mut stretch) = (self.stride - 1, 0..0);
         while let Some(piece) = text.get(at..).and_then(<[u8]>::first_chunk) {
-            let (index, bits) = self.place(piece);
+            let (index, bits) = self.slot(piece);
             if self.bits[index] & bits == bits {
                 let start = at + 1 - self.stride;
                 if start > stretch.end {
@@ -106,31 +115,34 @@ impl Sieve {
 
 impl<T: Copy> Words<T> {
     pub fn add(&mut self, words: &[String], tag: T) {
-        self.all.extend(words.iter().map(|word| (word.to_ascii_lowercase(), tag)));
+        self.entries.extend(words.iter().map(|word| (word.to_ascii_lowercase(), tag)));
     }
 
-    /// Calls `found` with the tag of each word in the text, perhaps many times.
+    /// Calls `found` with the tag of each word that occurs in the text. It may report a tag more
+    /// than once.
     pub fn find(&self, text: &str, mut found: impl FnMut(T)) {
-        let sieve = self.sieve.get_or_init(|| Sieve::new(self.all.iter().map(|(word, _)| word)));
-        sieve.stretches(text.as_bytes(), |stretch| {
+        let prefilter = self.prefilter.get_or_init(|| Prefilter::new(self.entries.iter().map(|(word, _)| word)));
+        prefilter.stretches(text.as_bytes(), |stretch| {
             if !self.record_search(stretch.len()) {
                 let stretch =
                     text.floor_char_boundary(stretch.start)..text.ceil_char_boundary(stretch.end);
                 let text = text[stretch].to_ascii_lowercase();
-                let present = self.all.iter().filter(|(word, _)| text.contains(word));
+                let present = self.entries.iter().filter(|(word, _)| text.contains(word));
                 return present.for_each(|(_, tag)| found(*tag));
             }
             match self.automaton.get_or_init(|| self.build_automaton()) {
                 Some(automaton) => automaton
                     .find_overlapping_iter(Input::new(text).range(stretch))
-                    .for_each(|word| found(self.all[word.pattern().as_usize()].1)),
-                // An interest may be wider than it says.
-                None => self.all.iter().for_each(|(_, tag)| found(*tag)),
+                    .for_each(|word| found(self.entries[word.pattern().as_usize()].1)),
+                // Without an automaton, report every word as found. That is safe because the words
+                // are only a filter, so a false match just runs a rule needlessly.
+                None => self.entries.iter().for_each(|(_, tag)| found(*tag)),
             }
         });
     }
 
-    /// Counts a search of this many bytes, and returns whether it should use the automaton.
+    /// Records a search of this many bytes, and returns whether enough text has been searched to
+    /// make the automaton worth using.
     fn record_search(&self, bytes: usize) -> bool {
         let cost = bytes + SEARCH_BYTES;
         self.automaton.get().is_some()
@@ -139,7 +151,7 @@ impl<T: Copy> Words<T> {
     }
 
     fn build_automaton(&self) -> Option<AhoCorasick> {
-        let words = || self.all.iter().map(|(word, _)| word);
+        let words = || self.entries.iter().map(|(word, _)| word);
         let kind = match words().map(String::len).sum::<usize>() <= DFA_BYTES {
             true => AhoCorasickKind::DFA,
             false => AhoCorasickKind::ContiguousNFA,
@@ -162,7 +174,7 @@ mod tests {
     fn it_finds_exactly_the_words_that_a_plain_search_finds() {
         let pieces = prop::sample::select(vec!["a", "A", "ab", "-", "\r", "é", "abAb", "babab"]);
         let text =
-            |length| prop::collection::vec(pieces.clone(), length).prop_map(|all| all.concat());
+            |length| prop::collection::vec(pieces.clone(), length).prop_map(|parts| parts.concat());
         let cases = (prop::collection::vec(text(2..6), 0..4), text(0..200));
         let (mut runner, mut hits) = (proptest::test_runner::TestRunner::deterministic(), 0);
         for _ in 0..3000 {

@@ -1,4 +1,4 @@
-//! `foghorn audit`.
+//! The `foghorn audit` command, which audits one live cluster or several.
 
 use std::cell::RefCell;
 use std::path::PathBuf;
@@ -20,28 +20,29 @@ use crate::fetch::Images;
 use crate::source::Selection;
 use crate::text::{printable, without_credentials};
 
-/// How many clusters are audited at once.
-const CLUSTERS: usize = 4;
+/// The maximum number of clusters that are audited at the same time.
+const CONCURRENT_CLUSTERS: usize = 4;
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     scope: Scope,
-    /// Read each image's manifest and config from its registry; by itself it means --fetch=images
+    /// Also download each container image's manifest and config from its registry, and check them.
+    /// --fetch alone means --fetch=images
     #[arg(long, value_name = "WHAT", value_delimiter = ',', num_args = 0..=1, require_equals = true, default_missing_value = "images")]
     fetch: Vec<Fetch>,
     #[command(flatten)]
     mirrors: Mirrors,
-    /// Audit every context of the kubeconfig, as a fleet
+    /// Audit every context in the kubeconfig, and combine the results in one report
     #[arg(long, conflicts_with = "context")]
     all_contexts: bool,
-    /// The API server's audit log, which names the callers of dying APIs
+    /// Read this API server audit log to find out which clients call deprecated APIs
     #[arg(long, value_name = "FILE")]
     audit_log: Vec<PathBuf>,
-    /// Also write the findings to the cluster as OpenReports objects, and prune stale ones
+    /// Also write the findings to the cluster as OpenReports objects, and delete outdated ones
     #[arg(long, value_name = "WHEN", num_args = 0..=1, require_equals = true, default_missing_value = "always")]
     publish: Option<publish::When>,
-    /// Also keep the plan in this ConfigMap, as plan.txt and summary.json
+    /// Also save the upgrade plan in this ConfigMap, under the keys plan.txt and summary.json
     #[arg(long, value_name = "NAMESPACE/NAME", value_parser = namespaced_name)]
     save_plan: Option<(String, String)>,
     #[command(flatten)]
@@ -52,7 +53,7 @@ pub struct Args {
     flags: Flags,
 }
 
-/// What the audits of all clusters share.
+/// The settings and caches that are shared by the audits of all clusters in one run.
 struct Audit {
     args: Args,
     setup: Arc<Setup>,
@@ -111,7 +112,8 @@ impl Audit {
         };
         let reports = async {
             let report = run(Horizon::Targets).await?;
-            // A baseline must still protect its objects once the cluster has moved on.
+            // A new baseline also lists the findings for every later release, so that it still
+            // covers the same objects after the cluster has been upgraded.
             let wants_later = args.reporting.update_baseline && report.is_complete();
             progress.reset();
             anyhow::Ok((
@@ -147,7 +149,7 @@ impl Audit {
         let args = &self.args;
         ensure!(
             args.audit_log.is_empty() && !args.reporting.update_baseline,
-            "--audit-log and --update-baseline are for one cluster; give one --context"
+            "--audit-log and --update-baseline work on only one cluster; choose it with a single --context"
         );
         let contexts = args.connection.contexts()?;
         let progress = reporting::progress("{bar:30} {pos}/{len} clusters");
@@ -158,8 +160,11 @@ impl Audit {
             let report = report.map_err(|error| format!("{error:#}"));
             Member { name: printable(&without_credentials(&name)).into_owned(), report }
         };
-        let mut members: Vec<_> =
-            stream::iter(contexts).map(member).buffer_unordered(CLUSTERS).collect().await;
+        let mut members: Vec<_> = stream::iter(contexts)
+            .map(member)
+            .buffer_unordered(CONCURRENT_CLUSTERS)
+            .collect()
+            .await;
         progress.finish_and_clear();
         members.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(Fleet(members))

@@ -1,4 +1,4 @@
-//! `foghorn check`.
+//! The `foghorn check` command, which checks files and can fix them.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::IsTerminal;
@@ -25,36 +25,38 @@ use crate::text::{counted, printable, printable_lines, suggestion};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Files and folders; - is standard input
+    /// The files and folders to check. Use - to read standard input
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Skip files that match this .gitignore pattern
     #[arg(long, env = "FOGHORN_EXCLUDE", value_name = "PATTERN")]
     exclude: Vec<String>,
-    /// Read the files of charts and kustomizations instead of rendering them
+    /// Do not run helm or kustomize. Check the files of charts and kustomizations as they are
+    /// written
     #[arg(long)]
     no_render: bool,
-    /// Allow downloads; by itself it means --fetch=sources
+    /// Allow these kinds of download. --fetch alone means --fetch=sources
     #[arg(long, value_name = "WHAT", value_delimiter = ',', num_args = 0..=1, require_equals = true, default_missing_value = "sources")]
     fetch: Vec<Fetch>,
     #[command(flatten)]
     mirrors: Mirrors,
-    /// Render every chart with these values too
+    /// Use this Helm values file too when rendering each chart
     #[arg(long, value_name = "FILE", conflicts_with = "no_render")]
     values: Vec<PathBuf>,
-    /// How long one run of helm or kustomize may take
+    /// The time limit for each run of helm or kustomize
     #[arg(long, env = "FOGHORN_RENDER_TIMEOUT", value_name = "SECONDS", default_value_t = check::DEFAULT_RENDER_SECONDS, value_parser = clap::value_parser!(u16).range(1..))]
     render_timeout: u16,
-    /// Name each file that has nothing to do with Kubernetes
+    /// List the files that were skipped because they have nothing to do with Kubernetes
     #[arg(long)]
     list_skipped: bool,
-    /// Say for each object why this rule did or did not fire, in place of the findings
+    /// Instead of the findings, explain for each object why this rule did or did not report it
     #[arg(long, value_name = "RULE", conflicts_with_all = ["fix", "diff", "update_baseline"])]
     why: Option<String>,
-    /// Apply the fixes that work at every target, then report what remains
+    /// Rewrite the files with the automatic fixes that are valid at every target, then report the
+    /// remaining findings
     #[arg(long)]
     fix: bool,
-    /// Print what --fix would change instead of the report
+    /// Instead of the report, print a diff of the changes that --fix would make
     #[arg(long, conflicts_with_all = ["fix", "update_baseline"])]
     diff: bool,
     #[command(flatten)]
@@ -63,11 +65,12 @@ pub struct Args {
     flags: Flags,
 }
 
-/// The rule that `--why` names.
-fn asked_about<'s>(id: &str, setup: &'s Setup, showing: &Showing) -> Result<&'s Rule> {
+/// Returns the rule that `--why` names. Fails if the rule is unknown, or if the output format
+/// cannot show the explanation.
+fn rule_to_explain<'s>(id: &str, setup: &'s Setup, showing: &Showing) -> Result<&'s Rule> {
     ensure!(
         matches!(showing.format, Format::Text | Format::Json),
-        "--why needs the format text or json"
+        "--why works only with --format text or --format json"
     );
     let rule = setup.set.rules().find(|rule| rule.id == id);
     rule.with_context(|| {
@@ -84,7 +87,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
         !(reads_stdin && (args.fix || args.diff)),
         "--fix and --diff work on files, not on standard input"
     );
-    // Freeing the policies one value at a time would take a tenth of a small check.
+    // The policies are never freed, because dropping them value by value would take about a tenth
+    // of the run time of a small check.
     let setup = std::mem::ManuallyDrop::new(Config::discover(args.flags)?.load()?);
     crate::memory::avoid_huge_pages();
     let baseline = args.reporting.baseline(&setup.config)?;
@@ -100,7 +104,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let fetches = args.fetch.contains(&Fetch::Sources);
     ensure!(
         !(fetches && args.no_render),
-        "--fetch=sources is for rendering, so it cannot go with --no-render"
+        "--fetch=sources cannot be used with --no-render, because sources are downloaded only to render them"
     );
     let images = args.mirrors.images(&args.fetch, &setup.config)?;
     let downloads = fetches.then(|| Downloads::new(setup.config.registry_access())).transpose()?;
@@ -109,7 +113,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let why = args
         .why
         .as_deref()
-        .map(|id| asked_about(id, &setup, &args.reporting.showing))
+        .map(|id| rule_to_explain(id, &setup, &args.reporting.showing))
         .transpose()?;
     let observing =
         Assessor { observes: true, images: images.as_ref().into(), why, ..setup.assessor(&judge) };
@@ -128,12 +132,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
         false => Changes::default(),
     };
     if args.fix {
-        let unwritten = write(&changes.files)?;
+        let unwritten = write_changes(&changes.files)?;
         if unwritten.problems.len() < changes.files.len() {
             (tally, judge) = check();
         }
         tally.merge(unwritten);
-        explain_what_is_left(&mut tally, &changes);
+        explain_unapplied_fixes(&mut tally, &changes);
     }
     let mut report = Report::new(
         &Assessor { judge: &judge, observes: false, ..observing },
@@ -156,8 +160,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
     Ok(report.exit_code().into())
 }
 
-/// Writes each file that can be written, and says which. The others are problems.
-fn write(changes: &[Change]) -> Result<Tally> {
+/// Writes the fixed files and prints the name of each. Returns a tally with a problem for each file
+/// that could not be written.
+fn write_changes(changes: &[Change]) -> Result<Tally> {
     let mut unwritten = Tally::default();
     for change in changes {
         match change.write() {
@@ -171,10 +176,13 @@ fn write(changes: &[Change]) -> Result<Tally> {
     Ok(unwritten)
 }
 
-fn explain_what_is_left(tally: &mut Tally, changes: &Changes) {
+/// After `--fix`, adds a notice for each file that explains why some fixes were not applied, and
+/// marks the remaining findings as not fixable.
+fn explain_unapplied_fixes(tally: &mut Tally, changes: &Changes) {
     let mut left = BTreeMap::<_, BTreeSet<_>>::new();
     for finding in tally.findings.iter().filter(|finding| finding.is_fixable()) {
-        // Each overlay of a base repeats its findings.
+        // Count distinct positions, because every Kustomize overlay repeats the findings of its
+        // base.
         let Some(source) = finding.location().source() else { continue };
         left.entry(&source.file).or_default().insert((source.line, source.column));
     }
@@ -191,12 +199,13 @@ fn explain_what_is_left(tally: &mut Tally, changes: &Changes) {
         std::mem::take(&mut tally.findings).into_iter().map(Finding::without_fix).collect();
 }
 
-/// Byte for byte into a pipe, so that `patch` takes it; harmless on a terminal.
+/// Returns the unified diff of a change. The text is exact when it goes to a pipe or a file, so
+/// that `patch` can apply it. On a terminal, control characters are made safe to print.
 fn diff(change: &Change) -> String {
     let name = printable(&change.name);
     let Some(hunks) = change.hunks() else {
         output::say(&format!(
-            "The change to {name} is not shown, because its lines also hold other objects."
+            "The change to {name} is not shown, because the changed lines also contain other objects."
         ));
         return String::new();
     };

@@ -1,4 +1,4 @@
-//! Logs, which go to standard error.
+//! Sets up logging to standard error.
 
 use std::io::{IsTerminal, Write};
 
@@ -8,7 +8,7 @@ pub enum Format {
     Json,
 }
 
-/// With no format, text goes to a terminal and JSON anywhere else.
+/// Starts logging. If `format` is `None`, the log is text on a terminal and JSON otherwise.
 pub fn init<W: Write + 'static>(format: Option<Format>, writer: fn() -> W) {
     let is_terminal = std::io::stderr().is_terminal();
     let logs =

@@ -1,4 +1,5 @@
-//! The command line: it parses, delegates, and turns the outcome into an exit status.
+//! The command line. Parses the arguments, runs the command, and turns its result into an exit
+//! status.
 
 mod audit;
 mod check;
@@ -21,11 +22,18 @@ use clap::{CommandFactory, Parser, Subcommand};
 use crate::process::cleanup;
 use crate::text::{printable_lines, without_credentials};
 
-/// Tells you what will break on the Kubernetes release you are heading for.
+/// Find out what a Kubernetes upgrade will break, before you upgrade.
 ///
-/// Exit status: 0 clean, 1 findings, 2 could not run or incomplete.
+/// The exit status is 0 if nothing failed the check, 1 if a finding did, and 2 if Foghorn could not
+/// run or could not read some of its input.
 #[derive(Parser)]
 #[command(name = "foghorn", version, long_version = long_version(), max_term_width = 110)]
+#[command(after_help = "Examples:
+  # Find what will break in the manifests under deploy/ on Kubernetes 1.35
+  foghorn check deploy/ --target 1.35
+
+  # Find out whether the cluster in your kubeconfig is ready for its next release
+  foghorn audit")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -39,28 +47,76 @@ fn long_version() -> &'static str {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Answer the API server's admission reviews over TLS
+    /// Run the admission webhook, which warns about or denies objects that an upgrade will break
+    #[command(after_help = "Examples:
+  # Try the webhook on this machine, with a self-signed certificate
+  foghorn serve --target 1.35
+
+  # Use your own certificate, and warn without ever denying a request
+  foghorn serve --target 1.35 --mode warn --tls-cert tls.crt --tls-key tls.key")]
     Serve(serve::Args),
-    /// Check manifests and component configs in files, folders or standard input
+    /// Check manifests, Helm charts, kustomizations and config files for what an upgrade will break
+    #[command(after_help = "Examples:
+  # Check the current folder against Kubernetes 1.35
+  foghorn check . --target 1.35
+
+  # Show the automatic fixes without changing any file
+  foghorn check deploy/ --target 1.35 --diff")]
     Check(check::Args),
-    /// Audit a live cluster, and plan its upgrade
+    /// Check a live cluster for what an upgrade will break, and list the work to do first
+    #[command(after_help = "Examples:
+  # Find out whether the cluster in your kubeconfig is ready for its next release
+  foghorn audit
+
+  # Save the plan for upgrading the cluster "prod" to 1.35 as a web page
+  foghorn audit --context prod --target 1.35 --format html > plan.html")]
     Audit(audit::Args),
-    /// Show saved JSON reports in any format; of several, as a fleet
+    /// Convert a saved JSON report to another format, or combine several reports into one
+    #[command(after_help = "Examples:
+  # Turn a report that was saved with --format json into a web page
+  foghorn report plan.json --format html > plan.html
+
+  # Show the audits of two clusters together
+  foghorn report prod.json staging.json")]
     Report(report::Args),
-    /// List the rules
+    /// List the rules that Foghorn checks
+    #[command(after_help = "Examples:
+  # List every rule
+  foghorn rules
+
+  # List only the rules that can report a finding on Kubernetes 1.35
+  foghorn rules --target 1.35")]
     Rules(rules::ListArgs),
-    /// Print a rule's manual, timeline and sources
+    /// Explain a rule: what breaks, in which releases, and how to fix it
+    #[command(after_help = "Examples:
+  # Read about the rule that a finding names
+  foghorn explain kube-proxy/ipvs-mode")]
     Explain(rules::ExplainArgs),
-    /// Write, test and publish policies
+    /// Write, test and publish your own policies
     #[command(subcommand)]
+    #[command(after_help = "Examples:
+  # Create a policy project in the folder my-policy
+  foghorn policy new my-policy
+
+  # Build the policy and run its test cases
+  foghorn policy test my-policy")]
     Policy(policy::Command),
-    /// Print the JSON Schema of foghorn.yaml
+    /// Print the JSON Schema of the config file, foghorn.yaml
+    #[command(after_help = "Examples:
+  # Save the schema, so that your editor can validate foghorn.yaml
+  foghorn schema > foghorn.schema.json")]
     Schema,
-    /// Print a shell's completion script
-    Completions { shell: clap_complete::Shell },
+    /// Print a script that adds tab completion for foghorn to your shell
+    #[command(after_help = "Examples:
+  # Install tab completion for bash
+  foghorn completions bash > ~/.local/share/bash-completion/completions/foghorn")]
+    Completions {
+        /// The shell to print the script for
+        shell: clap_complete::Shell,
+    },
 }
 
-/// Runs the command that the process was started with.
+/// Runs the command given on the command line, and returns the exit status.
 pub fn run() -> ExitCode {
     let default_hook = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
@@ -88,7 +144,8 @@ fn dispatch(command: Command) -> Result<ExitCode> {
             cleanup::enable_on_signals();
         }
     }
-    // It fails only if a provider is installed already.
+    // Installing fails only if rustls already has a default crypto provider, so the error is
+    // ignored.
     let _ = crate::server::crypto().as_ref().clone().install_default();
     match command {
         Command::Serve(args) => serve::run(args),

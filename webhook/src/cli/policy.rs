@@ -1,4 +1,4 @@
-//! `foghorn policy`.
+//! The `foghorn policy` subcommands, for authors of policies.
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -22,7 +22,8 @@ pub enum Format {
 
 #[derive(clap::Args)]
 pub struct Registries {
-    /// The config file, for its `policies.registries` [default: the nearest foghorn.yaml]
+    /// The config file to read the `policies.registries` settings from [default: the nearest
+    /// foghorn.yaml]
     #[arg(long, env = "FOGHORN_CONFIG", value_name = "FILE")]
     config: Option<PathBuf>,
     /// Do not look for a foghorn.yaml
@@ -47,68 +48,105 @@ impl Registries {
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Make a policy project in a new folder
+    /// Create a new folder with a policy project to start from
+    #[command(after_help = "Examples:
+  # Create a Rust policy in the folder my-policy
+  foghorn policy new my-policy
+
+  # Create a Go policy
+  foghorn policy new my-policy --lang go")]
     New {
-        /// The policy's name, or a path that ends in it
+        /// The name of the policy, or the path of a new folder with that name
         name: PathBuf,
-        /// Its language
+        /// The language to write the policy in
         #[arg(long, value_enum, default_value = "rust")]
         lang: Language,
     },
-    /// Bring a project's copy of the SDK and the WIT up to date, and keep the old files in a backup
+    /// Update a policy project's copies of the SDK and the WIT interface, and back up the old files
+    #[command(after_help = "Examples:
+  # Update the project in my-policy after installing a newer Foghorn
+  foghorn policy upgrade my-policy")]
     Upgrade {
         /// The policy's folder
         #[arg(default_value = ".")]
         dir: PathBuf,
     },
-    /// Compile a policy to a component
+    /// Compile a policy project to a Wasm module
+    #[command(after_help = "Examples:
+  # Compile the project in my-policy to my-policy/my-policy.wasm
+  foghorn policy build my-policy")]
     Build {
         /// The policy's folder
         #[arg(default_value = ".")]
         dir: PathBuf,
-        /// Where to put the component [default: NAME.wasm in the folder]
+        /// The file to write the Wasm module to [default: NAME.wasm in the policy's folder]
         #[arg(long, short, value_name = "FILE")]
         output: Option<PathBuf>,
     },
-    /// Build a policy and run the YAML cases in its `cases` folder
+    /// Build a policy and run the YAML test cases in its `cases` folder
+    #[command(after_help = "Examples:
+  # Build and test the project in my-policy
+  foghorn policy test my-policy
+
+  # Test a YAML rule file, and also fail if a rule lacks test cases
+  foghorn policy test rules.yaml --strict")]
     Test {
-        /// The policy's folder, or a rule file that has a `cases` folder beside it
+        /// The policy's folder, or a YAML rule file that has a `cases` folder next to it
         #[arg(default_value = ".")]
         dir: PathBuf,
-        /// Test this Wasm module or rule file, or the built-in policy of this name, instead of building
+        /// Skip the build, and test this Wasm module, rule file or built-in policy instead
         #[arg(long, value_name = "FILE|NAME")]
         component: Option<String>,
-        /// Fail unless every rule has a flagged case, a clean case, and levels around each milestone
+        /// Also fail unless every rule has a case with a finding, a case without one, and an
+        /// expected level before and at each release in its timeline
         #[arg(long)]
         strict: bool,
     },
     /// Show the rules, imports, size and digest of a Wasm module or a rule file
+    #[command(after_help = "Examples:
+  # See what a policy contains before you load it
+  foghorn policy inspect my-policy.wasm")]
     Inspect {
+        /// The Wasm module or rule file to inspect
         file: PathBuf,
-        /// The output's format
+        /// The output format
         #[arg(long, value_enum, default_value = "text")]
         format: Format,
     },
-    /// Write the built-in policies to a folder as components, for a running server or for `push`
+    /// Save the built-in policies as Wasm modules, to load into a running server or push to a registry
+    #[command(after_help = "Examples:
+  # Write one .wasm file for each built-in policy into policies/
+  foghorn policy export policies/")]
     Export {
-        /// The folder, which is made if it is missing
+        /// The folder to write to. It is created if it does not exist
         dir: PathBuf,
     },
-    /// Publish a Wasm module or a rule file to an OCI registry, and print the reference that pins it
+    /// Upload a Wasm module or a rule file to an OCI registry, and print its reference by digest
+    #[command(after_help = "Examples:
+  # Publish version 1.0 of a policy
+  foghorn policy push my-policy.wasm registry.example.com/policies/my-policy:1.0")]
     Push {
+        /// The Wasm module or rule file to upload
         file: PathBuf,
-        /// Such as registry.example.com/policies/mine:1.0
+        /// Where to upload the policy, such as registry.example.com/policies/mine:1.0
         #[arg(value_name = "REF")]
         reference: String,
         #[command(flatten)]
         access: Registries,
     },
-    /// Fetch a Wasm module or a rule file from an OCI registry
+    /// Download a Wasm module or a rule file from an OCI registry
+    #[command(after_help = "Examples:
+  # Download version 1.0 of a policy
+  foghorn policy pull registry.example.com/policies/my-policy:1.0
+
+  # Download it only if it was signed with your cosign key
+  foghorn policy pull registry.example.com/policies/my-policy:1.0 --public-key cosign.pub")]
     Pull {
-        /// By tag or by digest
+        /// The policy to download, by tag or by digest, such as
+        /// registry.example.com/policies/mine:1.0
         #[arg(value_name = "REF")]
         reference: String,
-        /// Where to put the policy [default: NAME.wasm, or NAME.yaml for a rule file]
+        /// The file to write the policy to [default: NAME.wasm, or NAME.yaml for a rule file]
         #[arg(long, short, value_name = "FILE")]
         output: Option<PathBuf>,
         #[command(flatten)]
@@ -132,11 +170,11 @@ pub fn run(command: Command) -> Result<ExitCode> {
         Command::Build { dir, .. } if let Some(file) = scaffold::rule_file_of(&dir) => {
             open(&file)?;
             output::say(
-                "A rule file needs no build. It loads, and can be given to --policy or pushed as it is.",
+                "A rule file needs no build. This one is valid, so you can pass it to --policy or push it as it is.",
             );
             output::print(|out| writeln!(out, "{}", file.display()))?;
         }
-        Command::Build { dir, output } => save(&built(&dir)?, &dir, output)?,
+        Command::Build { dir, output } => save(&build_with_notice(&dir)?, &dir, output)?,
         Command::Test { dir, component, strict } => {
             return test(&dir, component.as_deref(), strict);
         }
@@ -164,7 +202,7 @@ pub fn run(command: Command) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn built(folder: &Path) -> Result<Vec<u8>> {
+fn build_with_notice(folder: &Path) -> Result<Vec<u8>> {
     let folder_name = printable(&folder.display().to_string()).into_owned();
     output::say(&format!("Building {folder_name}. The first time can take a few minutes."));
     build::component(folder)
@@ -181,7 +219,8 @@ fn open(path: &Path) -> Result<(Arc<Policy>, Vec<u8>)> {
         .with_context(|| format!("cannot load {}", file.display()))
 }
 
-/// Writes a component that loads, by default under its policy's name, and prints where.
+/// Checks that the policy in `wasm` loads, writes it to `file`, and prints the path. By default the
+/// file is in `folder` and is named after the policy.
 fn save(wasm: &[u8], folder: &Path, file: Option<PathBuf>) -> Result<()> {
     let policy = load(wasm, "").context("the policy does not load")?;
     let file = file.unwrap_or_else(|| folder.join(policy.file_name()));
@@ -190,7 +229,8 @@ fn save(wasm: &[u8], folder: &Path, file: Option<PathBuf>) -> Result<()> {
 }
 
 fn export(folder: &Path) -> Result<()> {
-    std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+    std::fs::create_dir_all(folder)
+        .with_context(|| format!("cannot create {}", folder.display()))?;
     builtin_components().try_for_each(|(name, wasm)| {
         let file = folder.join(format!("{name}.wasm"));
         crate::files::write_atomically(&file, &wasm)?;
@@ -201,10 +241,10 @@ fn export(folder: &Path) -> Result<()> {
 fn test(dir: &Path, component: Option<&str>, strict: bool) -> Result<ExitCode> {
     let rule_file = scaffold::rule_file_of(dir).map(|file| file.display().to_string());
     let component = component.or(rule_file.as_deref());
-    // The cases of a rule file that is named by itself are in the `cases` folder beside it.
+    // If the argument is a rule file, its test cases are in the `cases` folder next to that file.
     let dir = if dir.is_file() { dir.parent().unwrap_or(dir) } else { dir };
     let wasm = match component {
-        None => Some(built(dir)?),
+        None => Some(build_with_notice(dir)?),
         Some(file) if file.contains(['.', '/']) => {
             Some(read_component(file.as_ref()).with_context(|| format!("cannot read {file}"))?)
         }

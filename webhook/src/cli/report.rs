@@ -1,4 +1,4 @@
-//! `foghorn report`.
+//! The `foghorn report` command, which prints saved JSON reports in any format.
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -12,10 +12,10 @@ use crate::judge::FailOn;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// JSON reports of audits, checks or fleets
+    /// Reports that `foghorn check` or `foghorn audit` wrote with --format json
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// The level that gives the exit status 1
+    /// Exit with status 1 if a finding is at this level or a more serious one
     #[arg(long, env = "FOGHORN_FAIL_ON", value_name = "LEVEL", default_value = "error")]
     fail_on: FailOn,
     #[command(flatten)]

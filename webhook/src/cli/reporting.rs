@@ -1,4 +1,5 @@
-//! What `check` and `audit` share: progress, the baseline, and printing the report.
+//! The flags and steps that `check` and `audit` share: showing progress, applying the baseline, and
+//! printing the report.
 
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
@@ -16,17 +17,17 @@ use crate::text::{counted, printable, suggestion};
 
 #[derive(clap::Args)]
 pub struct Showing {
-    /// The report's format
+    /// The output format of the report
     #[arg(long, env = "FOGHORN_FORMAT", value_enum, default_value_t)]
     pub format: Format,
     /// Show every finding separately, and print the error messages of helm, kustomize and
-    /// credential plugins to standard error. Those messages can quote secrets
+    /// credential plugins to standard error. Those messages may contain secrets
     #[arg(long, short)]
     pub verbose: bool,
-    /// Exit with 1 unless every target's verdict is at least this good
+    /// Exit with status 1 unless the verdict for every target is this one or better
     #[arg(long, env = "FOGHORN_REQUIRE_VERDICT", value_name = "VERDICT")]
     pub require_verdict: Option<Verdict>,
-    /// Show only this team's tasks and findings. The verdicts still cover everything
+    /// Show only this team's tasks and findings. The verdicts still count the findings of all teams
     #[arg(long, env = "FOGHORN_TEAM", value_name = "NAME")]
     team: Option<String>,
 }
@@ -40,7 +41,8 @@ impl Showing {
         }
     }
 
-    /// Applies `--team`. A misspelt team would seem to have nothing to do, so it is an error.
+    /// Filters the reports to the team in `--team`. An unknown team is an error, because a misspelt
+    /// name would otherwise look like a team with nothing to fix.
     fn keep_team<'r>(&self, reports: impl Iterator<Item = &'r mut Report>) -> Result<()> {
         let Some(team) = &self.team else { return Ok(()) };
         let mut reports = Vec::from_iter(reports);
@@ -75,24 +77,26 @@ impl Showing {
 pub struct Args {
     #[command(flatten)]
     pub showing: Showing,
-    /// Say what is new and what is done since this JSON report
+    /// Compare with this earlier JSON report, and show which findings are new and which are
+    /// resolved
     #[arg(long, value_name = "REPORT")]
     since: Option<PathBuf>,
-    /// With --since, let only the new findings fail the run
+    /// With --since, fail only on findings that are not in the earlier report
     #[arg(long, requires = "since")]
     fail_on_new: bool,
-    /// Leave out the findings that this file accepts
+    /// A file of accepted findings, which are left out of the report and do not fail the run
     #[arg(long, env = "FOGHORN_BASELINE", value_name = "FILE")]
     baseline: Option<PathBuf>,
-    /// First write every finding to the baseline
+    /// Accept all current findings by writing them to the baseline file
     #[arg(long)]
     pub update_baseline: bool,
-    /// Exit with 2 also if something about Kubernetes was not judged
+    /// Exit with status 2 if any input could not be judged, such as a Helm chart that was not
+    /// downloaded
     #[arg(long)]
     require_complete: bool,
 }
 
-/// A bar on standard error, if that is a terminal.
+/// Returns a progress bar on standard error. The bar is hidden unless standard error is a terminal.
 pub fn progress(template: &str) -> ProgressBar {
     if !std::io::stderr().is_terminal() {
         return ProgressBar::hidden();
@@ -102,33 +106,38 @@ pub fn progress(template: &str) -> ProgressBar {
 }
 
 impl Args {
-    /// The baseline's file, if there is one.
+    /// Returns the path of the baseline file, if a flag or the config file names one.
     pub fn baseline(&self, config: &Config) -> Result<Option<PathBuf>> {
         let path = config.baseline(self.baseline.as_deref());
         if self.update_baseline {
             let path = path.as_ref().context(
-                "--update-baseline needs --baseline FILE, or a `baseline` inside the repository in the config file",
+                "--update-baseline needs --baseline FILE, or a `baseline` setting in the config file that names a file inside the repository",
             )?;
             ensure!(
                 self.baseline.is_none() || !Boundary::is_left_by(path),
                 "{} is a link that leads outside its repository; give the real path",
                 path.display()
             );
-            // A wrong file is refused before the run, and not after it.
+            // Read the file now, so that an invalid baseline is reported before the slow run
+            // starts.
             Baseline::read_to_update(path)?;
         }
         Ok(path)
     }
 
-    /// What `--since` names.
+    /// Reads the earlier reports from the file that `--since` names. Returns none without that
+    /// flag.
     pub fn earlier(&self, setup: &Setup) -> Result<Vec<Member>> {
         let read = |path: &PathBuf| saved::read(path, &setup.set, setup.config.fail_on());
         self.since.as_ref().map_or(Ok(Vec::new()), read)
     }
 
-    /// Makes a report ready to show, under `--require-complete`, the baseline at `path`, and `--since`.
-    /// The report in `earlier` for the same API server is removed and used for the comparison. A
-    /// new baseline also lists the findings in `later`, the report for later releases.
+    /// Prepares a report for printing by applying `--require-complete`, the baseline at `path`, and
+    /// `--since`.
+    ///
+    /// The report in `earlier` that is for the same API server is removed from that list and
+    /// compared with `report`. With `--update-baseline`, the new baseline also lists the findings
+    /// in `later`, which is the report for later releases.
     pub fn finish(
         &self,
         config: &Config,
@@ -148,17 +157,17 @@ impl Args {
         let previous =
             earlier.extract_if(.., is_same_server).next().and_then(|member| member.report.ok());
         if let Some(file) = self.since.as_ref().filter(|_| previous.is_none()) {
-            let (file, what) = (file.display(), server(report).unwrap_or_else(|| "files".into()));
+            let (file, scope) = (file.display(), server(report).unwrap_or_else(|| "files".into()));
             report
                 .tally
                 .notices
-                .push(format!("nothing is compared, as {file} has no report of {what}"));
+                .push(format!("nothing is compared, because {file} has no report of {scope}"));
         }
         previous.iter().for_each(|saved| report.compare_health(saved));
         let previous = previous.map(|saved| Earlier::new(saved, report));
         path.map_or(Ok(()), |path| self.apply_baseline(path, later, report))?;
-        // Exceptions accept gaps last, because the baseline and the comparison with the earlier
-        // report need to see every gap.
+        // Apply exceptions to unjudged input last, because the baseline and the comparison with the
+        // earlier report both need the full list of what was not judged.
         for exception in &config.file.exceptions {
             exception.accept_unjudged(config.folder(), &mut report.tally);
         }
@@ -177,7 +186,7 @@ impl Args {
             let mut problems =
                 later.into_iter().chain([&*report]).flat_map(|run| &run.tally.problems);
             if let Some(first) = problems.next() {
-                bail!("the baseline was left as it is, since the run is incomplete: {first}");
+                bail!("the baseline was not updated, because the run is incomplete: {first}");
             }
             let later = later.map(|later| &later.tally.findings[..]).unwrap_or_default();
             let (baseline, kept) = Baseline::read_to_update(path)?.updated(report, later);

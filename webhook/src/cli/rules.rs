@@ -1,4 +1,4 @@
-//! `foghorn rules` and `foghorn explain`.
+//! The `foghorn rules` and `foghorn explain` commands.
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -22,10 +22,11 @@ enum Format {
 
 #[derive(clap::Args)]
 pub struct ListArgs {
-    /// The list's format
+    /// The output format of the list
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
-    /// Write the reference into this folder, as rules.md and one page rules/POLICY.md for each policy
+    /// Write the rule reference into this folder as Markdown: an index, rules.md, and a page for
+    /// each policy, rules/POLICY.md
     #[arg(long, value_name = "DIR", conflicts_with = "format")]
     pages: Option<PathBuf>,
     #[command(flatten)]
@@ -34,7 +35,7 @@ pub struct ListArgs {
 
 #[derive(clap::Args)]
 pub struct ExplainArgs {
-    /// A rule's id, such as kube-proxy/ipvs-mode
+    /// The id of the rule, such as kube-proxy/ipvs-mode
     rule: String,
     #[command(flatten)]
     flags: Flags,

@@ -1,4 +1,4 @@
-//! `foghorn serve`.
+//! The `foghorn serve` command, which runs the admission webhook.
 
 use std::process::ExitCode;
 
@@ -10,13 +10,14 @@ use crate::server;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The format of the log [default: text on a terminal, else json]
+    /// The log format [default: text on a terminal, otherwise json]
     #[arg(long, env = "FOGHORN_LOG_FORMAT", value_name = "FORMAT")]
     pub log_format: Option<log::Format>,
-    /// Only load the config, the baseline and the policies, and exit with 2 if they have a fault
+    /// Check that the config, the baseline and the policies load, then exit without serving. The
+    /// exit status is 2 if they do not load
     #[arg(long)]
     check_config: bool,
-    /// Print the error messages of credential plugins to standard error. They can quote secrets
+    /// Print the error messages of credential plugins to standard error. They may contain secrets
     #[arg(long)]
     verbose: bool,
     #[command(flatten)]
@@ -38,7 +39,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let runtime = super::runtime::new()?;
     Spool::start()?;
     let outcome = runtime.block_on(server::run(args.options, announce));
-    // A reload may be in the middle of compiling.
+    // Do not wait for background work, because a reload may still be compiling a policy.
     runtime.shutdown_background();
     Spool::finish();
     outcome.map(|()| ExitCode::SUCCESS)

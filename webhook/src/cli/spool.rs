@@ -1,6 +1,8 @@
-//! Standard error behind a buffer, so that a log reader that stalls holds up no review.
+//! Buffers the server's log on its way to standard error, so that a stalled log reader cannot delay
+//! admission requests.
 //!
-//! Lines go out in batches: waking a thread for each would cost more than writing it.
+//! A background thread writes the lines in batches, because waking the thread for each line would
+//! cost more than writing the line.
 
 use std::io::{self, Write};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
@@ -8,9 +10,9 @@ use std::time::Duration;
 
 use crate::threads::lock;
 
-/// Past this many bytes unwritten, lines are dropped.
+/// When this many bytes are waiting to be written, new log lines are dropped.
 const CAPACITY: usize = 1 << 20;
-/// How long lines gather after a batch has gone out.
+/// How long the writer thread sleeps after each batch, to let more lines accumulate.
 const PAUSE: Duration = Duration::from_millis(10);
 
 struct State {
@@ -26,7 +28,7 @@ fn state() -> MutexGuard<'static, State> {
     lock(&STATE)
 }
 
-/// Takes each write as one whole line.
+/// A writer that appends to the log buffer. Each call of `write` must pass one whole line.
 pub struct Spool;
 
 impl Write for Spool {
@@ -61,7 +63,10 @@ fn write_batches() {
         let (batch, lines) = (std::mem::take(&mut state.bytes), std::mem::take(&mut state.dropped));
         drop(state);
         if lines > 0 {
-            tracing::warn!(lines, "log lines were dropped, as they were not read in time");
+            tracing::warn!(
+                lines,
+                "log lines were dropped, because standard error was not being read fast enough"
+            );
         }
         let _ = io::stderr().write_all(&batch);
         std::thread::sleep(PAUSE);
@@ -73,7 +78,7 @@ impl Spool {
         std::thread::Builder::new().name("log".into()).spawn(write_batches).map(drop)
     }
 
-    /// Waits, though not for long, until every line is out.
+    /// Waits until every buffered line has been written, for at most 2 seconds.
     pub fn finish() {
         drop(CHANGED.wait_timeout_while(state(), Duration::from_secs(2), |state| state.is_writing));
     }

@@ -1,4 +1,5 @@
-//! Requests, with a time limit and with patience for a busy server.
+//! Sends requests to the Kubernetes API server, with a timeout and with retries when the server is
+//! busy.
 
 use std::fmt;
 use std::sync::Arc;
@@ -15,7 +16,8 @@ use super::Connection;
 use super::credentials::Credentials;
 use crate::text::shortened;
 
-/// How many times a request is sent while the server answers that it is busy.
+/// The maximum number of times that a request is sent if the server keeps answering that it is
+/// busy.
 const ATTEMPTS: u32 = 8;
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
 const MAX_RESPONSE: usize = 512 << 20;
@@ -25,18 +27,18 @@ pub struct Api {
     client: kube::Client,
     credentials: Arc<Credentials>,
     pub url: String,
-    /// The name of the kubeconfig's context. None for a Pod's service account.
+    /// The name of the kubeconfig context in use. `None` if Foghorn uses its Pod's service account.
     pub context: Option<String>,
     timeout: Duration,
 }
 
-/// A request that failed.
+/// The error of a failed request to the API server.
 #[derive(Debug)]
 pub struct ApiError {
-    /// None if no answer came.
+    /// The HTTP status, or `None` if the failure was not an error response, such as a timeout.
     pub status: Option<StatusCode>,
     message: String,
-    /// The server's `Status`, if it sent one.
+    /// The `Status` object in the response body, or null if there was none.
     pub body: Value,
 }
 
@@ -73,9 +75,10 @@ fn unanswered(error: impl std::error::Error + Send + Sync + 'static) -> ApiError
     ApiError::other(anyhow::Error::from(error).root_cause())
 }
 
-/// Says why credentials cannot be used. A PEM parser's own message can quote a line of a private key.
-fn explained(error: kube::Error) -> anyhow::Error {
-    // The TLS library reports both of these causes only as text.
+/// Rewrites an error from building the client into a message for the user. The PEM parser's own
+/// message is dropped, because it can include a line of a private key.
+fn explain_client_error(error: kube::Error) -> anyhow::Error {
+    // The TLS library has no typed errors for these two causes, so match on the debug text.
     let details = format!("{error:?}");
     if details.contains("InvalidIdentityPem") {
         return anyhow::anyhow!("the client certificate or its key is not valid PEM");
@@ -83,13 +86,13 @@ fn explained(error: kube::Error) -> anyhow::Error {
         return error.into();
     }
     anyhow::anyhow!(
-        "the client certificate is X.509 v1, as MicroK8s issues it, and Foghorn takes only v3; \
+        "the client certificate is X.509 v1, as MicroK8s issues it, and Foghorn supports only v3; \
          log in with a token from `kubectl create token`, or run `kubectl proxy` and name its \
          address as the server"
     )
 }
 
-/// Text as one segment of a path, or one value of a query.
+/// Percent-encodes text for use as one segment of a URL path or one value in a query.
 pub fn encoded(text: &str) -> String {
     percent_encoding::utf8_percent_encode(text, &crate::text::URL_RESERVED).to_string()
 }
@@ -97,24 +100,26 @@ pub fn encoded(text: &str) -> String {
 impl Api {
     pub async fn connect(connection: &Connection) -> Result<Self> {
         let ((mut config, context), timeout) = (connection.config()?, connection.timeout());
-        // The retries below are the only ones, so that `Retry-After` is what decides.
+        // Turn off the kube crate's retries. `send` does its own retries, which honour
+        // `Retry-After`.
         config.default_retry = false;
         config.headers.push((
             header::USER_AGENT,
             header::HeaderValue::from_static(concat!("foghorn/", env!("CARGO_PKG_VERSION"))),
         ));
-        // Compression costs a nearby server more than it saves.
+        // On loopback, compressing responses costs the server more time than it saves in transfer.
         config.disable_compression |=
             matches!(config.cluster_url.host(), Some("127.0.0.1" | "localhost" | "[::1]"));
         let url = config.cluster_url.to_string().trim_end_matches('/').to_owned();
         let unusable = || format!("cannot use the credentials for {url}");
         let credentials = Credentials::take_from(&mut config.auth_info, timeout).await;
         let credentials = credentials.with_context(unusable)?.into();
-        let client = kube::Client::try_from(config).map_err(explained).with_context(unusable)?;
+        let client =
+            kube::Client::try_from(config).map_err(explain_client_error).with_context(unusable)?;
         Ok(Self { client, credentials, url, context, timeout })
     }
 
-    /// Sends a request with the credentials, and returns as soon as the response's head arrives.
+    /// Sends a request with the credentials, and returns as soon as the response headers arrive.
     async fn forward(
         &self,
         mut request: http::Request<Body>,
@@ -126,8 +131,9 @@ impl Api {
         self.client.send(request).await.map_err(unanswered)
     }
 
-    /// A client for `kube::runtime::watcher`. That starts a new watch as soon as one ends, so this
-    /// lets at most one start in each `pause`.
+    /// Returns a client for `kube::runtime::watcher` that starts at most one watch request per
+    /// `pause`. Without this limit, the watcher would reconnect in a tight loop if watches kept
+    /// ending.
     pub fn for_watching(&self, pause: Duration) -> kube::Client {
         let mut turns = tokio::time::interval(pause);
         turns.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
@@ -149,7 +155,7 @@ impl Api {
         ApiError::other(format!("no answer within {} s", self.timeout.as_secs()))
     }
 
-    /// The response's head. Its body arrives as it is read.
+    /// Builds and sends a request once. Returns when the headers arrive, without reading the body.
     async fn open(
         &self,
         method: Method,
@@ -193,18 +199,18 @@ impl Api {
             if head.status.is_success() {
                 return Ok(bytes);
             }
-            let asked = head
+            let retry_after = head
                 .headers
                 .get(header::RETRY_AFTER)
                 .and_then(|value| value.to_str().ok()?.parse().ok())
                 .map(Duration::from_secs);
             let is_busy = head.status == StatusCode::TOO_MANY_REQUESTS
-                || (head.status.is_server_error() && asked.is_some());
+                || (head.status.is_server_error() && retry_after.is_some());
             if !is_busy || attempt == ATTEMPTS {
                 return Err(ApiError::refused(head.status, &bytes));
             }
             tokio::time::sleep(
-                asked.unwrap_or(Duration::from_millis(100 << attempt)).min(LONGEST_WAIT),
+                retry_after.unwrap_or(Duration::from_millis(100 << attempt)).min(LONGEST_WAIT),
             )
             .await;
             attempt += 1;

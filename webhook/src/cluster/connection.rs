@@ -1,4 +1,4 @@
-//! The flags that say which cluster to talk to.
+//! The command-line flags that choose the cluster to connect to.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -8,17 +8,17 @@ use anyhow::{Context, Result, ensure};
 
 use super::kubeconfig;
 
-/// How to reach a cluster.
+/// The settings for connecting to a cluster.
 #[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Cluster")]
 pub struct Connection {
-    /// The kubeconfig file [default: as for kubectl, or else the Pod's service account]
+    /// The kubeconfig file [default: as for kubectl, or the Pod's service account if there is none]
     #[arg(long, value_name = "FILE")]
     pub kubeconfig: Option<PathBuf>,
-    /// The kubeconfig's context to use. An audit takes several, as a fleet
+    /// The kubeconfig context to use. With `audit`, repeat this flag to audit several clusters
     #[arg(long, value_name = "NAME")]
     pub context: Vec<String>,
-    /// How long one request to the API server, or one run of a credential plugin, may take
+    /// The time limit for each request to the API server, and for each run of a credential plugin
     #[arg(long, env = "FOGHORN_REQUEST_TIMEOUT", value_name = "SECONDS", default_value_t = 60, value_parser = clap::value_parser!(u16).range(1..))]
     request_timeout: u16,
 }
@@ -28,12 +28,13 @@ impl Connection {
         kubeconfig::files(self.kubeconfig.as_deref())
     }
 
-    /// Whether a kubeconfig says which cluster is meant, and not the Pod's service account.
+    /// Returns whether a kubeconfig selects the cluster. If not, the Pod's service account is used.
     pub fn has_kubeconfig(&self) -> bool {
         !self.files().is_empty()
     }
 
-    /// A connection for each context that is named, or else for each context in the kubeconfig.
+    /// Returns a connection for each `--context`, or for every context in the kubeconfig if that
+    /// flag was not given.
     pub fn contexts(&self) -> Result<Vec<(String, Self)>> {
         let names = match self.context.is_empty() {
             true => kubeconfig::contexts(&self.files())?,
@@ -47,7 +48,8 @@ impl Connection {
         Duration::from_secs(self.request_timeout.into())
     }
 
-    /// The settings, and the name of the kubeconfig's context if they come from one.
+    /// Returns the client config, and the name of the context if the config comes from a
+    /// kubeconfig.
     pub(super) fn config(&self) -> Result<(kube::Config, Option<String>)> {
         ensure!(self.context.len() <= 1, "only an audit takes more than one --context");
         let files = self.files();

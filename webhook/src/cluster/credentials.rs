@@ -1,7 +1,7 @@
-//! Bearer tokens from a kubeconfig, a token file or an exec plugin.
+//! Gets bearer tokens from a kubeconfig, a token file or an exec plugin.
 //!
-//! The kube crate can get these too, but it runs plugins without limits, quotes their output in
-//! its errors, and panics on a token that ends in a newline.
+//! The kube crate's own support is not used, because it runs plugins without limits, includes their
+//! output in its errors, and panics on a token that ends in a newline.
 
 use std::io::IsTerminal;
 use std::process::Command;
@@ -23,7 +23,7 @@ use crate::process::{self, Limits};
 const FILE_LIFETIME: SignedDuration = SignedDuration::from_mins(1);
 /// A token is renewed this long before it expires.
 const MARGIN: SignedDuration = SignedDuration::from_secs(10);
-/// The least time that a plugin gets when a person may be logging in through it.
+/// The minimum time limit for an interactive plugin, which may be waiting for a person to log in.
 const LOGIN_TIME: Duration = Duration::from_mins(5);
 
 /// The `Authorization` header for a cluster, renewed when it expires.
@@ -48,8 +48,9 @@ struct Token {
 }
 
 impl Credentials {
-    /// Takes the token settings out of `user`. If a plugin issues a client certificate, it is put
-    /// into `user` for the TLS connection.
+    /// Moves the token settings out of `user`, so that the kube crate does not use them, and gets
+    /// the first token. If a plugin issues a client certificate, that is stored in `user` for the
+    /// TLS connection.
     pub async fn take_from(user: &mut AuthInfo, plugin_time: Duration) -> Result<Self> {
         let provider = user.auth_provider.as_ref();
         ensure!(

@@ -1,4 +1,4 @@
-//! What a server serves.
+//! Discovers the API versions and resources that an API server serves.
 
 use std::collections::HashSet;
 
@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::{Api, ApiError, encoded};
 
-/// A kind that can be listed, in the version that the server likes best.
+/// A resource that supports `list`, in the server's most preferred API version that has it.
 #[derive(Clone, Debug)]
 pub struct Resource {
     pub api_version: String,
@@ -16,7 +16,7 @@ pub struct Resource {
     pub namespaced: bool,
 }
 
-/// The path under which an API version is served.
+/// Returns the URL path of an API version, such as `/apis/apps/v1` for `apps/v1`.
 pub fn prefix(api_version: &str) -> String {
     match api_version.split_once('/') {
         Some((group, version)) => format!("/apis/{}/{}", encoded(group), encoded(version)),
@@ -29,12 +29,12 @@ impl Resource {
         crate::contract::api_group(&self.api_version)
     }
 
-    /// Whether it is the core group's resource of this name.
+    /// Returns whether this is the resource named `plural` in the core API group.
     pub fn is_core(&self, plural: &str) -> bool {
         self.plural == plural && self.group().is_empty()
     }
 
-    /// Such as `deployments.apps`.
+    /// Returns the plural name with the API group, such as `deployments.apps`.
     pub fn name(&self) -> String {
         format!("{}.{}", self.plural, self.group()).trim_end_matches('.').into()
     }
@@ -47,20 +47,21 @@ impl Resource {
     }
 }
 
-fn each<'v>(value: &'v Value, key: &str) -> impl Iterator<Item = &'v Value> + use<'v> {
+fn array_items<'v>(value: &'v Value, key: &str) -> impl Iterator<Item = &'v Value> + use<'v> {
     value[key].as_array().into_iter().flatten()
 }
 
-/// Every served API version, each group's in order of preference.
+/// Returns every API version that the server serves. Within a group, preferred versions come first.
 pub async fn api_versions(api: &Api) -> Result<Vec<String>, ApiError> {
     let listing = api.get_json("/apis").await?;
-    let versions = each(&listing, "groups")
-        .flat_map(|group| each(group, "versions"))
+    let versions = array_items(&listing, "groups")
+        .flat_map(|group| array_items(group, "versions"))
         .filter_map(|version| version["groupVersion"].as_str());
     Ok(["v1"].into_iter().chain(versions).map(Into::into).collect())
 }
 
-/// Every listable kind once, and the API versions that did not say what they serve.
+/// Returns each resource that supports `list`, in one version only. Also returns the API versions
+/// whose discovery request failed, with the errors.
 pub async fn resources(api: &Api) -> Result<(Vec<Resource>, Vec<(String, ApiError)>), ApiError> {
     let asking = stream::iter(api_versions(api).await?)
         .map(async |version| (api.get_json(&prefix(&version)).await, version));
@@ -73,8 +74,8 @@ pub async fn resources(api: &Api) -> Result<(Vec<Resource>, Vec<(String, ApiErro
                 continue;
             }
         };
-        let listable = each(&listing, "resources")
-            .filter(|entry| each(entry, "verbs").any(|verb| verb == "list"));
+        let listable = array_items(&listing, "resources")
+            .filter(|entry| array_items(entry, "verbs").any(|verb| verb == "list"));
         let found = listable.map(|entry| Resource {
             api_version: api_version.clone(),
             kind: entry["kind"].as_str().unwrap_or_default().into(),

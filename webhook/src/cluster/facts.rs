@@ -1,4 +1,5 @@
-//! Reading what a cluster runs, and what it has switched on.
+//! Reads a cluster's version, its enabled feature gates and API versions, and a sample of its
+//! Nodes.
 
 use anyhow::{Context, Result};
 use http::StatusCode;
@@ -9,20 +10,21 @@ use crate::contract::{Release, Version};
 use crate::judge::{ClusterFacts, NodeSample};
 use crate::syntax::{self, Dialect};
 
-/// The metric that says which gates are on.
+/// The API server metric that reports which feature gates are enabled.
 pub const GATE_METRIC: &str = "kubernetes_feature_enabled";
 
-/// How many Nodes the server reads.
-const NODES: usize = 50;
+/// The maximum number of Nodes that `foghorn serve` reads as a sample of the cluster.
+const MAX_SAMPLED_NODES: usize = 50;
 
-/// One line of a Prometheus text exposition.
+/// One sample, which is one line of metrics in the Prometheus text format.
 pub struct Sample<'t> {
     labels: &'t str,
     pub value: &'t str,
 }
 
 impl<'t> Sample<'t> {
-    /// Good for values without commas or escapes, which is all that is read here.
+    /// Returns the value of a label, or an empty string. Values with commas or escapes are not
+    /// supported, because the labels that Foghorn reads have none.
     pub fn label(&self, name: &str) -> &'t str {
         let value =
             self.labels.split(',').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='));
@@ -45,8 +47,8 @@ pub async fn metrics(api: &Api) -> Result<String, super::ApiError> {
 }
 
 pub async fn node_sample(api: &Api) -> Result<NodeSample, super::ApiError> {
-    let list = api.get_json(&format!("/api/v1/nodes?limit={NODES}")).await?;
-    let stable = |node: &serde_json::Value| {
+    let list = api.get_json(&format!("/api/v1/nodes?limit={MAX_SAMPLED_NODES}")).await?;
+    let stable_fields = |node: &serde_json::Value| {
         let [name, labels, annotations] =
             ["name", "labels", "annotations"].map(|key| &node["metadata"][key]);
         let node = serde_json::json!({
@@ -59,12 +61,19 @@ pub async fn node_sample(api: &Api) -> Result<NodeSample, super::ApiError> {
         node.to_string()
     };
     Ok(NodeSample {
-        nodes: list["items"].as_array().into_iter().flatten().take(NODES).map(stable).collect(),
+        nodes: list["items"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .take(MAX_SAMPLED_NODES)
+            .map(stable_fields)
+            .collect(),
         has_more: list["metadata"]["continue"].as_str().is_some_and(|token| !token.is_empty()),
     })
 }
 
-/// The version that a server behaves as. With `--emulated-version` that is not its binary's.
+/// Returns the version that the API server behaves as, given its `/version` response. With
+/// `--emulated-version`, that differs from the version of the binary.
 fn version(answer: &serde_json::Value) -> Result<Version> {
     let number = |key: &str| answer[key].as_str()?.trim_end_matches('+').parse::<u16>().ok();
     let binary = answer["gitVersion"].as_str().unwrap_or_default().parse::<Version>();
@@ -77,8 +86,9 @@ fn version(answer: &serde_json::Value) -> Result<Version> {
     Ok(Version { release, patch: binary.patch.filter(|_| release == binary.release), ..binary })
 }
 
-/// Whether a ConfigMap has a setting that is treated as a gate, such as the kubelet's
-/// `failCgroupV1: false`. False if reading the ConfigMap is forbidden.
+/// Returns whether a ConfigMap contains a setting that Foghorn treats like a feature gate, such as
+/// the kubelet's `failCgroupV1: false`. Returns false if the ConfigMap is missing or access is
+/// forbidden.
 async fn has_setting(api: &Api, setting: &GateSetting) -> Result<bool> {
     let (namespace, name) = setting.config_map.split_once('/').unwrap_or_default();
     let config_map =
@@ -95,8 +105,8 @@ async fn has_setting(api: &Api, setting: &GateSetting) -> Result<bool> {
     Ok(documents.iter().any(|document| Some(document.at(&setting.pointer).to_value()) == wanted))
 }
 
-/// Reads the cluster's version and API versions, its gates if `metrics` has them (from 1.26), and
-/// the gate-like `settings` in its ConfigMaps.
+/// Reads the cluster's version, its API versions, and which of `settings` its ConfigMaps contain.
+/// Enabled feature gates are taken from `metrics`, which lists them from Kubernetes 1.26.
 pub async fn read(api: &Api, metrics: &str, settings: &[GateSetting]) -> Result<ClusterFacts> {
     let answer =
         api.get_json("/version").await.with_context(|| format!("cannot reach {}", api.url))?;

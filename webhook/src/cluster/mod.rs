@@ -1,5 +1,5 @@
-//! Talking to an API server. Objects stay untyped: a typed round trip drops the very fields that
-//! policies look for.
+//! The Kubernetes API client. Objects are kept as untyped JSON, because deserializing them into
+//! typed structs would drop the removed and unknown fields that policies look for.
 
 mod api;
 mod connection;

@@ -1,4 +1,4 @@
-//! Listing a resource a page at a time.
+//! Lists the objects of a resource one page at a time.
 
 use std::ops::Range;
 
@@ -9,7 +9,8 @@ use serde_json::value::RawValue;
 
 use super::{Api, ApiError, encoded};
 
-/// Pages grow towards this size, from a first one small enough for objects of a megabyte.
+/// The page size in bytes to aim for. The first page asks for few objects, in case each is a
+/// megabyte. Later pages are sized from the average object size in the previous page.
 const PAGE_BYTES: usize = 4 << 20;
 const FIRST_PAGE: usize = 40;
 const LARGEST_PAGE: usize = 1000;
@@ -17,9 +18,10 @@ const RESTARTS: usize = 3;
 
 pub struct Pages<'a> {
     api: &'a Api,
-    /// Up to and including the `?` or `&` before the paging parameters.
+    /// The request path, ending in the `?` or `&` to which the paging parameters are appended.
     path: String,
-    /// None once the list has ended; empty before it starts.
+    /// The continue token for the next page. Empty before the first page, and `None` after the
+    /// last.
     token: Option<String>,
     limit: usize,
     restarts: usize,
@@ -29,19 +31,21 @@ pub struct Pages<'a> {
 struct Outline<'p> {
     #[serde(default)]
     metadata: Value,
-    /// Required, so that a stray answer is not taken for an empty list.
+    /// This field may be null but must be present, so that a response that is not a list is not
+    /// mistaken for an empty list.
     #[serde(borrow, deserialize_with = "Option::deserialize")]
     items: Option<Vec<&'p RawValue>>,
 }
 
-/// Some items of a list, cut apart but not parsed.
+/// One page of a list: the response text, and the byte range of each item. The items are not
+/// parsed.
 pub struct Page {
     text: String,
     items: Vec<Range<usize>>,
 }
 
 impl Page {
-    /// The JSON of each.
+    /// Returns the JSON text of each item.
     pub fn items(&self) -> impl Iterator<Item = &str> {
         self.items.iter().map(|range| &self.text[range.clone()])
     }
@@ -53,7 +57,8 @@ impl<'a> Pages<'a> {
         Self { api, path, token: Some(String::new()), limit: FIRST_PAGE, restarts: 0 }
     }
 
-    /// The next page. If a token expires the list may start over, so objects can come twice.
+    /// Returns the next page, or `None` after the last. If the continue token expires, the list may
+    /// restart from the beginning, so callers can see an object twice.
     pub async fn next(&mut self) -> Result<Option<Page>, ApiError> {
         while let Some(token) = self.token.take() {
             let resume = if token.is_empty() {
@@ -85,7 +90,8 @@ impl<'a> Pages<'a> {
                 }
                 Err(error) if error.is(StatusCode::GONE) && self.restarts < RESTARTS => {
                     self.restarts += 1;
-                    // The server may offer a token that goes on from the same place in newer data.
+                    // The 410 response may include a new token that continues from the same
+                    // position in newer data. Without one, the list restarts.
                     self.token = Some(
                         error.body["metadata"]["continue"].as_str().unwrap_or_default().into(),
                     );
@@ -96,7 +102,7 @@ impl<'a> Pages<'a> {
         Ok(None)
     }
 
-    /// What `pick` takes from each item of the whole list.
+    /// Reads every page, calls `pick` on each item, and returns the values that are `Some`.
     pub async fn collect<T>(
         mut self,
         pick: impl Fn(&Value) -> Option<T>,

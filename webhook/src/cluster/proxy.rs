@@ -1,4 +1,4 @@
-//! Choosing the proxy for a server, by the rules of Go's `httpproxy`, which are kubectl's.
+//! Chooses the proxy for an API server by the same rules as kubectl, which uses Go's `httpproxy`.
 
 use std::net::IpAddr;
 
@@ -10,14 +10,16 @@ fn variable(name: &str) -> Option<String> {
     read(name).or_else(|| read(&name.to_lowercase()))
 }
 
-/// A kubeconfig's own `proxy-url` holds whatever the environment says.
-pub fn choose(own: Option<&str>, server: &Uri) -> Result<Option<Uri>> {
+/// Returns the proxy to use for `server`, if any. The kubeconfig's `proxy-url` takes precedence
+/// over both `HTTPS_PROXY` and `NO_PROXY`.
+pub fn choose(proxy_url: Option<&str>, server: &Uri) -> Result<Option<Uri>> {
     let is_direct = is_exempt(server, &variable("NO_PROXY").unwrap_or_default());
-    let chosen = own.map(str::to_owned).or_else(|| variable("HTTPS_PROXY").filter(|_| !is_direct));
+    let chosen =
+        proxy_url.map(str::to_owned).or_else(|| variable("HTTPS_PROXY").filter(|_| !is_direct));
     chosen.as_deref().map(address).transpose()
 }
 
-/// An error does not quote the text, which may hold a password.
+/// Parses a proxy's address. Errors do not include the address, because it may contain a password.
 fn address(text: &str) -> Result<Uri> {
     let (scheme, rest) = text.split_once("://").unwrap_or(("http", text));
     let parse = |port: &str| {
@@ -33,13 +35,14 @@ fn address(text: &str) -> Result<Uri> {
     if is_socks && url.port_u16().is_none() { parse(":1080") } else { Ok(url) }
 }
 
-fn bare(host: &str) -> &str {
+fn without_brackets(host: &str) -> &str {
     host.trim_matches(['[', ']'])
 }
 
-/// Whether a server is on loopback, or on a `NO_PROXY` list. An entry that makes no sense matches nothing.
+/// Returns whether `server` is contacted without a proxy, because it is on loopback or matches
+/// `list`, the value of `NO_PROXY`. Invalid entries in the list are ignored.
 fn is_exempt(server: &Uri, list: &str) -> bool {
-    let host = bare(server.host().unwrap_or_default()).to_lowercase();
+    let host = without_brackets(server.host().unwrap_or_default()).to_lowercase();
     let port =
         server.port_u16().unwrap_or(if server.scheme_str() == Some("http") { 80 } else { 443 });
     let ip = host.parse::<IpAddr>().ok();
@@ -49,7 +52,7 @@ fn is_exempt(server: &Uri, list: &str) -> bool {
         }
         let name = entry.strip_suffix(format!(":{port}").as_str()).unwrap_or(entry);
         if ip.is_some() {
-            return bare(name).parse::<IpAddr>().ok() == ip;
+            return without_brackets(name).parse::<IpAddr>().ok() == ip;
         }
         let domain = name.trim_start_matches("*.").trim_start_matches('.');
         !domain.is_empty() && (host == name || host.ends_with(&format!(".{domain}")))

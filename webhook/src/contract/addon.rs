@@ -1,4 +1,5 @@
-//! The versions of an add-on, as its rule gives them.
+//! The versions of an add-on and the Kubernetes releases that each version supports, as declared by
+//! the add-on's rule.
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -7,17 +8,18 @@ use jiff::civil::Date;
 
 use super::{Release, today};
 
-/// A bound on the minor versions between two versions, which come from the input.
+/// The most minor versions that [`Addon::stops_between`] fills in between two versions. The limit
+/// is needed because a version comes from the user's input and may be absurd.
 const MOST_STOPS: usize = 100;
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Addon {
-    /// What its own policy calls its rule, which is also the add-on's name.
+    /// The name of the add-on's rule, without the policy prefix. It is also the add-on's name.
     pub rule: String,
-    /// The name by which people know it, such as `Argo CD`.
+    /// The add-on's display name, such as `Argo CD`.
     pub title: String,
     pub has_sidecars: bool,
-    /// Oldest first.
+    /// The add-on's compatibility table, with the oldest version first.
     pub versions: Vec<AddonVersion>,
     /// A link to the maintainers' notes on upgrading.
     pub upgrade_notes: Option<String>,
@@ -25,17 +27,21 @@ pub struct Addon {
     pub minors_per_upgrade: Option<u32>,
 }
 
+/// One row of an add-on's compatibility table: a version, and the oldest and newest Kubernetes
+/// releases that it supports.
 #[derive(Debug, PartialEq)]
 pub struct AddonVersion {
     pub name: String,
     pub oldest: Option<Release>,
     pub newest: Option<Release>,
+    /// Whether a remedy may recommend this version.
     pub is_advisable: bool,
-    /// The day on which the maintainers stop supporting it.
+    /// The day on which the maintainers stop supporting this version.
     pub end_of_life: Option<Date>,
 }
 
-/// The numbers that a version starts with, which order as versions do.
+/// Returns the numbers at the start of a version, such as `[1, 15, 3]` for `1.15.3-rc1`. Comparing
+/// two such lists compares the versions.
 pub fn version_numbers(version: &str) -> Vec<u64> {
     let numbers =
         version.split(|c: char| !c.is_ascii_digit() && c != '.').next().unwrap_or_default();
@@ -43,7 +49,7 @@ pub fn version_numbers(version: &str) -> Vec<u64> {
 }
 
 impl AddonVersion {
-    /// Whether anything is known of the releases that it supports.
+    /// Returns whether the oldest or the newest supported Kubernetes release is known.
     pub fn has_range(&self) -> bool {
         self.oldest.is_some() || self.newest.is_some()
     }
@@ -54,7 +60,7 @@ impl AddonVersion {
     }
 }
 
-/// Its range of releases.
+/// Prints the supported Kubernetes releases, such as `1.28 to 1.32`.
 impl fmt::Display for AddonVersion {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.oldest, self.newest) {
@@ -68,7 +74,8 @@ impl fmt::Display for AddonVersion {
 }
 
 impl Addon {
-    /// The row that holds for a version. `2.20+` stands for a version after 2.20.
+    /// Returns the row of the compatibility table that applies to a version. `2.20+` means some
+    /// version after 2.20.
     pub fn row(&self, version: &str) -> Option<&AddonVersion> {
         let mut numbers = version_numbers(version);
         if version.ends_with('+') {
@@ -77,29 +84,33 @@ impl Addon {
         let at = self.versions.iter().rposition(|row| version_numbers(&row.name) <= numbers)?;
         let row = &self.versions[at];
         let is_same_minor = version_numbers(&row.name).iter().take(2).eq(numbers.iter().take(2));
-        // A last row with no newest release also holds for every later minor.
+        // The last row also applies to every later minor version, unless it names a newest
+        // supported release.
         (is_same_minor || at + 1 < self.versions.len() || row.newest.is_none()).then_some(row)
     }
 
-    /// Whether the maintainers have stated which releases a version supports. A version that is
-    /// newer than their table only inherits a minimum, in a row that is not advisable.
+    /// Returns whether the maintainers have stated which releases a version supports. That is not
+    /// so for a version newer than their table: its row only inherits the previous minimum release,
+    /// and is marked as not advisable.
     pub fn has_data_for(&self, version: &str) -> bool {
         let is_inherited = |row: &AddonVersion| !row.is_advisable && row.newest.is_none();
         self.row(version).is_some_and(|row| row.has_range() && !is_inherited(row))
     }
 
-    /// Whether the maintainers no longer support a version. One with no date of its own has ended
-    /// if a later version has.
+    /// Returns whether a version is past its end of life. A version with no end-of-life date takes
+    /// the date of the next later version that has one.
     fn has_ended(&self, row: &AddonVersion) -> bool {
         let mut from_row = self.versions.iter().skip_while(|other| other.name != row.name);
         from_row.find_map(|row| row.end_of_life).is_some_and(|end| end < today())
     }
 
-    /// The version to move to from `found` for the first of these releases, which follow each other.
+    /// Returns the add-on version to recommend instead of the installed version `found`. `releases`
+    /// lists consecutive Kubernetes releases, and the result must support the first of them.
     ///
-    /// A version that also supports the `current` release comes first, because it can be installed
-    /// before the cluster is upgraded. Next comes the one that lasts for the most releases, then one
-    /// that is not past its end of life, and then the nearest.
+    /// A version that also supports the `current` release is preferred, because it can be installed
+    /// before the cluster is upgraded. Ties go to the version that supports the most of `releases`,
+    /// then to a version that is not past its end of life, and then to the version nearest to
+    /// `found`.
     pub fn best(
         &self,
         found: &str,
@@ -119,20 +130,22 @@ impl Addon {
         })
     }
 
-    /// The newest advisable version, if the release is later than any that it lists.
+    /// Returns the newest advisable version if `release` is later than every Kubernetes release
+    /// that this version is known to support.
     pub fn newest_if_unlisted(&self, release: Release) -> Option<&AddonVersion> {
         let newest = self.versions.iter().rfind(|row| row.is_advisable)?;
         newest.newest.is_some_and(|last| last < release).then_some(newest)
     }
 
-    /// The versions to install on the way up from `found` to `goal`, if the maintainers limit how
-    /// many minor versions one upgrade may advance.
+    /// Returns the intermediate versions to install between `found` and `goal`. The list is empty
+    /// unless the maintainers limit how many minor versions one upgrade may advance.
     pub fn stops_between(&self, found: &str, goal: &str) -> Vec<String> {
         let Some(limit) = self.minors_per_upgrade else { return Vec::new() };
         let minor = |version: &str| Vec::from_iter(version_numbers(version).into_iter().take(2));
         let (found, goal) = (minor(found), minor(goal));
         let mut minors = BTreeSet::from_iter(self.versions.iter().map(|row| minor(&row.name)));
-        // The table may begin after the version that was found, or skip a minor.
+        // Add the minor versions that the table lacks, because the table may start after the
+        // installed version or skip a minor version.
         if let ([major, first], [goal_major, last]) = (&found[..], &goal[..])
             && major == goal_major
         {
@@ -154,7 +167,7 @@ mod tests {
     use crate::contract::samples::release;
 
     #[test]
-    fn the_version_that_is_named_lasts_longest_and_can_go_first() {
+    fn recommends_a_version_that_supports_the_current_release_and_the_most_targets() {
         let rows = [
             ("1.8", 20, None),
             ("1.9", 25, Some(30)),
@@ -191,7 +204,7 @@ mod tests {
                 .map(|version| addon.row(version).map(ToString::to_string)),
             [Some("1.28 to 1.32".into()), Some("1.28 to 1.33".into()), None, None]
         );
-        // A version that is past its end of life is named only where no supported one fits.
+        // A version past its end of life is recommended only if no supported version fits.
         addon.versions[3].end_of_life = Some(jiff::civil::date(2020, 1, 1));
         assert_eq!(best(&addon, "1.9.4", None, &[32]).unwrap(), "2.0");
         assert_eq!(best(&addon, "1.9.4", None, &[31]).unwrap(), "1.10");

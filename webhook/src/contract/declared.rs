@@ -1,26 +1,28 @@
-//! The facts about Kubernetes that a policy declares to the host. `wit/` documents each part.
+//! The facts about Kubernetes that a policy declares to the host. `wit/` documents each field.
 //!
-//! The build script shares this file, so it uses nothing else of the crate.
+//! `build.rs` also compiles this file, so it must not import anything else from the crate.
 
 use serde::{Deserialize, Serialize};
 
-/// The major and minor number of a release.
+/// The major and minor number of a release, such as `(1, 35)`.
 pub type Numbers = (u16, u16);
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Declared {
-    /// None if they are to be taken from the policy's interests.
+    /// Embedded text with no `kind` is parsed only if it contains one of these words. `None` means
+    /// that the host derives the words from the policy's interests.
     pub embedded_words: Option<Vec<String>>,
     pub platforms: Vec<DeclaredPlatform>,
     pub support: Vec<SupportDates>,
     pub pool_labels: Vec<String>,
-    /// Each is an API version and a kind.
+    /// The kinds that some Kubernetes release serves, as `[apiVersion, kind]`.
     pub apis: Vec<[String; 2]>,
-    /// Each is a pattern for a group and one for a kind.
+    /// The kinds that describe a cluster or its nodes, as `[group, kind]`. The group may start with
+    /// the wildcard `*`, and the kind may be `*`.
     pub cluster_kinds: Vec<[String; 2]>,
     pub config_kinds: Vec<[String; 2]>,
-    /// The signs of each installer's config file: JSON pointers that must exist, each with the text
-    /// that must be there, if any.
+    /// How to recognise each installer's config file: a list of JSON pointers that must all exist
+    /// in the file, each with the text that must be there, if any.
     pub installer_configs: Vec<Vec<(String, Option<String>)>>,
     pub cluster_settings: Vec<String>,
     pub kubelet_defaults: Vec<KubeletDefault>,
@@ -55,7 +57,7 @@ pub struct KubeletDefault {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct GateSetting {
     pub gate: String,
-    /// `NAMESPACE/NAME`.
+    /// The ConfigMap that shows whether the gate is on, as `NAMESPACE/NAME`.
     pub config_map: String,
     pub key: String,
     pub pointer: String,

@@ -1,4 +1,4 @@
-//! What a policy reports.
+//! Facts: the uses of features that a policy reports, with their fixes.
 
 use std::sync::Arc;
 
@@ -9,11 +9,11 @@ use super::{Rule, Timeline};
 pub enum Confidence {
     #[default]
     Certain,
-    /// At most a warning.
+    /// The value may never be applied, so the finding is at most a warning.
     Likely,
 }
 
-/// One change, at a JSON pointer into the subject.
+/// One change to a subject, at the value that a JSON pointer names.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
     Set { pointer: String, json: String },
@@ -32,53 +32,57 @@ impl Edit {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fix {
     pub edits: Vec<Edit>,
-    /// The timeline of what the edits write.
+    /// The timeline of the feature that the edits introduce. The fix is offered only if that
+    /// feature works at every target. `None` means that it always works.
     pub needs: Option<Timeline>,
 }
 
-/// A use of a feature, not yet judged for any target.
+/// A policy's report that a value uses some feature. It becomes a finding once the host has worked
+/// out its level at each target.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fact {
     pub rule: Arc<Rule>,
-    /// Into the subject.
+    /// The JSON pointer to the value, relative to the subject.
     pub pointer: String,
     pub excerpt: Option<String>,
-    /// The version of the add-on that its rule is about, if that can be told.
+    /// The installed version, if the rule is about an add-on and could detect the version.
     pub addon_version: Option<String>,
     pub message: String,
     pub remedy: String,
     pub confidence: Confidence,
     pub fixes: Vec<Fix>,
-    /// None means the rule's.
+    /// A timeline specific to this fact. `None` means that the rule's timeline applies.
     pub own_timeline: Option<Timeline>,
     /// The feature's timelines for other products, such as containerd.
     pub other_timelines: Vec<Timeline>,
     pub task: TaskHints,
 }
 
-/// What a policy says about the task for a finding.
+/// Details that a policy gives for the upgrade-plan task that resolves a finding.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct TaskHints {
-    /// The task's title. None means the rule's action.
+    /// The task's title. `None` means that the rule's `action` is the title.
     pub action: Option<String>,
-    /// The words of a command that carries out the remedy.
+    /// A command that carries out the remedy, as a program name and its arguments.
     pub command: Vec<String>,
-    /// The page to read. None means the rule's first source.
+    /// A link to further reading. `None` means that the rule's first source is used.
     pub link: Option<String>,
-    /// The features that the remedy takes away, each with the consequence for whatever needs it.
+    /// The features that the remedy removes, as a new node image removes `cgroup-v1`. Each pair is
+    /// the feature's name and the consequence for anything that still needs it.
     pub ended_features: Vec<(String, String)>,
-    /// For how many releases the remedy lasts, if it has to be repeated.
+    /// If the remedy has to be repeated during a long upgrade, the number of releases for which it
+    /// lasts.
     pub repeat: Option<u16>,
 }
 
 impl Fact {
-    /// The part of the value that the finding is about, such as a flag in a script. None if it is
-    /// about the whole value.
+    /// Returns the part of the value that the finding is about, such as a flag in a script. Returns
+    /// `None` if the finding is about the whole value.
     pub fn words(&self) -> Option<&str> {
         self.excerpt.as_deref().or(self.addon_version.as_deref())
     }
 
-    /// The page to which a task or a denial sends its reader.
+    /// Returns the documentation link to show in a task or an admission denial.
     pub fn link(&self) -> Option<&str> {
         self.task.link.as_ref().or(self.rule.sources.first()).map(String::as_str)
     }
@@ -88,19 +92,21 @@ impl Fact {
         timeline.expect("a fact without a timeline is refused")
     }
 
-    /// Its timeline for each product that it is about.
+    /// Returns all of the fact's timelines, one for each product that the fact concerns.
     pub fn timelines(&self) -> impl Iterator<Item = &Timeline> {
         [self.timeline()].into_iter().chain(&self.other_timelines)
     }
 
-    /// Its timeline in the releases of this product, if it has one. None stands for Kubernetes.
+    /// Returns the fact's timeline for a product, if it has one. A `product` of `None` means
+    /// Kubernetes.
     pub fn timeline_of(&self, product: &Option<String>) -> Option<&Timeline> {
         self.timelines().find(|timeline| timeline.product == *product)
     }
 
-    /// Takes the timeline of a fact that says the same for another product. False for any other fact.
+    /// Merges `other` into this fact if both report the same problem for different products, by
+    /// adding the timeline of `other`. Returns whether they were merged.
     pub fn absorb(&mut self, other: &Self) -> bool {
-        let is_twin = self.timeline_of(&other.timeline().product).is_none()
+        let is_same_problem = self.timeline_of(&other.timeline().product).is_none()
             && (&self.rule.id, &self.pointer, &self.excerpt, &self.message, self.confidence)
                 == (
                     &other.rule.id,
@@ -109,7 +115,7 @@ impl Fact {
                     &other.message,
                     other.confidence,
                 );
-        self.other_timelines.extend(is_twin.then(|| other.timeline().clone()));
-        is_twin
+        self.other_timelines.extend(is_same_problem.then(|| other.timeline().clone()));
+        is_same_problem
     }
 }

@@ -1,4 +1,4 @@
-//! What a policy says about itself.
+//! Policy metadata: the name, rules and interests that a policy declares when it is loaded.
 
 use std::sync::Arc;
 
@@ -6,6 +6,7 @@ use super::{
     Addon, Declared, IMAGE_KIND, Need, PlatformTimeline, Release, SubjectKind, Timeline, Version,
 };
 
+/// The condition that a value must meet for an [`Interest`] to match.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Test {
     Present,
@@ -16,14 +17,16 @@ pub enum Test {
     LacksKey(String),
 }
 
-/// A demand on another key of the mapping that holds a value.
+/// A condition on a sibling key: the mapping that contains the matched value must also set `key` to
+/// one of the values in `one_of`. If `one_of` is empty, `key` must be unset or empty.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Neighbour {
     pub key: String,
     pub one_of: Vec<String>,
 }
 
-/// A condition under which a rule may have something to say.
+/// A cheap filter that a rule declares, such as "`/mode` is `ipvs`". The rule runs only on subjects
+/// that match at least one of its interests.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Interest {
     pub subject: SubjectKind,
@@ -37,8 +40,8 @@ pub struct Interest {
 }
 
 impl Interest {
-    /// Whether this interest matches every object, or every object that lacks some label. Such an
-    /// interest is not meant for Helm values or scripts.
+    /// Returns whether this interest matches every object, or every object that lacks some label.
+    /// Such a broad interest is meant for Kubernetes objects, not for Helm values or scripts.
     pub fn is_for_any_object(&self) -> bool {
         self.subject != SubjectKind::Pod
             && self.kinds.is_empty()
@@ -47,7 +50,7 @@ impl Interest {
     }
 }
 
-/// What a warning of a rule means for an upgrade.
+/// How a rule's findings affect an upgrade.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Impact {
     #[default]
@@ -55,19 +58,19 @@ pub enum Impact {
     Hazard,
     Note,
     Routine,
-    /// It only makes observations.
+    /// The rule only reports observations about the cluster, and never a finding.
     Observer,
-    /// It is a known fault of some patch releases, or of one upgrade step.
+    /// The rule is about a known bug in some patch releases, or in one upgrade step.
     Fault,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Rule {
-    /// `POLICY/NAME`, as users see it.
+    /// The full id that users see, in the form `POLICY/NAME`.
     pub id: String,
-    /// What its own policy calls it.
+    /// The rule's name within its policy, without the `POLICY/` prefix.
     pub name: String,
-    /// The newest shipped Kubernetes release that its policy knows.
+    /// The newest shipped Kubernetes release that the rule's policy has data for.
     pub knows: Option<Release>,
     pub summary: String,
     pub manual: String,
@@ -75,10 +78,10 @@ pub struct Rule {
     pub timeline: Option<Timeline>,
     pub interests: Vec<Interest>,
     pub needs: Vec<Need>,
-    /// The variables that it reads, such as `oldObject`.
+    /// The admission variables that the rule reads, such as `oldObject`.
     pub variables: Vec<String>,
     pub impact: Impact,
-    /// What to do about it, in a few words.
+    /// What to do about the rule's findings, in a few words. It is the title of their tasks.
     pub action: Option<String>,
     pub addon: Option<Arc<Addon>>,
 }
@@ -88,62 +91,67 @@ impl Rule {
         self.id.split_once('/').map_or("", |(policy, _)| policy)
     }
 
-    /// The rule's timeline, and the timelines of its interests.
+    /// Returns the rule's timeline and the timelines of its interests.
     pub fn timelines(&self) -> impl Iterator<Item = &Timeline> {
         let of_interests =
             self.interests.iter().filter_map(|interest| interest.timeline.as_deref());
         self.timeline.iter().chain(of_interests)
     }
 
-    /// The needs without which it does not run.
+    /// Returns the needs that are not optional. The rule runs only if those kinds of object are
+    /// available.
     pub fn required(&self) -> impl Iterator<Item = &Need> {
         self.needs.iter().filter(|need| !need.is_optional)
     }
 
-    /// Whether it runs only when images are read from their registries.
+    /// Returns whether the rule runs only when image metadata is fetched (`--fetch=images`).
     pub fn requires_images(&self) -> bool {
         self.required().any(|need| need.kind == IMAGE_KIND)
     }
 
-    /// Whether it is a known fault that affects every cluster, and so looks at no object.
+    /// Returns whether the rule is a known fault that affects every cluster, and so checks no
+    /// objects.
     pub fn affects_everyone(&self) -> bool {
         self.impact == Impact::Fault && self.interests.is_empty()
     }
 
-    /// Whether a pattern, which is a rule id or `POLICY/*`, names it.
+    /// Returns whether a pattern selects this rule. A pattern is a rule id or `POLICY/*`.
     pub fn is_named_by(&self, pattern: &str) -> bool {
         pattern == self.id || pattern.strip_suffix("/*") == Some(self.policy())
     }
 }
 
+/// The data that each rule precomputed from the policy's settings, indexed by the rule's position.
 pub type Prepared = Arc<[Option<Vec<u8>>]>;
 
-/// The variables that a rule may declare.
+/// The admission variables that a rule may ask for.
 pub const VARIABLES: [&str; 3] = ["oldObject", "namespaceObject", "request"];
 
-/// A part of a subject that a policy reads.
+/// A path within a subject that a policy reads. The host may leave the rest of the subject out of
+/// the policy's input.
 #[derive(Clone, Debug)]
 pub struct Read {
     pub subject: SubjectKind,
     pub path: String,
-    /// None means every rule.
+    /// The name of the rule that reads the path. `None` means that every rule reads it.
     pub rule: Option<String>,
 }
 
+/// Everything that a policy declares about itself. The WIT contract calls this a `manifest`.
 #[derive(Clone, Debug, Default)]
 pub struct Manifest {
     pub name: String,
     pub version: String,
     pub knows: Option<Release>,
-    /// When its knowledge was last brought up to date.
+    /// The day on which the policy's data was last updated.
     pub as_of: Option<jiff::civil::Date>,
     pub rules: Vec<Arc<Rule>>,
-    /// What each rule has stored of the settings, by its position. None if no rule has stored anything.
+    /// The data that each rule precomputed from the settings. `None` if no rule stored any.
     pub prepared: Option<Prepared>,
     pub gates: Vec<String>,
     pub products: Vec<String>,
     pub reads: Vec<Read>,
-    /// Its doubts about its settings.
+    /// Warnings about settings that the policy accepted, such as a likely misspelling.
     pub notices: Vec<String>,
     pub declared: Declared,
     pub platform_timelines: Vec<PlatformTimeline>,

@@ -1,5 +1,5 @@
-//! What policies and the host say to each other, as types of our own. `wit/` documents each field.
-//! Only `engine::sandbox` sees the generated types, and converts them.
+//! The host's types for the data that it exchanges with policies. `wit/` documents each field. Only
+//! `engine::sandbox` uses the types generated from the WIT, and it converts them to and from these.
 
 mod addon;
 pub mod declared;

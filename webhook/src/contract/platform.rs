@@ -4,7 +4,7 @@ use super::Timeline;
 
 #[derive(Debug, Default)]
 pub struct Platform {
-    /// As `--platform` takes it.
+    /// The name that `--platform` accepts, such as `eks`.
     pub name: String,
     pub title: String,
     pub timelines: Vec<PlatformTimeline>,
@@ -15,7 +15,7 @@ pub struct PlatformTimeline {
     pub platform: String,
     pub feature: String,
     pub timeline: Timeline,
-    /// Whether users can opt out of the platform's change. If so, a finding is an error only where
-    /// upstream's timeline makes it an error too.
+    /// Whether users can opt out of the platform's change. If they can, a finding is an error only
+    /// at targets where the upstream Kubernetes timeline also makes it an error.
     pub is_avoidable: bool,
 }

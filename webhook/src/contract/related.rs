@@ -1,11 +1,12 @@
-//! What a rule needs beside its subject, and how it asks.
+//! The types with which a rule declares and queries the other objects that it needs, such as the
+//! Deployments that a PodDisruptionBudget selects.
 
-/// The kind of the objects that `--fetch=images` makes of images.
+/// The kind of the synthetic objects in which `--fetch=images` passes image metadata to rules.
 pub const IMAGE_KIND: &str = "foghorn.dev/Image";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Need {
-    /// `group/Kind`.
+    /// The needed kind, as `group/Kind`, or `/Kind` for the core group.
     pub kind: String,
     pub spans_cluster: bool,
     pub reads: Vec<String>,

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-/// Such as 1.35.
+/// A minor release, such as 1.35.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Release {
     pub major: u16,
@@ -11,12 +11,14 @@ pub struct Release {
 }
 
 impl Release {
-    /// The release this many minors later, or earlier if negative.
+    /// Returns the release that is `minors` minor versions later, or earlier if `minors` is
+    /// negative.
     pub fn plus(self, minors: i16) -> Self {
         Self { minor: self.minor.saturating_add_signed(minors), ..self }
     }
 
-    /// The one before it. Before 3.0, that stands for the last 2.x there could be.
+    /// Returns the previous release. The last minor of the previous major version is not known, so
+    /// the release before 3.0 is represented as 2.65535.
     pub fn previous(self) -> Self {
         match self {
             Self { major: 1.., minor: 0 } => Self { major: self.major - 1, minor: u16::MAX },
@@ -37,7 +39,7 @@ impl From<(u16, u16)> for Release {
 pub struct Version {
     pub release: Release,
     pub patch: Option<u16>,
-    /// What follows the numbers, such as `-eks-4f2d`. It may show a platform.
+    /// The text after the numbers, such as `-eks-4f2d`. It may identify the platform.
     pub suffix: String,
 }
 
@@ -47,14 +49,15 @@ impl From<Release> for Version {
     }
 }
 
-/// `1.35`, `v1.35`, `1.35.2` or `v1.35.2-eks-4f2d`.
+/// Parses `1.35`, `v1.35`, `1.35.2` or `v1.35.2-eks-4f2d`.
 impl FromStr for Version {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
         let bare = text.strip_prefix('v').unwrap_or(text);
         let (numbers, suffix) = bare.split_at(bare.find(['-', '+']).unwrap_or(bare.len()));
-        // `1.35-1.37` and `1.35+2` are meant as more than one release.
+        // Reject `1.35-1.37` and `1.35+2`: the user meant several releases, not a version with a
+        // suffix.
         let after_sign = suffix.get(1..).unwrap_or_default().trim_start_matches('v');
         let is_range = after_sign.starts_with(|c: char| c.is_ascii_digit());
         let version = |release: (u16, u16), patch| Self {

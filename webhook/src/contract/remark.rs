@@ -1,5 +1,5 @@
-//! The output of a policy besides findings: observations about the cluster, and rules that could
-//! not judge.
+//! A policy's output other than findings: observations about the cluster, reports that a rule could
+//! not evaluate a subject, and explanations.
 
 use super::Release;
 
@@ -12,11 +12,11 @@ pub enum Observation {
     NodeRelease(String),
     Gate(String, bool),
     FeaturePresent(String),
-    /// A node lacks a feature. Holds the feature's name, such as `cgroup-v1`, and a phrase such as
-    /// "run cgroup v2", which reports print after "the nodes already".
+    /// A node lacks a feature. The fields are the feature's name, such as `cgroup-v1`, and a phrase
+    /// such as "run cgroup v2", which reports print after "the nodes already".
     FeatureAbsent(String, String),
     FeatureUnknown(String),
-    /// The cluster runs an operator or controller with this name, which no rule knows.
+    /// The cluster runs an operator or controller with this name, and no rule covers it.
     UnknownAddon(String),
 }
 
@@ -43,7 +43,7 @@ pub enum Remark {
         is_tentative: bool,
     },
     NotJudged(NotJudged),
-    /// Why the rule with this id found nothing.
+    /// The reason why the rule with this id found nothing, for a user who asked for an explanation.
     Explained {
         rule: String,
         reason: String,
@@ -51,7 +51,7 @@ pub enum Remark {
 }
 
 pub struct NotJudged {
-    /// `POLICY/NAME`.
+    /// The full id of the rule that could not evaluate the subject, as `POLICY/NAME`.
     pub rule: String,
     pub id: String,
     pub reason: String,

@@ -1,4 +1,4 @@
-//! Values for the unit tests of the pure parts.
+//! Sample values for unit tests that do not run a policy.
 
 use std::sync::Arc;
 
@@ -39,13 +39,13 @@ pub fn interest(subject: SubjectKind, path: &str, test: Test) -> Interest {
     }
 }
 
-/// The rule `sample/rule`, whose policy knows 1.37.
+/// Returns a rule with the id `sample/rule`, from a policy that has data up to Kubernetes 1.37.
 pub fn rule(interests: Vec<Interest>) -> Arc<Rule> {
     let (id, name) = ("sample/rule".into(), "rule".into());
     Arc::new(Rule { id, name, knows: Some(release(37)), interests, ..Rule::default() })
 }
 
-/// A certain fact of a rule that looks at every pod.
+/// Returns a fact with `Certain` confidence, from a rule that matches every pod.
 pub fn fact(pointer: &str, timeline: Timeline) -> Fact {
     Fact {
         rule: rule(vec![interest(SubjectKind::Pod, "", Test::Present)]),

@@ -1,4 +1,4 @@
-//! What a policy is shown.
+//! The subject that a policy is given to check, and the types that describe it.
 
 use std::fmt;
 
@@ -9,7 +9,7 @@ pub enum SubjectKind {
     Document,
 }
 
-/// The name of an object. What it lacks is empty.
+/// The API version, kind, namespace and name of an object. A missing part is an empty string.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Identity {
     pub api_version: String,
@@ -19,13 +19,13 @@ pub struct Identity {
 }
 
 impl Identity {
-    /// Its kind, namespace and name, which are the same in every API version.
+    /// Returns the kind, namespace and name, which identify the object in every API version.
     pub fn names(&self) -> [String; 3] {
         [&self.kind, &self.namespace, &self.name].map(String::clone)
     }
 }
 
-/// Where the host learnt which API version a client uses.
+/// The source from which the host learnt which API version a client uses.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Evidence {
     File,
@@ -44,7 +44,7 @@ pub struct WrittenAs {
     pub pointer: String,
 }
 
-/// One call's input.
+/// The input to one `evaluate` call of a policy.
 #[derive(Clone)]
 pub struct Subject {
     pub kind: SubjectKind,
@@ -55,21 +55,21 @@ pub struct Subject {
     pub written_as: Vec<WrittenAs>,
     pub defaulted: bool,
     pub parts: Vec<String>,
-    /// Positions in the manifest.
+    /// The rules to run, as indexes into the policy's list of rules.
     pub rules: Vec<u32>,
 }
 
-/// `group/version`, or the version alone for the core group.
+/// Returns `group/version`, or the version alone for the core group.
 pub fn api_version(group: &str, version: &str) -> String {
     if group.is_empty() { version.into() } else { format!("{group}/{version}") }
 }
 
-/// The group of an API version; empty for the core group.
+/// Returns the group of an API version, or an empty string for the core group.
 pub fn api_group(api_version: &str) -> &str {
     api_version.rsplit_once('/').map_or("", |(group, _)| group)
 }
 
-/// `Deployment shop/checkout`.
+/// Prints the kind, namespace and name, such as `Deployment shop/checkout`.
 impl fmt::Display for Identity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(if self.kind.is_empty() { "config file" } else { &self.kind })?;

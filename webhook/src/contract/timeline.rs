@@ -1,4 +1,4 @@
-//! The life of a feature.
+//! Timelines: the releases in which a feature arrives, is deprecated and is removed.
 
 use std::fmt;
 use std::sync::atomic::AtomicI64;
@@ -33,19 +33,21 @@ pub struct Gate {
     pub locked: bool,
 }
 
-/// The second at which the day that `--date` names starts, or `NOT_PRETENDING`.
+/// The start of the day given with `--date`, in Unix seconds, or `NOT_PRETENDING` if the real clock
+/// is in use.
 static PRETENDED: AtomicI64 = AtomicI64::new(NOT_PRETENDING);
 const NOT_PRETENDING: i64 = i64::MIN;
 
-/// Makes this process judge everything as on the given day, or again by the clock.
+/// Overrides the date that [`now`] and [`today`] return, for the whole process. `None` restores the
+/// real clock.
 pub fn pretend_today_is(day: Option<Date>) -> Result<(), jiff::Error> {
     let start = day.map(|day| day.to_zoned(TimeZone::UTC)).transpose()?;
     PRETENDED.store(start.map_or(NOT_PRETENDING, |start| start.timestamp().as_second()), Relaxed);
     Ok(())
 }
 
-/// The time at which dated rules and exceptions are judged. The clock is read at each call, so that
-/// a running server follows it.
+/// Returns the time against which dated rules and exceptions are checked. Unless `--date` is set,
+/// each call reads the clock, so a long-running server notices when a date passes.
 pub fn now() -> Timestamp {
     match PRETENDED.load(Relaxed) {
         NOT_PRETENDING => Timestamp::now(),
@@ -53,7 +55,7 @@ pub fn now() -> Timestamp {
     }
 }
 
-/// The same time as a date in UTC.
+/// Returns the date of [`now`] in UTC.
 pub fn today() -> Date {
     TimeZone::UTC.to_datetime(now()).date()
 }
@@ -61,7 +63,7 @@ pub fn today() -> Date {
 /// When a milestone starts to apply.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Start {
-    /// A release, and the first of its patches that has the milestone.
+    /// A minor release, and the first patch number to which the milestone applies.
     Release(Release, u16),
     Date(Date),
     Always,
@@ -73,7 +75,8 @@ impl Start {
         Some(release)
     }
 
-    /// Whether it applies at a release. With no patch number, that is the release's newest patch.
+    /// Returns whether the milestone has started by a given release. A `patch` of `None` means the
+    /// newest patch of that release.
     pub fn is_reached_at(self, release: Release, patch: Option<u16>) -> bool {
         match self {
             Self::Release(first, first_patch) => {
@@ -96,16 +99,18 @@ impl fmt::Display for Start {
     }
 }
 
-/// The symptom at some stage of a feature's life, such as "the API server rejects it".
+/// What the user sees at some stage of a timeline, such as "the API server rejects it".
 #[derive(Clone, Debug, PartialEq)]
 pub struct Effect {
     pub text: String,
-    /// Whether it is shown without a status such as "removed in 1.25".
+    /// Whether the text is shown without the status that usually precedes it, such as "removed in
+    /// 1.25".
     pub is_alone: bool,
 }
 
 impl Effect {
-    /// Its text, for a milestone that starts at this release or on this day.
+    /// Returns the text with `{release}` replaced by `start`, the release or day on which the
+    /// milestone starts.
     pub fn at(&self, start: &str) -> String {
         self.text.replace("{release}", start)
     }
@@ -122,12 +127,14 @@ pub struct Milestone {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Timeline {
-    /// None for Kubernetes.
+    /// The product whose releases the milestones refer to, such as `istio`. `None` means
+    /// Kubernetes.
     pub product: Option<String>,
     pub milestones: Vec<Milestone>,
     pub effect: Option<Effect>,
     pub provisional: bool,
-    /// The name by which platforms and observations refer to its feature.
+    /// The feature's name, such as `cgroup-v1`. Platform timelines and observations refer to the
+    /// feature by this name.
     pub feature: Option<String>,
 }
 

@@ -10,7 +10,7 @@ use crate::contract::Manifest;
 
 pub struct Builtin {
     pub name: &'static str,
-    /// The Wasm module, compressed.
+    /// The policy's Wasm module, compressed with deflate.
     pub component: &'static [u8],
     pub code: &'static MachineCode,
     /// The policy's metadata with empty settings, as recorded during the build.
@@ -19,7 +19,7 @@ pub struct Builtin {
 
 pub static BUILTINS: &[Builtin] = include!(concat!(env!("OUT_DIR"), "/builtins.rs"));
 
-/// The name and the component of each built-in policy.
+/// Returns the name and the decompressed Wasm module of each built-in policy.
 pub fn builtin_components() -> impl Iterator<Item = (&'static str, Vec<u8>)> {
     BUILTINS.iter().map(|builtin| {
         let (mut reader, mut wasm) = (DeflateDecoder::new(builtin.component), Vec::new());
@@ -32,12 +32,13 @@ pub fn is_builtin_name(name: &str) -> bool {
     BUILTINS.iter().any(|builtin| builtin.name == name)
 }
 
-/// The manifests of the built-in policies that are not loaded. Each is decoded when it is first needed.
+/// Returns the metadata of the built-in policies for which `loaded` returns false. The metadata of
+/// each is decoded on first use.
 pub fn manifests_besides<'m>(loaded: impl Fn(&str) -> bool) -> impl Iterator<Item = &'m Manifest> {
     static MANIFESTS: [OnceLock<Manifest>; BUILTINS.len()] = [const { OnceLock::new() }; _];
     let others = BUILTINS.iter().zip(&MANIFESTS).filter(move |(builtin, _)| !loaded(builtin.name));
-    others.map(|(builtin, manifest)| {
-        manifest
+    others.map(|(builtin, cell)| {
+        cell
             .get_or_init(|| stored_manifest(builtin.manifest).expect("the build has written it"))
     })
 }

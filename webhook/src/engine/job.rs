@@ -1,4 +1,4 @@
-//! One policy's work on one object, and what comes of it.
+//! Jobs and their results. A job is all the calls of one policy for one object.
 
 use std::fmt;
 use std::sync::Arc;
@@ -11,7 +11,8 @@ use crate::contract::{self, Fact, Remark, VARIABLES};
 use crate::subject::{ImageUse, Object, Place, Subject};
 use crate::text::{printable, shortened};
 
-/// The subjects of one object that interest one policy. It owns its data, so any thread can run it.
+/// The calls that one policy must make for one object. A job owns its data, so any thread can run
+/// it.
 #[derive(Clone)]
 pub struct Job {
     pub policy: Arc<Policy>,
@@ -19,47 +20,49 @@ pub struct Job {
     surroundings: Surroundings,
 }
 
-/// A fact, and where its subject is in the object.
+/// A fact that a policy reported, and the location of the fact's subject within the object.
 pub struct Reported {
     pub fact: Fact,
     pub place: Place,
 }
 
-/// What came of a job.
+/// The result of running a job.
 pub type Outcome = Result<Answer, Failure>;
 
 #[derive(Default)]
 pub struct Answer {
     pub reported: Vec<Reported>,
-    /// Each with the place of its subject.
+    /// The policy's output other than facts, each item with the location of its subject.
     pub remarks: Vec<(Remark, Place)>,
 }
 
-/// What it takes to judge an object.
+/// The jobs that must run to check one object, and what was learnt while preparing them.
 #[derive(Default)]
 pub struct Work {
     pub jobs: Vec<Job>,
-    /// The limits that kept some of it from being read.
+    /// The limits that prevented part of the object from being read.
     pub limits: Vec<Failure>,
-    /// Whether some rule would look at other objects, and none were given.
+    /// Whether some selected rule needs related objects, and the caller supplied none.
     pub wants_related: bool,
     /// Whether the object has a pod or a pod template.
     pub has_pods: bool,
-    /// The images of the pods on which some rule would look images up.
+    /// The container images whose metadata some selected rule needs.
     pub images: Vec<ImageUse>,
-    /// The id of each rule that does not run, with a kind that it needs and that could not be listed.
+    /// The rules that were skipped because a kind that they need could not be listed, as pairs of
+    /// the rule id and that kind.
     pub unsupplied: Vec<(String, String)>,
 }
 
 /// Why an object was not fully checked.
 #[derive(Debug)]
 pub struct Failure {
-    /// The policy that gave no answer, if that is why.
+    /// The name of the policy that failed, or `None` if the cause was not a policy.
     pub policy: Option<String>,
     cause: String,
 }
 
-/// Adds a call to its policy's job, and returns about how many bytes the call holds.
+/// Adds a call to the job for `policy`, creating the job if necessary. Returns the approximate size
+/// of the call's input in bytes.
 pub(super) fn add(
     jobs: &mut Vec<Job>,
     policy: &Arc<Policy>,
@@ -81,7 +84,7 @@ pub(super) fn add(
         rules,
     };
     let contract::Subject { json, pointer, parts, identity, owner, written_as, .. } = &handed_over;
-    let names = [identity, owner].map(|of| [&of.api_version, &of.kind, &of.namespace, &of.name]);
+    let names = [identity, owner].map(|identity| [&identity.api_version, &identity.kind, &identity.namespace, &identity.name]);
     let versions = written_as.iter().map(|written| &written.pointer);
     let texts = [json, pointer].into_iter().chain(parts).chain(names.into_iter().flatten());
     let bytes = texts.chain(versions).map(String::len).sum();
@@ -98,12 +101,13 @@ pub(super) fn add(
 }
 
 impl Job {
-    /// How much JSON the policy is given.
+    /// Returns the total size of the subjects' JSON in bytes.
     pub fn input_bytes(&self) -> usize {
         self.calls.iter().map(|(subject, ..)| subject.json.len()).sum()
     }
 
-    /// Gives it the variables that its rules read. `value` returns the JSON of one, if it is known.
+    /// Stores the admission variables that the job's rules read, such as `oldObject`, and whether
+    /// the user asked for explanations. `value` returns the JSON of a variable, if it is known.
     pub fn supply(&mut self, value: &dyn Fn(&str) -> Option<String>, is_explaining: bool) {
         let positions = self.calls.iter().flat_map(|(subject, ..)| &subject.rules);
         let names = positions.flat_map(|&at| &self.policy.manifest.rules[at as usize].variables);
@@ -112,7 +116,8 @@ impl Job {
         self.surroundings.is_explaining = is_explaining;
     }
 
-    /// Runs the policy in a fresh instance. It blocks, until `deadline` at the latest.
+    /// Runs the job in a fresh sandbox instance. It blocks until the job ends, or until `deadline`
+    /// at the latest.
     pub fn run(self, deadline: Option<Instant>) -> Outcome {
         let policy = self.policy.clone();
         let fail = |fault| match fault {
@@ -149,7 +154,8 @@ impl Job {
 }
 
 impl Failure {
-    /// `cause` is a phrase that follows the policy's name.
+    /// Creates a failure of a policy. `cause` is printed after the policy's name, so it should be a
+    /// phrase such as "is overloaded".
     pub fn new(policy: &Policy, cause: &str) -> Self {
         Self { policy: Some(policy.name().into()), ..Self::limit(cause) }
     }

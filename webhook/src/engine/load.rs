@@ -1,4 +1,4 @@
-//! Building a policy set from the built-ins and from files.
+//! Builds a policy set from the built-in policies and from policy files.
 
 use std::fs;
 use std::io::Read;
@@ -19,44 +19,48 @@ use super::{Policy, PolicySet, workers};
 use crate::contract::Manifest;
 use crate::text::sha256;
 
-/// The largest component that is loaded.
+/// The maximum size of a policy file, in bytes.
 pub const MAX_POLICY_FILE: u64 = 64 << 20;
 const BUILTIN: &str = "built-in";
 
-/// Where policies come from.
+/// The places from which to load policies, and the policies' settings.
 pub struct Sources {
     pub builtin: bool,
     /// Rule files, Wasm modules, and folders of them.
     pub paths: Vec<PathBuf>,
-    /// Components that came from elsewhere, or why they did not, by the name of their source.
+    /// Policies that were pulled from registries: each source's name, with its bytes or the error
+    /// from pulling it.
     pub fetched: Vec<(String, Result<Vec<u8>>)>,
-    /// By policy name.
+    /// The settings of each policy, keyed by policy name.
     pub settings: Map<String, Value>,
 }
 
-/// A source that does not load.
+/// A policy source that failed to load.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub struct Broken {
     pub source: String,
     pub error: String,
-    /// Whether its last good version goes on serving.
+    /// Whether the last version that loaded successfully is still in use.
     #[serde(rename = "lastGoodVersionServes")]
     pub is_kept: bool,
-    /// Whether it was built for contract 1.
+    /// Whether the policy was built for version 1 of the WIT contract, which is no longer
+    /// supported.
     #[serde(skip)]
     pub is_outdated: bool,
 }
 
-/// How to go about a load.
+/// Options for loading policies.
 #[derive(Clone, Copy, Default)]
 pub struct Loading<'a> {
-    /// The set in force. What is unchanged is not compiled again, and a broken source keeps what it has there.
+    /// The set that is currently in use, if this is a reload. Unchanged policies are reused without
+    /// compiling, and a source that fails to load keeps its policies from this set.
     pub previous: Option<&'a PolicySet>,
-    /// Whether a first load leaves out any source that does not load.
+    /// Whether the first load skips a source that fails to load, instead of returning an error.
     pub skip_broken: bool,
 }
 
-/// The policies that a path stands for. A mounted ConfigMap's own `..data` folders are hidden.
+/// Returns the policy files in a folder, or `path` itself if it is not a folder. Hidden entries are
+/// skipped, such as the `..data` folder of a mounted ConfigMap.
 pub fn policy_files(path: &Path) -> std::io::Result<Vec<PathBuf>> {
     if !fs::metadata(path)?.is_dir() {
         return Ok(vec![path.to_owned()]);
@@ -75,7 +79,7 @@ pub fn policy_files(path: &Path) -> std::io::Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// The bytes of a file, if it is no larger than a policy may be.
+/// Reads a policy file. Fails if it is not a regular file or is larger than [`MAX_POLICY_FILE`].
 pub fn read_component(file: &Path) -> Result<Vec<u8>> {
     ensure!(fs::metadata(file)?.is_file(), "it is not a regular file");
     let mut wasm = Vec::new();
@@ -90,8 +94,8 @@ pub fn read_component(file: &Path) -> Result<Vec<u8>> {
 
 type Loaded = Vec<(String, Result<Vec<u8>>)>;
 
-/// The name and the bytes of each policy file at these paths, and a notice for each YAML file in a
-/// folder that is left out.
+/// Reads the name and bytes of each policy file at these paths. Also returns notices for the user
+/// about YAML files and subfolders that were skipped.
 fn read_all(paths: &[PathBuf]) -> (Loaded, Vec<String>) {
     let (mut loaded, mut notices) = (Loaded::new(), Vec::new());
     for path in paths {
@@ -104,7 +108,7 @@ fn read_all(paths: &[PathBuf]) -> (Loaded, Vec<String>) {
             folders.filter(|folder| files.is_empty() && folder.join("policy.yaml").is_file());
         if let Some(project) = projects.min() {
             let (path, project) = (path.display(), project.display());
-            notices.push(format!("no policy is loaded from {path}, as its subfolders are not searched; name one of them, such as {project}"));
+            notices.push(format!("no policy is loaded from {path}, because its subfolders are not searched; name one of them, such as {project}"));
         }
         for file in files {
             let (name, bytes) = (file.display().to_string(), read_component(&file));
@@ -125,7 +129,8 @@ fn addon_names(policy: &Policy) -> impl Iterator<Item = &str> {
     policy.rule_file.iter().flat_map(RuleFile::addon_names)
 }
 
-/// The settings, with the add-ons of some rule files added to those of the `addons` policy.
+/// Returns a copy of the settings in which the add-ons defined in the rule files among `policies`
+/// are appended to the settings of the `addons` policy.
 fn with_addons(settings: &Map<String, Value>, policies: &[Arc<Policy>]) -> Map<String, Value> {
     let mut settings = settings.clone();
     let files = policies.iter().flat_map(|policy| &policy.rule_file);
@@ -145,8 +150,9 @@ impl Loading<'_> {
     pub fn load(self, mut sources: Sources) -> Result<PolicySet> {
         let (mut components, mut notices) = read_all(&sources.paths);
         components.append(&mut sources.fetched);
-        // Rule files go first, as their add-ons become another policy's settings. Of two sources
-        // with one policy's name, the newcomer is the one that is broken.
+        // Load rule files first, because their add-ons become settings of the `addons` policy. Then
+        // load already known sources before new ones, so that if two policies have the same name,
+        // the new source is the one that fails.
         components.sort_by_key(|(origin, bytes)| {
             let is_module = bytes.as_ref().is_ok_and(|bytes| !is_rule_file(bytes, origin));
             (is_module, self.find(|policy| policy.origin == *origin).is_none())
@@ -186,8 +192,8 @@ impl Loading<'_> {
         let displaced = BUILTINS.iter().filter(|_| sources.builtin).filter_map(|Builtin { name, .. }| {
             let by = policies.iter().find(|policy| is_replaced_by(policy, name))?;
             policies.iter().all(|policy| policy.name() != *name).then(|| {
-                let (file, own) = (&by.origin, by.name());
-                format!("the built-in policy {name} is off, because {file} has its name, and holds the policy {own}; rename the file to run both")
+                let (file, actual_name) = (&by.origin, by.name());
+                format!("the built-in policy {name} is off, because {file} is named after it but contains the policy {actual_name}; rename the file to run both")
             })
         });
         notices.extend(displaced);
@@ -201,7 +207,7 @@ impl Loading<'_> {
             let files = policies.iter().filter(|policy| addon_names(policy).next().is_some());
             notices.extend(files.map(|policy| {
                 format!(
-                    "the add-ons in {} are not used, as the policy {ADDONS_POLICY} is not loaded",
+                    "the add-ons in {} are not used, because the policy {ADDONS_POLICY} is not loaded",
                     policy.origin
                 )
             }));
@@ -210,7 +216,7 @@ impl Loading<'_> {
         Ok(PolicySet { notices, ..PolicySet::new(policies, broken, self.previous) })
     }
 
-    /// The built-in of this name, if there is one.
+    /// Loads the built-in policy with this name, or returns `None` if there is no such policy.
     pub fn builtin_named(
         self,
         name: &str,
@@ -234,7 +240,7 @@ impl Loading<'_> {
         .with_context(|| format!("cannot load the built-in policy {}", builtin.name))
     }
 
-    /// The built-in `addons` policy, with the add-ons of a rule file.
+    /// Loads the built-in `addons` policy, configured with the add-ons of a rule file.
     pub fn addons_of(self, file: &RuleFile) -> Result<Arc<Policy>> {
         let settings = Map::from_iter([(ADDONS_POLICY.into(), json!({"addons": file.addons}))]);
         let policy =
@@ -242,7 +248,8 @@ impl Loading<'_> {
         policy.map_err(|error| file.locate_error(error))
     }
 
-    /// The policy in a rule file. It is the module `custom`, with the file's rules as its settings.
+    /// Loads a rule file as a policy. The policy runs the code of the built-in `custom` module,
+    /// with the file's rules as its settings.
     fn rule_file(self, bytes: &[u8], origin: &str, digest: Option<String>) -> Result<Arc<Policy>> {
         if let Some(known) = self.find(|policy| policy.digest == digest && policy.origin == origin)
         {
@@ -267,7 +274,7 @@ impl Loading<'_> {
         Ok(Arc::new(Policy { rule_file: Some(file), ..policy }))
     }
 
-    /// The policy in these bytes, which are a Wasm module or a rule file.
+    /// Loads a policy from the bytes of a Wasm module or a rule file.
     pub fn component(
         self,
         wasm: &[u8],
@@ -298,23 +305,25 @@ impl Loading<'_> {
         self.previous?.policies.iter().find(|policy| matches(policy))
     }
 
-    /// Whether this source was broken when the set in force was made.
+    /// Returns whether this source had failed to load when the previous set was built.
     pub fn does_without(self, source: &str) -> bool {
         self.previous.is_some_and(|set| set.broken.iter().any(|broken| broken.source == source))
     }
 
-    /// The policies in force that came from a file, a folder or a reference, under new settings. If
-    /// they refuse those, the fault is the configuration's.
+    /// Returns the previous set's policies from a file, folder or registry reference, reconfigured
+    /// with the new settings. If a policy rejects those settings, the whole load fails, because the
+    /// error is in the configuration and not in the source.
     fn last_good(self, source: &str, settings: &Map<String, Value>) -> Result<Vec<Arc<Policy>>> {
         let in_force = self.previous.into_iter().flat_map(|set| &set.policies);
-        let own = in_force.filter(|policy| {
+        let from_source = in_force.filter(|policy| {
             policy.digest.is_some() && Path::new(&policy.origin).starts_with(source)
         });
-        own.map(|policy| configured(policy, &policy.origin, settings)).collect()
+        from_source.map(|policy| configured(policy, &policy.origin, settings)).collect()
     }
 }
 
-/// None if the same component has been loaded from elsewhere.
+/// Returns the policy, or `None` if an identical policy is already loaded from another source.
+/// Fails if a different policy has the same name, or defines an add-on with the same name.
 fn unless_loaded(policy: Arc<Policy>, loaded: &[Arc<Policy>]) -> Result<Option<Arc<Policy>>> {
     for other in loaded.iter().filter(|other| other.digest != policy.digest) {
         if let Some(name) =
@@ -344,7 +353,8 @@ fn prepare(
     Ok(Arc::new(Policy::describe(Arc::new(code), manifest, origin.into(), digest, settings)?))
 }
 
-/// A policy that is compiled already, from this origin and under these settings.
+/// Returns an already compiled policy with the given origin and settings. Its metadata is requested
+/// again only if either has changed.
 fn configured(
     known: &Arc<Policy>,
     origin: &str,

@@ -1,4 +1,5 @@
-//! Running policies on objects. Nothing here knows of HTTP, clusters or targets.
+//! Loads policies and runs them on objects. This module knows nothing about HTTP, clusters or
+//! targets.
 
 mod builtins;
 mod job;
@@ -33,18 +34,19 @@ use crate::subject::{self, Object, Subject};
 use projection::Projection;
 use related::{Lookup, Needs};
 
-/// The cost of one call of a policy, in the unit that a [`Budget`] uses for JSON values.
+/// What one call of a policy costs in a [`Budget`], as a number of JSON values.
 const CALL_COST: usize = 16;
 
-/// The policies in force. It never changes: a reload makes a new one.
+/// The loaded policies. A set is immutable: a reload builds a new set.
 pub struct PolicySet {
     pub policies: Vec<Arc<Policy>>,
-    /// The sources that do not load.
+    /// The sources that failed to load.
     pub broken: Vec<Broken>,
-    /// What its user may not expect of it.
+    /// Warnings for the user about how the policies were loaded, such as a file that was ignored.
     pub notices: Vec<String>,
-    /// The built-in policies that have no settings, and the others. A reload seldom changes the first,
-    /// whose trees take long to build and to warm up.
+    /// The policies in two groups: built-in policies with no settings, then all the others. A
+    /// reload rarely changes the first group, so it can reuse that group's router, which is slow to
+    /// build and to warm up.
     groups: [Arc<Group>; 2],
     needs: Needs,
     /// Whether some rule reads the variable `namespaceObject`.
@@ -52,14 +54,15 @@ pub struct PolicySet {
     pub knowledge: Arc<Knowledge>,
 }
 
-/// Some policies, and the trees of their interests.
+/// A group of policies, and the router for their interests.
 struct Group {
     policies: Vec<Arc<Policy>>,
     router: Router,
 }
 
 impl PolicySet {
-    /// It shares with `previous` what has not changed.
+    /// Builds a set from loaded policies. It reuses each router of `previous` whose policies are
+    /// unchanged.
     pub fn new(policies: Vec<Arc<Policy>>, broken: Vec<Broken>, previous: Option<&Self>) -> Self {
         let group = |at: usize| {
             let members = policies.iter().filter(|policy| policy.is_as_built() == (at == 0));
@@ -89,7 +92,8 @@ impl PolicySet {
         Self { groups, needs, reads_namespaces, knowledge, policies, broken, notices: Vec::new() }
     }
 
-    /// The rules to run on a subject, each with its policy, in the order of the policies' names.
+    /// Returns the rules to run on a subject, as pairs of a policy and a rule index, ordered by
+    /// policy name.
     fn route(&self, subject: &Subject, relevant: Relevance) -> Vec<(&Arc<Policy>, usize)> {
         let mut hits = Vec::new();
         for Group { policies, router } in self.groups.iter().map(Arc::as_ref) {
@@ -100,7 +104,8 @@ impl PolicySet {
         hits
     }
 
-    /// The sandbox work that an object needs, one job a policy. For most objects there is none.
+    /// Prepares the jobs that check an object, one job for each policy that has a matching rule.
+    /// Most objects need no jobs.
     pub fn work(
         &self,
         object: &Object,
@@ -122,9 +127,9 @@ impl PolicySet {
                 let (policy, rules) = (hits[0].0, hits.iter().map(|(_, rule)| *rule));
                 let bytes =
                     add_calls(&mut work, (policy, &policy.reads), rules, object, subject, beside);
-                // Only calls for pod templates and embedded documents are charged, since calls for
-                // the object itself grow only with its size. `unfold` reports it if the budget runs
-                // out.
+                // Charge the budget only for pod templates and embedded documents, because the cost
+                // of calls for the object itself is already proportional to its size. The result
+                // can be ignored here because `unfold` reports an exhausted budget.
                 if subject.place.is_embedded() || subject.place.spec.is_some() {
                     let _ = budget.spend(CALL_COST, bytes);
                 }
@@ -133,57 +138,65 @@ impl PolicySet {
         Work { limits: limits.iter().map(|limit| Failure::limit(limit)).collect(), ..work }
     }
 
-    /// Every rule on every whole subject, against which tests check interests and reads.
+    /// Prepares jobs that run every rule on every complete subject, ignoring interests and reads.
+    /// `foghorn policy test` compares their results with normal results, to check that those
+    /// filters hide nothing.
     pub fn unfiltered_work(
         &self,
         object: &Object,
         beside: Option<RelatedObjects>,
         budget: &Budget,
     ) -> Work {
-        let (mut work, all) = (Work::default(), Projection::default());
+        let (mut work, everything) = (Work::default(), Projection::default());
         subject::unfold(object, budget, &self.knowledge, &mut |subject| {
             for policy in &self.policies {
                 let rules = 0..policy.manifest.rules.len();
-                add_calls(&mut work, (policy, &all), rules, object, subject, beside);
+                add_calls(&mut work, (policy, &everything), rules, object, subject, beside);
             }
         });
         work
     }
 
-    /// Keeps what relevant rules read of an object that is in this file, or in none.
+    /// Stores in `into` the parts of an object that relevant rules need as a related object. `file`
+    /// is the file that contains the object, or empty if there is none.
     pub fn gather(&self, object: &Object, file: &str, relevant: Relevance, into: &mut Gathered) {
         self.needs.gather(object, file, relevant, false, into);
     }
 
-    /// Keeps all of an object that some rule needs, against which tests check reads.
+    /// Like [`Self::gather`], but stores the whole object. `foghorn policy test` uses it to check
+    /// that a rule declares every field that it reads.
     pub fn gather_whole(&self, object: &Object, into: &mut Gathered) {
         self.needs.gather(object, "", &|_, _| true, true, into);
     }
 
-    /// The least that a built-in policy, or one in its place, says of itself. Without those, the most
-    /// that any other says.
-    fn least<T: Ord>(&self, said: impl Fn(&Manifest) -> Option<T>) -> Option<T> {
-        let all = self.policies.iter().map(|policy| &policy.manifest);
-        let builtin = all.clone().filter(|manifest| builtins::is_builtin_name(&manifest.name));
-        builtin.filter_map(&said).min().or_else(|| all.filter_map(&said).max())
+    /// Returns the minimum of a metadata field over the built-in policies and their replacements.
+    /// If none of those sets the field, returns the maximum over the other policies.
+    fn minimum_declared<T: Ord>(&self, field: impl Fn(&Manifest) -> Option<T>) -> Option<T> {
+        let loaded = self.policies.iter().map(|policy| &policy.manifest);
+        let builtin = loaded.clone().filter(|manifest| builtins::is_builtin_name(&manifest.name));
+        builtin.filter_map(&field).min().or_else(|| loaded.filter_map(&field).max())
     }
 
-    /// The newest Kubernetes release that every policy knows.
+    /// Returns the newest Kubernetes release that all built-in policies have data for. Other
+    /// policies count only if no built-in policy names a release.
     pub fn knows(&self) -> Option<Release> {
-        self.least(|manifest| manifest.knows)
+        self.minimum_declared(|manifest| manifest.knows)
     }
 
-    /// The day on which the oldest of their knowledge was brought up to date.
+    /// Returns the day on which the least recently updated built-in policy was updated. Other
+    /// policies count only if no built-in policy names a day.
     pub fn as_of(&self) -> Option<jiff::civil::Date> {
-        self.least(|manifest| manifest.as_of)
+        self.minimum_declared(|manifest| manifest.as_of)
     }
 
-    /// Whether some policy says that its findings may be about this product.
+    /// Returns whether some policy declares that its findings may concern this product, such as
+    /// `istio`.
     pub fn has_product(&self, name: &str) -> bool {
         self.policies.iter().flat_map(|policy| policy.products()).any(|product| product == name)
     }
 
-    /// The rules that can have findings.
+    /// Returns the rules that can report findings, which excludes rules that only make
+    /// observations.
     pub fn rules(&self) -> impl Iterator<Item = &Rule> {
         self.policies.iter().flat_map(|policy| policy.rules())
     }
@@ -193,8 +206,9 @@ impl PolicySet {
     }
 }
 
-/// Adds the calls that run some rules of a policy on a subject: one for each that may look at other
-/// objects, and one for the rest. Returns how many bytes the calls hold.
+/// Adds the calls that run some rules of a policy on a subject. Each rule that queries related
+/// objects gets a separate call, and the other rules share one call. Returns the size of the calls'
+/// input in bytes.
 fn add_calls(
     work: &mut Work,
     (policy, reads): (&Arc<Policy>, &Projection),

@@ -1,4 +1,4 @@
-//! One loaded policy.
+//! A loaded policy.
 
 use std::sync::Arc;
 
@@ -13,30 +13,34 @@ use super::validate;
 use crate::contract::{Impact, Manifest, Rule, Timeline};
 use crate::syntax::pointer;
 
-/// A policy's code with its settings and what it says of itself under them.
+/// A policy's compiled code, its settings, and the metadata that it declared for those settings.
 pub struct Policy {
     pub manifest: Manifest,
-    /// The file or reference that it came from, or "built-in".
+    /// The file or registry reference that the policy came from, or "built-in".
     pub origin: String,
-    /// The SHA-256 of its Wasm module or rule file. A built-in has none.
+    /// The SHA-256 of the policy's Wasm module or rule file. `None` for a built-in policy.
     pub digest: Option<String>,
-    /// The rule file that it was written in, if it is not a Wasm module of its own.
+    /// The parsed rule file, if the policy is written in YAML rather than compiled to Wasm.
     pub rule_file: Option<RuleFile>,
     pub(super) code: Arc<Code>,
-    /// Its settings as the config has them, and as it has accepted them.
+    /// The settings exactly as the config file gives them.
     pub(super) given: Value,
+    /// The JSON of the settings that the policy accepted, in which some strings may have been
+    /// converted to numbers.
     pub(super) settings: String,
     pub(super) reads: Projection,
 }
 
 impl Policy {
-    /// Asks the code for its manifest: first bare, unless that is `known`, as settings are filed under its name.
+    /// Builds a policy by calling its `describe` function. The first call has empty settings,
+    /// because the policy's name is needed to look up its settings; it is skipped if `known`
+    /// supplies that metadata. If the policy has settings, `describe` is called again with them.
     pub(super) fn describe(
         code: Arc<Code>,
         known: Option<Manifest>,
         origin: String,
         digest: Option<String>,
-        all: &Map<String, Value>,
+        settings_by_policy: &Map<String, Value>,
     ) -> Result<Self> {
         let ask = |settings: &str| {
             code.describe(settings).map_err(|fault| match fault {
@@ -50,19 +54,19 @@ impl Policy {
                 anyhow!("`describe` must accept empty settings, but says: {reason}")
             })?,
         };
-        let given = settings_for(all, &manifest.name);
+        let given = settings_for(settings_by_policy, &manifest.name);
         let (mut settings, name) = (given.clone(), manifest.name.clone());
         let mut earlier: Option<BadSettings> = None;
         while settings != json!({}) {
             let refusal = match ask(&settings.to_string())? {
-                Ok(own) => {
-                    manifest = Manifest { name, ..own };
+                Ok(configured) => {
+                    manifest = Manifest { name, ..configured };
                     break;
                 }
                 Err(refusal) => BadSettings::new(&name, &refusal),
             };
-            // Only the policy knows whether 1.30 is a release or a number. If neither will do, what it
-            // said of the text stands.
+            // Only the policy knows whether `1.30` is a release or a number, so if it rejects the
+            // string, retry with a number. If it rejects both, report its error for the string.
             let is_retried = settings.pointer_mut(&refusal.pointer).is_some_and(take_as_numbers);
             let refusal = earlier
                 .filter(|earlier| pointer::is_within(&refusal.pointer, &earlier.pointer))
@@ -74,7 +78,7 @@ impl Policy {
         }
         let settings = settings.to_string();
         validate::manifest(&mut manifest)
-            .map_err(|reason| anyhow!("its manifest is invalid: {reason}"))?;
+            .map_err(|reason| anyhow!("its metadata is invalid: {reason}"))?;
         let reads = Projection::of(&manifest);
         Ok(Self { manifest, origin, digest, rule_file: None, code, given, settings, reads })
     }
@@ -83,27 +87,28 @@ impl Policy {
         &self.manifest.name
     }
 
-    /// The name under which it is saved by default.
+    /// Returns the default file name for saving the policy, such as `cgroups.wasm`.
     pub fn file_name(&self) -> String {
         format!("{}.{}", self.name(), if self.rule_file.is_some() { "yaml" } else { "wasm" })
     }
 
-    /// The settings that `evaluate` is given. Rules that have stored what they need can do without.
+    /// Returns the settings to pass to `evaluate`. They are empty if every rule has already
+    /// precomputed what it needs from the settings.
     pub(super) fn settings_for_calls(&self) -> &str {
         let is_prepared =
-            self.manifest.prepared.as_ref().is_some_and(|all| all.iter().all(Option::is_some));
+            self.manifest.prepared.as_ref().is_some_and(|by_rule| by_rule.iter().all(Option::is_some));
         if is_prepared { "{}" } else { &self.settings }
     }
 
-    /// Whether it is a built-in that has been given no settings.
+    /// Returns whether this is a built-in policy with no settings.
     pub(super) fn is_as_built(&self) -> bool {
         self.digest.is_none() && self.settings == "{}"
     }
 
-    /// Does now what its first call would have to: loading its code. A fault of the
-    /// policy's own is left for that call to report.
+    /// Loads the policy's code now, so that the first real call is not slowed down. Only errors in
+    /// the host are returned. An error in the policy is left for the first real call to report.
     pub fn warm_up(&self) -> Result<()> {
-        // A policy with no rules is never called, as with `custom` by default.
+        // A policy with no rules is never called. That is the case for `custom` by default.
         if self.manifest.rules.is_empty() {
             return Ok(());
         }
@@ -113,29 +118,30 @@ impl Policy {
         }
     }
 
-    /// The names of what its component imports, and of what it exports.
+    /// Returns the names of the Wasm module's imports, and the names of its exports.
     pub fn interfaces(&self) -> (Vec<String>, Vec<String>) {
         self.code.interfaces()
     }
 
-    /// The rules that can have findings, which leaves out observers.
+    /// Returns the rules that can report findings, which excludes rules that only make
+    /// observations.
     pub fn rules(&self) -> impl Iterator<Item = &Rule> {
         self.manifest.rules.iter().map(Arc::as_ref).filter(|rule| rule.impact != Impact::Observer)
     }
 
-    /// The timelines that it declares.
+    /// Returns the timelines of all the policy's rules and interests.
     pub fn timelines(&self) -> impl Iterator<Item = &Timeline> {
         self.manifest.rules.iter().flat_map(|rule| rule.timelines())
     }
 
-    /// The gates that its findings may depend on.
+    /// Returns the names of the feature gates that the policy's findings may depend on.
     pub fn gates(&self) -> impl Iterator<Item = &str> {
         let on_platforms = self.manifest.platform_timelines.iter().map(|variant| &variant.timeline);
         let in_timelines = self.timelines().chain(on_platforms).flat_map(Timeline::gates);
         self.manifest.gates.iter().chain(in_timelines.map(|gate| &gate.name)).map(String::as_str)
     }
 
-    /// The products besides Kubernetes that its findings may name.
+    /// Returns the products other than Kubernetes that the policy's findings may concern.
     pub fn products(&self) -> impl Iterator<Item = &str> {
         self.manifest
             .products

@@ -1,4 +1,4 @@
-//! Writing out only the parts of a subject that a policy reads.
+//! Serializes only the parts of a subject that a policy reads.
 
 use serde::{Serialize, Serializer};
 
@@ -6,15 +6,15 @@ use crate::contract::{Manifest, Read, SubjectKind};
 use crate::subject::Subject;
 use crate::syntax::{Json, pointer};
 
-/// What a policy's rules read.
+/// The paths that a policy's rules have declared that they read.
 #[derive(Default)]
 pub struct Projection(Vec<Path>);
 
 struct Path {
     subject: SubjectKind,
-    /// The position of the one rule that reads it, if not all do.
+    /// The index of the rule that reads this path, or `None` if every rule reads it.
     rule: Option<usize>,
-    /// `*` is any key or index.
+    /// The path's segments, in which `*` matches any key or index.
     steps: Vec<String>,
 }
 
@@ -30,11 +30,11 @@ impl Projection {
         Self(manifest.reads.iter().map(path).collect())
     }
 
-    /// As much of the subject as these rules read, as JSON. Items that are left out become null, so
-    /// that indexes hold.
+    /// Returns the JSON of the parts of a subject that these rules read. Omitted list items become
+    /// null, so that the remaining items keep their indexes.
     pub fn write(&self, subject: &Subject, rules: &[u32]) -> String {
         let is_read_by = |path: &Path, rule: u32| {
-            path.subject == subject.kind && path.rule.is_none_or(|own| own == rule as usize)
+            path.subject == subject.kind && path.rule.is_none_or(|reader| reader == rule as usize)
         };
         let paths: Vec<&[String]> =
             if rules.iter().all(|&rule| self.0.iter().any(|path| is_read_by(path, rule))) {
@@ -54,13 +54,13 @@ pub fn steps(path: &str) -> Vec<String> {
     pointer::segments(path).take_while(|step| step != "**").map(String::from).collect()
 }
 
-/// Whether reading one path keeps all that is at another.
+/// Returns whether the declared path `read` includes everything at `path`.
 pub fn covers(read: &str, path: &str) -> bool {
     let (read, path) = (steps(read), steps(path));
-    read.len() <= path.len() && read.iter().zip(&path).all(|(own, step)| own == step || own == "*")
+    read.len() <= path.len() && read.iter().zip(&path).all(|(declared, step)| declared == step || declared == "*")
 }
 
-/// The JSON of a mapping that has only what lies under these paths.
+/// Returns the JSON of a mapping, keeping only the values under `paths`.
 pub fn write<'a>(
     fields: impl Iterator<Item = (&'a str, &'a Json<'a>)>,
     paths: &[&'a [String]],
@@ -72,7 +72,8 @@ pub fn write<'a>(
     String::from_utf8(json).expect("JSON is UTF-8")
 }
 
-/// A value, and what remains of the paths that lead into it; nothing remains if all of it is kept.
+/// A value to serialize in part. `paths` lists the parts to keep, relative to the value. If `paths`
+/// is empty, the whole value is kept.
 struct Kept<'a> {
     value: &'a Json<'a>,
     paths: Vec<&'a [String]>,

@@ -12,10 +12,11 @@ use super::validate;
 use crate::syntax::typed::Origin;
 use crate::syntax::{Dialect, Json, decoded};
 
-/// The size of the largest rule file, which is also all that a ConfigMap holds.
+/// The maximum size of a rule file. It equals the most that a ConfigMap can store.
 const MAX_RULE_FILE: usize = 1 << 20;
-/// The built-in policy that runs a rule file's rules, and the one that takes its add-ons.
+/// The built-in policy that runs a rule file's rules.
 pub const RULES_POLICY: &str = "custom";
+/// The built-in policy that checks a rule file's add-ons.
 pub const ADDONS_POLICY: &str = "addons";
 
 #[derive(Deserialize)]
@@ -32,7 +33,7 @@ pub struct RuleFile {
     pub rules: Vec<Value>,
     pub addons: Vec<Value>,
     origin: Origin,
-    /// The position of its document in the file.
+    /// The index of the rule file's YAML document within the file, for locating errors.
     document: usize,
 }
 
@@ -40,7 +41,7 @@ pub fn has_yaml_name(name: &str) -> bool {
     name.ends_with(".yaml") || name.ends_with(".yml")
 }
 
-/// Whether the bytes from a source are meant as a rule file, and not as a Wasm module.
+/// Returns whether a source's bytes should be read as a rule file rather than as a Wasm module.
 pub fn is_rule_file(bytes: &[u8], source: &str) -> bool {
     has_yaml_name(source)
         || !(bytes.is_empty() || bytes.starts_with(b"\0") || source.ends_with(".wasm"))
@@ -57,8 +58,9 @@ fn text_of(bytes: &[u8], name: &str) -> Result<Origin> {
     Ok(Origin { name: name.into(), text })
 }
 
-/// Whether a YAML file in a folder of policies is plainly something else, such as a kustomization.
-/// A file that is empty or malformed may be a rule file that is being written.
+/// Returns whether a YAML file in a policy folder is clearly not a rule file, such as a
+/// kustomization. An empty or malformed file returns false, because it may be a rule file that is
+/// still being written.
 pub fn is_other_yaml(bytes: &[u8]) -> bool {
     let Ok(origin) = text_of(bytes, "") else { return false };
     let Ok(documents) = origin.documents(Dialect::Config) else { return false };
@@ -98,12 +100,14 @@ impl RuleFile {
         self.addons.iter().filter_map(|addon| addon["name"].as_str())
     }
 
-    /// A policy's objection to a part of the file, with the line of that part.
+    /// Converts a policy's complaint about part of this rule file into an error with that part's
+    /// line number.
     pub fn locate(&self, objection: &BadSettings) -> Error {
         self.origin.error_at(self.document, &objection.pointer, &objection.reason)
     }
 
-    /// The same for an error that may be such an objection.
+    /// Adds the line number to an error if it is a [`BadSettings`], and returns any other error
+    /// unchanged.
     pub(super) fn locate_error(&self, error: Error) -> Error {
         error.downcast_ref().map(|objection| self.locate(objection)).unwrap_or(error)
     }

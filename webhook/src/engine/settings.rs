@@ -1,20 +1,22 @@
-//! A policy's settings, and its refusal of them.
+//! Looks up a policy's settings, and defines the error for settings that a policy rejects.
 
 use serde_json::{Map, Value};
 
 use crate::syntax::typed::with_suggestion;
 
-/// A policy refused its settings. The config file turns this into a line number.
+/// The error for settings that a policy rejected. The `config` module turns its pointer into a line
+/// number in the config file.
 #[derive(Debug)]
 pub struct BadSettings {
     pub policy: String,
-    /// Into the settings; empty if the policy names no place.
+    /// The JSON pointer to the rejected value within the settings. Empty if the policy gave none.
     pub pointer: String,
     pub reason: String,
 }
 
 impl BadSettings {
-    /// A refusal may start with a JSON pointer and `: `.
+    /// Parses a policy's error message, which may start with a JSON pointer and a colon, as in
+    /// `/limit: expected a number`.
     pub fn new(policy: &str, refusal: &str) -> Self {
         let (pointer, reason) =
             refusal.split_once(": ").filter(|_| refusal.starts_with('/')).unwrap_or(("", refusal));
@@ -32,14 +34,15 @@ impl std::fmt::Display for BadSettings {
 
 impl std::error::Error for BadSettings {}
 
-/// The settings of the policy of this name.
-pub fn settings_for(all: &Map<String, Value>, name: &str) -> Value {
-    let own = all.get(name).filter(|settings| !settings.is_null());
-    own.cloned().unwrap_or_else(|| Map::new().into())
+/// Returns the settings of the named policy, or an empty mapping if it has none.
+pub fn settings_for(by_policy: &Map<String, Value>, name: &str) -> Value {
+    let found = by_policy.get(name).filter(|settings| !settings.is_null());
+    found.cloned().unwrap_or_else(|| Map::new().into())
 }
 
-/// Makes numbers of the texts such as `0.50` in a value, and says whether there were any. The config
-/// keeps those as text, or the release 1.30 would be 1.3.
+/// Converts decimal strings that end in zero, such as `"0.50"`, to numbers throughout a value, and
+/// returns whether it converted any. The config reader keeps such values as strings, because
+/// otherwise the release 1.30 would become 1.3.
 pub(super) fn take_as_numbers(value: &mut Value) -> bool {
     let mut has_changed = false;
     match value {
@@ -47,8 +50,8 @@ pub(super) fn take_as_numbers(value: &mut Value) -> bool {
             let Ok(number) = text.parse() else { return false };
             (*value, has_changed) = (Value::Number(number), true);
         }
-        Value::Array(items) => items.iter_mut().for_each(|one| has_changed |= take_as_numbers(one)),
-        Value::Object(map) => map.values_mut().for_each(|one| has_changed |= take_as_numbers(one)),
+        Value::Array(items) => items.iter_mut().for_each(|item| has_changed |= take_as_numbers(item)),
+        Value::Object(map) => map.values_mut().for_each(|item| has_changed |= take_as_numbers(item)),
         _ => {}
     }
     has_changed

@@ -1,5 +1,5 @@
-//! Checking what a policy returns. Past this point its text is one printable line and its timelines
-//! are in order.
+//! Validates and cleans up a policy's output. Later code can assume that each message is one
+//! printable line, and that each timeline's milestones are in order.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -11,10 +11,11 @@ use crate::contract::{
 use crate::syntax::{Json, pointer};
 use crate::text::{printable, printable_lines, shortened, without_credentials};
 
-/// How many notices of one policy are shown.
+/// The maximum number of notices shown for one policy.
 const MAX_NOTICES: usize = 20;
 const LINE_BYTES: usize = 1000;
 
+/// Removes URL credentials from a text, and makes it one printable line of limited length.
 fn tidy(text: &mut String) {
     if let Cow::Owned(shown) = without_credentials(text) {
         *text = shown;
@@ -27,14 +28,14 @@ fn tidy(text: &mut String) {
     }
 }
 
-/// Checks the name of a policy, rule or product.
-pub fn name(what: &str, name: &str) -> Result<(), String> {
+/// Checks the name of a policy, rule or product. `noun` says which it is, for the error message.
+pub fn name(noun: &str, name: &str) -> Result<(), String> {
     let allowed = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-';
     if (1..=63).contains(&name.len()) && name.bytes().all(allowed) {
         return Ok(());
     }
     Err(format!(
-        "the {what} `{}` is not 1 to 63 lower-case letters, digits and hyphens",
+        "the {noun} `{}` is not 1 to 63 lower-case letters, digits and hyphens",
         shortened(name, 80)
     ))
 }
@@ -104,7 +105,8 @@ fn declared(declared: &mut Declared) -> Result<(), String> {
     }
     declared.installer_configs.iter().flatten().try_for_each(|(pointer, _)| path(pointer))?;
     for setting in &mut declared.gate_settings {
-        // It becomes a part of a request's path.
+        // The ConfigMap's namespace and name become part of an API request's URL, so they must be
+        // plain names.
         let (namespace, config_map) = setting.config_map.split_once('/').unwrap_or_default();
         name("namespace", namespace)
             .and(name("ConfigMap", config_map))
@@ -146,7 +148,8 @@ pub fn manifest(manifest: &mut Manifest) -> Result<(), String> {
         }
         for interest in &mut rule.interests {
             path(&interest.path)?;
-            // Each `**` multiplies the work of routing, which no sandbox bounds.
+            // Each `**` multiplies the cost of routing, which runs in the host and outside the
+            // sandbox's limits.
             if interest.path.matches("/**").count() > 2 || interest.path.matches('/').count() > 64 {
                 return Err(format!(
                     "the path `{}` has more than two `**` or 64 steps",
@@ -159,7 +162,7 @@ pub fn manifest(manifest: &mut Manifest) -> Result<(), String> {
     Ok(())
 }
 
-/// Checks the answer to one call.
+/// Validates and cleans up the output of one `evaluate` call.
 pub fn answer(facts: &mut [Fact], remarks: &mut [Remark]) -> Result<(), String> {
     facts.iter_mut().try_for_each(fact)?;
     remarks.iter_mut().try_for_each(remark)
@@ -172,7 +175,7 @@ fn remark(remark: &mut Remark) -> Result<(), String> {
                 Observation::Release(version) | Observation::NodeRelease(version) => {
                     let parsed = version.parse::<Version>();
                     *version =
-                        parsed.map_err(|_| "it observes a release that is not one")?.to_string();
+                        parsed.map_err(|_| "it observes a release that is not a valid version")?.to_string();
                 }
                 Observation::Gate(words, _) | Observation::FeatureAbsent(_, words) => tidy(words),
                 Observation::UnknownAddon(name) => *name = printable(&shortened(name, 80)).into(),

@@ -1,4 +1,4 @@
-//! The threads that check files and judge waiting objects.
+//! The thread pool that checks files, and objects that were waiting for their related objects.
 
 use std::sync::LazyLock;
 
@@ -7,8 +7,9 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use super::sandbox::{INSTANCES, STACK};
 use crate::threads::cores;
 
-/// A thread for each core, with room on its stack for a policy. Half of the sandbox's instances are
-/// left for an audit, which judges pages on other threads.
+/// Returns the shared thread pool. It has one thread per core, each with enough stack to run a
+/// policy. It uses at most half of the sandbox's instances, leaving the rest for an audit, which
+/// checks pages of objects on other threads.
 pub fn workers() -> &'static ThreadPool {
     static POOL: LazyLock<ThreadPool> = LazyLock::new(|| {
         let builder = ThreadPoolBuilder::new().num_threads(cores().min(INSTANCES / 2));

@@ -1,4 +1,5 @@
-//! Unpacks a tar archive into a folder, within limits and without writing anywhere else.
+//! Unpacks a tar archive into a folder. Limits the size and the number of files, and never writes
+//! outside the folder.
 
 use std::io::Read;
 use std::path::{Component, Path};
@@ -7,29 +8,28 @@ use anyhow::{Context, Result, ensure};
 use flate2::read::MultiGzDecoder;
 use tar::{Archive, EntryType};
 
-pub const MOST_UNPACKED_MIB: u64 = 512;
-const MOST_ENTRIES: usize = 100_000;
-const DAMAGED: &str = "it is not a sound archive";
+pub const MAX_UNPACKED_MIB: u64 = 512;
+const MAX_ENTRIES: usize = 100_000;
+const DAMAGED: &str = "the archive is damaged or is not a tar archive";
 
 pub fn unpack_gzip(bytes: &[u8], folder: &Path) -> Result<()> {
     unpack(MultiGzDecoder::new(bytes), folder)
 }
 
-/// Only files and symbolic links are unpacked. Readers follow a link only if it stays in the folder.
+/// Unpacks the regular files and symbolic links in an archive, and skips other entries. Code that
+/// later reads the folder follows a link only if its target is inside the folder.
 pub fn unpack(tar: impl Read, folder: &Path) -> Result<()> {
-    let most_bytes = MOST_UNPACKED_MIB << 20;
-    // The names of entries are read into memory, and are not part of any entry's size.
-    let mut archive = Archive::new(tar.take(most_bytes + (64 << 20)));
+    let max_bytes = MAX_UNPACKED_MIB << 20;
+    // Limit the whole stream too, because entry names are read into memory but do not count towards
+    // any entry's size.
+    let mut archive = Archive::new(tar.take(max_bytes + (64 << 20)));
     archive.set_preserve_mtime(false);
     let mut bytes = 0_u64;
     for (index, entry) in archive.entries().context(DAMAGED)?.enumerate() {
         let mut entry = entry.context(DAMAGED)?;
         bytes = bytes.saturating_add(entry.size());
-        ensure!(
-            bytes <= most_bytes,
-            "it unpacks to more than the limit of {MOST_UNPACKED_MIB} MiB"
-        );
-        ensure!(index < MOST_ENTRIES, "it has more files than the limit of {MOST_ENTRIES}");
+        ensure!(bytes <= max_bytes, "it unpacks to more than the limit of {MAX_UNPACKED_MIB} MiB");
+        ensure!(index < MAX_ENTRIES, "it has more files than the limit of {MAX_ENTRIES}");
         if !matches!(entry.header().entry_type(), EntryType::Regular | EntryType::Symlink) {
             continue;
         }

@@ -1,4 +1,5 @@
-//! Pushes and pulls a policy: a Wasm module in the CNCF Wasm artifact layout, or a rule file.
+//! Pushes policies to OCI registries and pulls them. A policy is either a YAML rule file or a Wasm
+//! module, which is stored in the CNCF Wasm artifact layout.
 
 use std::time::Duration;
 
@@ -10,7 +11,7 @@ use oci_client::{Client, Reference, RegistryOperation};
 use serde_json::json;
 use tokio::time::timeout;
 
-use super::http::PATIENCE;
+use super::http::CONNECT_TIMEOUT;
 use super::registry::{Purpose, Registries};
 use super::repository::{Repository, layers, version_of};
 use super::{Access, SCHEME, certificates, credentials, digest_of, signature};
@@ -22,7 +23,7 @@ const LAYER: &str = "application/wasm";
 const RULE_FILE_CONFIG: &str = "application/vnd.foghorn.rules.config.v1+json";
 const RULE_FILE_LAYER: &str = "application/vnd.foghorn.rules.v1+yaml";
 
-/// Publishes a policy's component, and returns the reference that pins it.
+/// Uploads a policy's Wasm module or rule file, and returns a reference to it by digest.
 pub fn push(reference: &str, access: &Access, policy: &Policy, wasm: &[u8]) -> Result<String> {
     let (imports, exports) = policy.interfaces();
     let config = json!({
@@ -58,7 +59,7 @@ pub fn push(reference: &str, access: &Access, policy: &Policy, wasm: &[u8]) -> R
             Err(error) if format!("{error:#}").contains("InvalidContentType") => {
                 ensure!(
                     access.allows_plain_http(host),
-                    "the registry speaks no TLS; allow that with --plain-http {host}"
+                    "the registry does not use TLS; allow that with --plain-http {host}"
                 );
                 attempt(ClientProtocol::Http).await
             }
@@ -88,14 +89,16 @@ async fn upload(
     let client = Client::try_from(ClientConfig {
         protocol,
         extra_root_certificates,
-        connect_timeout: Some(PATIENCE),
+        connect_timeout: Some(CONNECT_TIMEOUT),
         use_monolithic_push: true,
         ..Default::default()
     })?;
     let auth = credentials::for_registry(reference.registry(), false)?;
-    timeout(PATIENCE, client.auth(reference, &auth, RegistryOperation::Push)).await.with_context(
-        || format!("the registry gave no answer within {} s", PATIENCE.as_secs()),
-    )??;
+    timeout(CONNECT_TIMEOUT, client.auth(reference, &auth, RegistryOperation::Push))
+        .await
+        .with_context(|| {
+            format!("the registry gave no answer within {} s", CONNECT_TIMEOUT.as_secs())
+        })??;
     for blob in blobs {
         client.push_blob(reference, blob.to_vec(), &digest_of(blob)).await?;
     }
@@ -104,14 +107,16 @@ async fn upload(
     Ok(())
 }
 
-/// A component that has passed every check.
+/// A downloaded policy whose digest has been verified, and also its signature if public keys are
+/// configured.
 pub struct Pulled {
-    /// Of its manifest.
+    /// The digest of the policy's OCI manifest.
     pub digest: String,
     pub wasm: Vec<u8>,
 }
 
-/// Fetches a component; none if its manifest's digest is still `known`.
+/// Downloads and verifies a policy. Returns `None` if the digest of its OCI manifest equals
+/// `known`, which means that the caller's copy is up to date.
 pub fn pull(reference: &str, access: &Access, known: Option<&str>) -> Result<Option<Pulled>> {
     let keys = signature::Keys::read(&access.public_keys)?;
     let reference = parse(reference)?;
@@ -139,7 +144,8 @@ pub fn pull(reference: &str, access: &Access, known: Option<&str>) -> Result<Opt
             })?;
         Ok(Some(Pulled { wasm: repository.blob(layer, MAX_POLICY_FILE)?, digest }))
     };
-    // On a thread of its own, as the client blocks and the caller may be inside an async runtime.
+    // Pull on a separate thread, because the blocking HTTP client cannot run inside an async
+    // runtime, and the caller may be in one.
     std::thread::scope(|scope| scope.spawn(pull).join())
         .unwrap_or_else(|_| Err(anyhow!("the registry client failed")))
 }

@@ -1,4 +1,4 @@
-//! The logins that docker and helm have saved. Each is looked up by the host that it is for.
+//! Reads the credentials that docker and helm have saved, and looks them up by host.
 
 use std::fs::File;
 use std::io::BufReader;
@@ -13,7 +13,7 @@ use serde::Deserialize;
 use crate::syntax::first_document;
 use crate::syntax::typed::Origin;
 
-/// The user name by which a registry knows that the password is a refresh token.
+/// The special user name that tells a registry that the password is a refresh token.
 const TOKEN_USER: &str = "00000000-0000-0000-0000-000000000000";
 
 /// A chart repository that `helm repo add` has saved.
@@ -30,18 +30,20 @@ pub struct SavedRepository {
 }
 
 impl SavedRepository {
-    /// Whether a URL has this repository's scheme, host and port, and so may get its login.
+    /// Returns whether `url` has the same scheme, host and port as this repository. Only such URLs
+    /// may receive the repository's credentials.
     pub fn is_host_of(&self, url: &Url) -> bool {
         Url::parse(&self.url).is_ok_and(|saved| saved.origin() == url.origin())
     }
 }
 
-/// One of helm's config files, unless this variable names another.
+/// Returns the path of the file `name` in helm's config folder. The environment variable `variable`
+/// overrides the path if it is set.
 fn helm_file(variable: &str, name: &str) -> Option<PathBuf> {
     let path = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
     let in_home = if cfg!(target_os = "macos") { "Library/Preferences" } else { ".config" };
-    let all_programs = || path("XDG_CONFIG_HOME").or_else(|| Some(path("HOME")?.join(in_home)));
-    let folder = || path("HELM_CONFIG_HOME").or_else(|| Some(all_programs()?.join("helm")));
+    let config_home = || path("XDG_CONFIG_HOME").or_else(|| Some(path("HOME")?.join(in_home)));
+    let folder = || path("HELM_CONFIG_HOME").or_else(|| Some(config_home()?.join("helm")));
     path(variable).or_else(|| Some(folder()?.join(name)))
 }
 
@@ -53,11 +55,11 @@ pub fn saved_repositories() -> Vec<SavedRepository> {
     entries.filter_map(|entry| SavedRepository::deserialize(entry.to_value()).ok()).collect()
 }
 
-pub fn for_registry(registry: &str, asks_helm: bool) -> Result<RegistryAuth> {
+pub fn for_registry(registry: &str, includes_helm_logins: bool) -> Result<RegistryAuth> {
     let is_docker_hub = matches!(registry, "docker.io" | "registry-1.docker.io");
     let server = if is_docker_hub { "https://index.docker.io/v1/" } else { registry };
     let from_helm = helm_file("HELM_REGISTRY_CONFIG", "registry/config.json")
-        .filter(|_| asks_helm)
+        .filter(|_| includes_helm_logins)
         .and_then(|file| File::open(file).ok())
         .and_then(|file| {
             docker_credential::get_credential_from_reader(BufReader::new(file), server).ok()
@@ -70,7 +72,8 @@ pub fn for_registry(registry: &str, asks_helm: bool) -> Result<RegistryAuth> {
         Err(error @ CredentialRetrievalError::CredentialDecodingError) => {
             bail!("cannot read the Docker credentials for {server}: {error}")
         }
-        // A helper also fails when it simply has nothing for this registry.
+        // Treat other errors as "no credentials", because a Docker credential helper also fails
+        // when it has no entry for the registry.
         Err(_) => RegistryAuth::Anonymous,
     })
 }

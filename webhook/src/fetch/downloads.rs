@@ -1,4 +1,5 @@
-//! Gets each remote chart, base or file once in a run, from the cache where that is possible.
+//! Downloads remote charts, Kustomize bases and files. Each is downloaded at most once in a run,
+//! and the cache is used where possible.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -23,23 +24,24 @@ use super::{Access, Published, Remote, Tag, digest_of, git, oci};
 use crate::text::{counted, listed};
 use crate::threads::{Memo, lock};
 
-/// For how long a saved list of versions is good enough for advice about newer ones.
+/// How long a cached list of a chart's versions is used to suggest newer versions, before the list
+/// is downloaded again.
 const LIST_LIFETIME: Duration = Duration::from_hours(24);
 
-/// Why a download failed, as a clause.
+/// The result of a download. The error is a phrase such as "the server cannot be reached".
 type Outcome<T> = Result<T, String>;
 
 /// A downloaded chart, repository or file in the cache.
 #[derive(Clone)]
 pub struct Download {
-    /// The unpacked content. Nothing may write to it.
+    /// The cache folder with the unpacked content. Callers must not write to it.
     pub folder: PathBuf,
-    /// The version that was chosen, if the address has versions.
+    /// The version that was downloaded. Empty for addresses without versions, such as a plain URL.
     pub version: String,
 }
 
 impl Download {
-    /// The name of a [`Remote::File`] in its folder.
+    /// The name under which a downloaded [`Remote::File`] is stored in `folder`.
     pub const FILE_NAME: &str = "download.yaml";
 }
 
@@ -48,7 +50,8 @@ impl Download {
 struct Record {
     digest: String,
     version: String,
-    /// Whether the address always gives the same content, so that it needs no second request.
+    /// Whether the address always returns the same content, so the cached copy never needs
+    /// refreshing.
     is_pinned: bool,
 }
 
@@ -59,18 +62,20 @@ pub struct Downloads {
     indexes: Memo<String, Outcome<Arc<Index>>>,
     tags: Memo<String, Outcome<Vec<Published>>>,
     finished: Memo<Remote, Outcome<Download>>,
-    /// The hosts that failed, but of which the cache had an earlier answer.
+    /// The hosts for which a download failed and an older cached copy was used instead.
     stale_hosts: Mutex<BTreeSet<String>>,
     pub progress: Progress,
 }
 
-/// Whether a URL names a version or a commit, and so is taken never to change.
+/// Returns whether the URL's path contains a version or a commit id. The content of such a URL is
+/// assumed never to change.
 fn is_versioned(url: &str) -> bool {
     let path = url.splitn(4, '/').nth(3).unwrap_or_default();
     path.split('/').any(git::is_commit) || has_version(path)
 }
 
-/// Servers answer with a web page, and status 200, for a repository's URL or to ask for a login.
+/// Returns whether a response body is HTML. Servers often return a web page with status 200 instead
+/// of a file, such as a repository's home page or a login form.
 fn is_web_page(bytes: &[u8]) -> bool {
     let starts_with = |tag: &str| {
         bytes
@@ -95,12 +100,13 @@ impl Downloads {
         })
     }
 
-    /// The URL of the repository that `helm repo add` has saved under this name.
+    /// Returns the URL of the repository that `helm repo add` has saved under this name.
     pub fn repository_named(&self, name: &str) -> Option<&str> {
         self.web.repository_named(name)
     }
 
-    /// The content of an address, or why it cannot be had.
+    /// Returns the content at an address, from the cache or by downloading it. If the download
+    /// fails, an older cached copy is returned if there is one.
     pub fn get(&self, remote: &Remote) -> Outcome<Download> {
         self.finished.get(remote.clone(), || {
             let found = |record: Record| {
@@ -126,8 +132,8 @@ impl Downloads {
     fn download(&self, remote: &Remote) -> Result<Record> {
         match remote {
             Remote::Chart { repository, version: wanted, .. } => {
-                let all = self.list(remote)?;
-                let chart = choose(all.iter().map(|chart| (&*chart.version, chart)), wanted);
+                let versions = self.list(remote)?;
+                let chart = choose(versions.iter().map(|chart| (&*chart.version, chart)), wanted);
                 let chart = chart.context(NO_VERSION)?;
                 let digest = self.download_chart(repository, chart)?;
                 let is_pinned = Version::parse(wanted).is_some();
@@ -140,9 +146,10 @@ impl Downloads {
             }),
             Remote::Artifact { tag: Tag::Range { range, filter }, .. } => {
                 let filter = Regex::new(filter).context("its filter on tags is not valid")?;
-                let all = self.list(remote)?;
-                let all = all.iter().map(|tag| &*tag.version).filter(|tag| filter.is_match(tag));
-                let version = choose(all.map(|tag| (tag, tag)), range).context(NO_VERSION)?;
+                let versions = self.list(remote)?;
+                let versions =
+                    versions.iter().map(|tag| &*tag.version).filter(|tag| filter.is_match(tag));
+                let version = choose(versions.map(|tag| (tag, tag)), range).context(NO_VERSION)?;
                 let exact = remote.at_version(version).context(NO_VERSION)?;
                 self.get(&exact).map_err(|cause| anyhow!(cause))?;
                 let (record, _) =
@@ -173,13 +180,13 @@ impl Downloads {
         }
     }
 
-    /// Brings a chart from a repository's index into the cache, and returns its digest.
+    /// Downloads a chart that a repository's index lists into the cache, and returns its digest.
     fn download_chart(&self, repository: &str, chart: &Published) -> Result<String> {
         let digest = format!("sha256:{}", chart.digest);
         if self.cache.tree(&digest).is_some() {
             Ok(digest)
         } else if chart.url.starts_with(super::SCHEME) {
-            // Some indexes, such as Bitnami's, point into a registry.
+            // Some indexes, such as Bitnami's, list charts that are stored in an OCI registry.
             Ok(self.download(&Remote::chart_in_registry(&chart.url, &chart.version))?.digest)
         } else {
             self.add_archive(&helm_index::download(&self.web, repository, chart)?)
@@ -192,9 +199,9 @@ impl Downloads {
         Ok(digest)
     }
 
-    /// Asks the server for a chart's versions, once in a run.
+    /// Returns the published versions of a chart. The server is asked only once in a run.
     fn list(&self, remote: &Remote) -> Result<Vec<Published>> {
-        let all = match remote {
+        let versions = match remote {
             Remote::Chart { repository, name, .. } => {
                 let read = || helm_index::read(&self.web, repository).map_err(|e| describe(&e));
                 let index = self.indexes.get(repository.clone(), || read().map(Arc::new));
@@ -205,23 +212,26 @@ impl Downloads {
             }),
             _ => Ok(Vec::new()),
         };
-        let all = all.map_err(|cause| anyhow!(cause))?;
-        // The URL of an archive may be signed, so it is not saved.
-        let names = all.iter().map(|chart| Published { url: String::new(), ..chart.clone() });
+        let versions = versions.map_err(|cause| anyhow!(cause))?;
+        // Do not cache the archives' URLs, because a signed URL contains a secret.
+        let names = versions.iter().map(|chart| Published { url: String::new(), ..chart.clone() });
         self.cache.set_record(&("versions", remote.at_version("")), &Vec::from_iter(names));
-        Ok(all)
+        Ok(versions)
     }
 
-    /// The released versions of a chart that are newer than this one, oldest first.
+    /// Returns the versions of a chart that are newer than `current`, oldest first, without
+    /// prereleases.
     pub fn newer_versions(&self, remote: &Remote, current: &str) -> Vec<Published> {
         let Some(current) = Version::parse(current) else { return Vec::new() };
         let saved = self.cache.record::<Vec<Published>>(&("versions", remote.at_version("")));
-        let all = match saved {
-            Some((all, age)) if age < LIST_LIFETIME => all,
-            saved => self.list(remote).ok().or(saved.map(|(all, _)| all)).unwrap_or_default(),
+        let versions = match saved {
+            Some((versions, age)) if age < LIST_LIFETIME => versions,
+            saved => {
+                self.list(remote).ok().or(saved.map(|(versions, _)| versions)).unwrap_or_default()
+            }
         };
         let parsed =
-            all.into_iter().filter_map(|chart| Some((Version::parse(&chart.version)?, chart)));
+            versions.into_iter().filter_map(|chart| Some((Version::parse(&chart.version)?, chart)));
         let mut newer = Vec::from_iter(
             parsed.filter(|(version, _)| *version > current && !version.is_prerelease()),
         );
@@ -230,13 +240,14 @@ impl Downloads {
         newer.into_iter().map(|(_, chart)| chart).collect()
     }
 
-    /// Tidies the cache, and returns a notice if earlier downloads stood in for some that failed.
+    /// Removes unused content from the cache. Returns a notice for the report if older cached
+    /// copies were used because downloads failed.
     pub fn finish(&self) -> Option<String> {
         self.cache.remove_unused_trees();
         let hosts = lock(&self.stale_hosts);
         (!hosts.is_empty()).then(|| {
             let (count, names) = (counted(hosts.len(), "host"), listed(hosts.iter().cloned(), 5, ", "));
-            format!("downloads from {count} failed ({names}), so version ranges and branches there were checked as they were when last downloaded")
+            format!("downloads from {count} failed ({names}), so cached copies were checked instead; for a version range or a branch, they may be out of date")
         })
     }
 }

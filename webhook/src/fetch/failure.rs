@@ -1,4 +1,5 @@
-//! Says why a download failed. A server's own message could quote a login, so it is never shown.
+//! Describes why a download failed. The server's own error text is never shown, because it could
+//! contain credentials.
 
 use anyhow::Error;
 
@@ -28,6 +29,7 @@ fn of_request(error: &reqwest::Error) -> String {
     }
 }
 
+/// Returns a short phrase, without credentials, that explains why a download failed.
 pub fn describe(error: &Error) -> String {
     match error.downcast_ref() {
         Some(request) => of_request(request),

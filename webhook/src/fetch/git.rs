@@ -1,13 +1,14 @@
-//! Downloads one commit with the `git` program, which brings the user's own credentials.
+//! Downloads the files of one commit by running `git`, so that the user's git credentials apply.
 //!
-//! Nothing is checked out, so no hook, filter or submodule of the remote repository runs.
+//! The commit is never checked out, so the remote repository cannot trigger hooks, filters or
+//! submodule downloads.
 
 use std::fs;
 use std::process::Command;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use super::archive::{MOST_UNPACKED_MIB, unpack};
+use super::archive::{MAX_UNPACKED_MIB, unpack};
 use super::cache::Cache;
 use super::failure::{DENIED, NO_VERSION, NOT_FOUND, UNREACHABLE, UNTRUSTED};
 use super::http::TIME_LIMIT;
@@ -15,7 +16,7 @@ use super::remote::{choose, has_version};
 use crate::process::cleanup::Scratch;
 use crate::process::{self, Limits};
 
-/// Phrases in git's messages, and what each means.
+/// Maps phrases in git's error output to the explanation that Foghorn shows instead.
 const CAUSES: [(&str, &str); 14] = [
     ("could not read Username", DENIED),
     ("could not read Password", DENIED),
@@ -33,7 +34,8 @@ const CAUSES: [(&str, &str); 14] = [
     ("index-pack", "it is damaged, or larger than the limit of 512 MiB"),
 ];
 
-/// A git hook sets these for its own repository, and Foghorn may run inside one.
+/// Environment variables that are removed before running git. When Foghorn runs inside a git hook,
+/// they point at the user's repository and not at the temporary one.
 const HOOK_VARIABLES: [&str; 5] = [
     "GIT_WORK_TREE",
     "GIT_INDEX_FILE",
@@ -42,18 +44,20 @@ const HOOK_VARIABLES: [&str; 5] = [
     "GIT_COMMON_DIR",
 ];
 
-/// Asks the user's own helpers for a login, and never has them store or erase one. git erases a
-/// login that a server refuses, and a repository can name any URL.
+/// A git credential helper that can read from the user's configured helpers, but never stores or
+/// erases credentials. git normally erases credentials that a server rejects, and the repository
+/// being checked could trigger that by naming any URL.
 const READ_ONLY_HELPER: &str = r#"credential.helper=!f() { test "$1" = get && env -u GIT_CONFIG_PARAMETERS git credential fill; }; f"#;
 
-/// An empty repository to fetch into.
+/// An empty temporary git repository to fetch into.
 struct Repository(Scratch);
 
 impl Repository {
     fn new() -> Result<Self> {
         let repository = Self(Scratch::new()?);
         repository.git(&["init", "--bare", "--quiet", "--template="])?;
-        // Otherwise the remote repository could keep files out of `git archive`.
+        // Override the remote repository's `.gitattributes`, which could otherwise omit or change
+        // files in the output of `git archive`.
         let info = repository.0.path().join("info");
         fs::create_dir_all(&info)?;
         fs::write(
@@ -65,7 +69,8 @@ impl Repository {
 
     fn git(&self, args: &[&str]) -> Result<Vec<u8>> {
         let mut git = Command::new("git");
-        // The limit on a file's size bounds the download, if that is kept as one pack.
+        // `fetch.unpackLimit=1` keeps the download in one pack file, so the file size limit below
+        // also limits the size of the download.
         git.args(["-c", "fetch.unpackLimit=1", "-c", "maintenance.auto=false", "-c", "gc.auto=0"]);
         git.args(["-c", "credential.helper=", "-c", READ_ONLY_HELPER]);
         git.args(["-c", "http.lowSpeedLimit=1", "-c", "http.lowSpeedTime=30"]).args(args);
@@ -77,9 +82,9 @@ impl Repository {
             ("SSH_ASKPASS_REQUIRE", "force"),
             ("LC_ALL", "C"),
         ]);
-        process::limit_file_size(&mut git, MOST_UNPACKED_MIB);
+        process::limit_file_size(&mut git, MAX_UNPACKED_MIB);
         let limits =
-            Limits { time: TIME_LIMIT, output_mib: MOST_UNPACKED_MIB, is_interactive: false };
+            Limits { time: TIME_LIMIT, output_mib: MAX_UNPACKED_MIB, is_interactive: false };
         process::output(git, limits).map_err(|failure| {
             let cause =
                 CAUSES.iter().find(|(phrase, _)| failure.private_message().contains(phrase));
@@ -90,7 +95,7 @@ impl Repository {
 
 pub struct Commit {
     pub id: String,
-    /// Whether the revision was a commit or a tag with a version, which are taken never to move.
+    /// Whether the revision is a commit id or a version tag. Both are assumed never to change.
     pub is_pinned: bool,
     /// The ref or commit id to give to `git fetch`.
     name: String,
@@ -100,11 +105,12 @@ pub fn is_commit(revision: &str) -> bool {
     revision.len() == 40 && revision.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
-/// Finds a revision in the output of `git ls-remote`.
+/// Finds the commit for a revision in `listing`, the output of `git ls-remote`.
 fn resolve(listing: &str, revision: &str) -> Option<Commit> {
     let refs = Vec::from_iter(listing.lines().filter_map(|line| line.split_once('\t')));
     let commit = |name: &str, is_pinned| {
-        // An annotated tag is listed again, with the commit that it points at.
+        // An annotated tag has a second entry, `NAME^{}`, with the id of its commit. Prefer that
+        // entry.
         let names = [format!("{name}^{{}}"), name.into()];
         let (id, _) =
             names.iter().find_map(|wanted| refs.iter().find(|(_, name)| name == wanted))?;
@@ -127,7 +133,7 @@ fn resolve(listing: &str, revision: &str) -> Option<Commit> {
         .or_else(abbreviated)
 }
 
-/// Brings a revision's files into the cache, under its commit's id.
+/// Downloads the files of a revision into the cache, where they are stored under the commit id.
 pub fn fetch(url: &str, revision: &str, cache: &Cache) -> Result<Commit> {
     let repository = Repository::new()?;
     let commit = if is_commit(revision) {
@@ -142,7 +148,8 @@ pub fn fetch(url: &str, revision: &str, cache: &Cache) -> Result<Commit> {
     cache.add_tree(&commit.id, |folder| {
         let fetch = ["fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--depth=1"];
         repository.git(&[&fetch[..], &["--", url, &commit.name]].concat())?;
-        // git has checked each object against its id, so this is that commit or an error.
+        // git has verified every fetched object against its id, so the archive is either exactly
+        // the requested commit or an error.
         unpack(&repository.git(&["archive", "--format=tar", &commit.id])?[..], folder)
     })?;
     Ok(commit)

@@ -1,4 +1,6 @@
-//! Helm's chart repositories: <https://github.com/helm/helm/blob/main/pkg/repo/v1/index.go>.
+//! Reads the `index.yaml` of a Helm chart repository, and downloads the charts that it lists.
+//!
+//! The format is defined in <https://github.com/helm/helm/blob/main/pkg/repo/v1/index.go>.
 
 use std::collections::HashMap;
 
@@ -11,11 +13,12 @@ use super::web::Web;
 use crate::syntax::{Json, first_document};
 use crate::text::sha256;
 
-/// The versions of each chart in a repository.
+/// The published versions of each chart in a repository, by chart name.
 pub type Index = HashMap<String, Vec<Published>>;
 
-/// Resolves a path against the repository's URL, whose query may hold a token and is kept.
-fn inside(repository: &str, path: &str) -> Result<Url> {
+/// Resolves a path relative to the repository's URL. The URL's query string is kept, because it may
+/// contain an access token.
+fn resolve_url(repository: &str, path: &str) -> Result<Url> {
     if path.contains("://") {
         return parse_url(path);
     }
@@ -29,7 +32,7 @@ fn inside(repository: &str, path: &str) -> Result<Url> {
 }
 
 pub fn read(web: &Web, repository: &str) -> Result<Index> {
-    let bytes = web.get(&inside(repository, "index.yaml")?, repository)?;
+    let bytes = web.get(&resolve_url(repository, "index.yaml")?, repository)?;
     let text = String::from_utf8_lossy(&bytes);
     let index = first_document(&text);
     ensure!(index.get("entries").is_map(), "its index.yaml is not the index of a chart repository");
@@ -41,13 +44,15 @@ pub fn read(web: &Web, repository: &str) -> Result<Index> {
     };
     let charts = index.get("entries").fields().iter();
     Ok(charts
-        .map(|(name, all)| (name.to_string(), all.items().iter().map(published).collect()))
+        .map(|(name, versions)| {
+            (name.to_string(), versions.items().iter().map(published).collect())
+        })
         .collect())
 }
 
-/// A chart's archive, checked against the digest in the index if that has one.
+/// Downloads a chart's archive, and verifies it against the digest in the index if there is one.
 pub fn download(web: &Web, repository: &str, chart: &Published) -> Result<Vec<u8>> {
-    let bytes = web.get(&inside(repository, &chart.url)?, repository)?;
+    let bytes = web.get(&resolve_url(repository, &chart.url)?, repository)?;
     ensure!(
         chart.digest.is_empty() || chart.digest == sha256(&bytes),
         "it does not match its digest in the repository's index"

@@ -1,4 +1,5 @@
-//! HTTP requests with limits, in which each login goes only to its own host.
+//! Sends HTTP requests with limits on time and size. Credentials are sent only to the host that
+//! they belong to, even after a redirect.
 
 use std::io::Read;
 use std::path::PathBuf;
@@ -12,15 +13,16 @@ use reqwest::{Certificate, Method, Url};
 
 use super::certificates;
 
-/// How long a server may take to connect.
-pub const PATIENCE: Duration = Duration::from_secs(10);
-/// The most that one download may take.
+/// The time limit for connecting to a server.
+pub const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+/// The time limit for one whole download.
 pub const TIME_LIMIT: Duration = Duration::from_mins(5);
-/// The most that a chart, an index or a file may hold.
-pub const MOST_BYTES: u64 = 64 << 20;
-const MOST_REDIRECTS: usize = 10;
+/// The maximum size of a downloaded chart, index or file.
+pub const MAX_BYTES: u64 = 64 << 20;
+const MAX_REDIRECTS: usize = 10;
 
-/// A client for [`send`] that also trusts the authorities in these files.
+/// Returns a builder for a client to use with [`send`]. The client also trusts the certificate
+/// authorities in `ca_files`.
 pub fn client(ca_files: &[PathBuf]) -> Result<ClientBuilder> {
     let roots = certificates(ca_files)?;
     let roots: Result<Vec<_>, _> = roots.iter().map(|der| Certificate::from_der(der)).collect();
@@ -28,9 +30,9 @@ pub fn client(ca_files: &[PathBuf]) -> Result<ClientBuilder> {
         .user_agent(concat!("foghorn/", env!("CARGO_PKG_VERSION")))
         .tls_certs_merge(roots?)
         .redirect(Policy::none())
-        .connect_timeout(PATIENCE)
-        // This is how long a server may say nothing.
-        .timeout(3 * PATIENCE))
+        .connect_timeout(CONNECT_TIMEOUT)
+        // The time limit for each wait for data from the server, not for the whole download.
+        .timeout(3 * CONNECT_TIMEOUT))
 }
 
 pub fn parse_url(text: &str) -> Result<Url> {
@@ -38,10 +40,11 @@ pub fn parse_url(text: &str) -> Result<Url> {
     url.context("its URL is not a valid HTTP or HTTPS URL")
 }
 
-/// Sends a request and follows its redirects. `prepare` adds the headers that are right for each URL.
+/// Sends a request and follows redirects. `prepare` is called for each URL along the way, to add
+/// the headers, such as credentials, that belong to that URL.
 ///
-/// reqwest 0.13 would drop a login when a redirect leaves the host, but send it again if the other
-/// host then redirects to itself.
+/// Redirects are followed here because reqwest 0.13 can leak credentials. It drops them on a
+/// redirect to another host, but sends them again if that host then redirects to itself.
 pub fn send(
     client: &Client,
     method: &Method,
@@ -55,7 +58,7 @@ pub fn send(
             return Ok(response);
         }
         redirects += 1;
-        ensure!(redirects <= MOST_REDIRECTS, "the server redirects too often");
+        ensure!(redirects <= MAX_REDIRECTS, "the server redirects too often");
         let location = response.headers().get(LOCATION);
         let next =
             location.and_then(|value| url.join(&String::from_utf8_lossy(value.as_bytes())).ok());
@@ -71,14 +74,14 @@ pub fn send(
     }
 }
 
-pub fn read_body(mut response: Response, most_bytes: u64) -> Result<Vec<u8>> {
+pub fn read_body(mut response: Response, max_bytes: u64) -> Result<Vec<u8>> {
     let (started, mut bytes, mut part) = (Instant::now(), Vec::new(), vec![0; 64 << 10]);
     while let count @ 1.. = response.read(&mut part).context("the download broke off")? {
         bytes.extend(&part[..count]);
         ensure!(
-            bytes.len() as u64 <= most_bytes,
+            bytes.len() as u64 <= max_bytes,
             "it is larger than the limit of {} MiB",
-            most_bytes >> 20
+            max_bytes >> 20
         );
         ensure!(
             started.elapsed() < TIME_LIMIT,

@@ -1,4 +1,5 @@
-//! Reads the manifest and the config of container images. It never asks for a layer.
+//! Reads the manifest and the config of container images from registries. Layers are never
+//! downloaded.
 
 use std::collections::BTreeMap;
 
@@ -13,18 +14,18 @@ use super::Access;
 use super::cache::Cache;
 use super::failure::describe;
 use super::progress::Progress;
-use super::registry::{MOST_DOCUMENT_BYTES, Purpose, Registries};
+use super::registry::{MAX_DOCUMENT_BYTES, Purpose, Registries};
 use super::repository::{Repository, unless_missing, version_of};
 use crate::threads::Memo;
 
 const REQUESTS_AT_ONCE: usize = 16;
 
-/// One image to read.
+/// A request for the metadata of one image.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ImageQuery {
-    /// As a Pod names it.
+    /// The image reference as it is written in the Pod spec, such as `nginx:1.27`.
     pub reference: String,
-    /// The digest that a running Pod reports, if there is one.
+    /// The digest of the image that a running Pod reports in its status, if there is one.
     pub running: Option<String>,
     pub architecture: String,
 }
@@ -34,7 +35,7 @@ pub struct ImageQuery {
 #[serde(rename_all = "camelCase")]
 pub struct ImageFacts {
     pub digest: String,
-    /// Whether the registry says that the Pod's tag or digest does not exist.
+    /// Whether the registry answered that the Pod's tag or digest does not exist.
     pub is_gone: bool,
     #[serde(flatten)]
     content: Option<Content>,
@@ -48,11 +49,11 @@ struct Content {
     architecture: String,
     env: Vec<String>,
     labels: BTreeMap<String, String>,
-    /// The command of each step of its build, oldest first.
+    /// The command of each step of the image's build, oldest first.
     history: Vec<String>,
 }
 
-/// The registry of an image that could not be read, and the cause as a clause.
+/// A failure to read an image: the registry's host, and a phrase that explains the cause.
 #[derive(Clone)]
 pub struct ImageFailure {
     pub host: String,
@@ -60,17 +61,17 @@ pub struct ImageFailure {
 }
 
 pub struct Images {
-    /// From a registry, or a path in one, to where its images are read instead.
+    /// Maps a registry, or a path in a registry, to the mirror from which its images are read.
     mirrors: BTreeMap<String, String>,
     cache: Cache,
     registries: Registries,
     finished: Memo<ImageQuery, Result<ImageFacts, ImageFailure>>,
-    /// Each thread has one request in flight.
+    /// The threads that send requests. Each has at most one request in flight.
     threads: ThreadPool,
     pub progress: Progress,
 }
 
-/// One repository, as it is read for one architecture.
+/// Reads images from one repository, choosing the variant for one CPU architecture.
 struct Reader<'r> {
     repository: Repository,
     cache: &'r Cache,
@@ -91,7 +92,8 @@ impl Images {
         })
     }
 
-    /// The outcome for each image, in order. An image is read only once in a run.
+    /// Returns the metadata or the failure for each query, in the same order. Each image is read
+    /// only once in a run.
     pub fn read_all(&self, queries: &[ImageQuery]) -> Vec<Result<ImageFacts, ImageFailure>> {
         let read = |query: &ImageQuery| {
             self.finished.get(query.clone(), || self.progress.count(|| self.read(query)))
@@ -99,7 +101,8 @@ impl Images {
         self.threads.install(|| queries.par_iter().with_max_len(1).map(read).collect())
     }
 
-    /// The host and the repository to ask, and whether that is a mirror.
+    /// Returns the host and the repository name to read an image from, and whether they are a
+    /// mirror's.
     fn locate(&self, reference: &Reference) -> (String, String, bool) {
         let path = format!("{}/{}", reference.registry(), reference.repository());
         let mirrored = self.mirrors.iter().rev().find_map(|(from, to)| {
@@ -124,7 +127,8 @@ impl Images {
             let reader =
                 Reader { repository, cache: &self.cache, host: &host, name: &name, architecture };
             let facts = reader.read(&reference, query.running.as_deref())?;
-            // A mirror that lacks an image says nothing of the registry behind it.
+            // An image that is missing from a mirror may still exist in the original registry, so
+            // report a failure instead of reporting the image as deleted.
             ensure!(!is_mirrored || !facts.is_gone, "the mirror does not have it");
             Ok(facts)
         };
@@ -139,14 +143,16 @@ impl Reader<'_> {
             return Ok(self.by_digest(digest)?.unwrap_or(gone));
         }
         let tag = version_of(reference);
-        // A new node asks for the tag, so that is what must still exist.
+        // Read the metadata of the running digest, but check that the tag still exists, because a
+        // new node pulls the image by its tag.
         match running.map(|digest| self.by_digest(digest)).transpose()?.flatten() {
             Some(facts) => Ok(ImageFacts { is_gone: self.head(tag)?.is_none(), ..facts }),
             None => Ok(self.by_tag(tag)?.unwrap_or(gone)),
         }
     }
 
-    /// The digest of a tag, which is empty if the registry does not tell it. None if the tag is gone.
+    /// Looks up a tag's digest with a HEAD request. Returns `None` if the tag does not exist, and
+    /// an empty string if the response has no digest.
     fn head(&self, tag: &str) -> Result<Option<String>> {
         unless_missing(self.repository.digest_of_tag(tag).map(Option::unwrap_or_default))
     }
@@ -164,7 +170,8 @@ impl Reader<'_> {
     }
 
     fn by_tag(&self, tag: &str) -> Result<Option<ImageFacts>> {
-        // For a tag that has been read before, a HEAD usually saves the pull.
+        // If this tag was read before, a HEAD request usually returns a digest that is already
+        // cached, which avoids downloading the manifest again.
         if self.cache.record::<bool>(&self.key(tag)).is_some() {
             let Some(digest) = self.head(tag)? else { return Ok(None) };
             if let Some(facts) = self.cached(&digest) {
@@ -182,7 +189,8 @@ impl Reader<'_> {
         if let Some(variants) = manifest["manifests"].as_array() {
             let rank = |variant: &&Value| {
                 let platform = &variant["platform"];
-                // Attestations are listed with the platform `unknown`.
+                // Rank entries with the OS `unknown` last, because they are attestations and not
+                // images.
                 (
                     platform["os"] == "unknown",
                     platform["architecture"] != self.architecture,
@@ -196,7 +204,7 @@ impl Reader<'_> {
         let content = match manifest["schemaVersion"].as_u64() {
             Some(1) => schema_1_content(&manifest),
             Some(2) => {
-                let config = self.repository.blob(&manifest["config"], MOST_DOCUMENT_BYTES)?;
+                let config = self.repository.blob(&manifest["config"], MAX_DOCUMENT_BYTES)?;
                 let config: Value =
                     serde_json::from_slice(&config).context("its config is not JSON")?;
                 let steps = config["history"].as_array().into_iter().flatten();
@@ -226,7 +234,8 @@ fn content(schema_version: u8, config: &Value, history: Vec<String>) -> Content 
     }
 }
 
-/// A schema 1 manifest holds the config of each step, newest first.
+/// Extracts the metadata from a Docker schema 1 manifest, which embeds the config of each build
+/// step, newest first.
 fn schema_1_content(manifest: &Value) -> Content {
     let steps = manifest["history"].as_array().into_iter().flatten();
     let steps = steps

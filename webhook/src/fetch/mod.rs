@@ -1,5 +1,5 @@
-//! The only code that downloads: policies from OCI registries, and with `--fetch` the charts and
-//! bases that a repository refers to, and the metadata of images.
+//! All of Foghorn's downloads: policies from OCI registries and, with `--fetch`, remote charts,
+//! Kustomize bases and image metadata.
 
 mod archive;
 mod artifact;
@@ -35,10 +35,10 @@ pub use progress::Progress;
 pub use pull_cache::PullCache;
 pub use remote::{Published, Remote, Tag};
 
-/// What starts a policy source that is in a registry.
+/// The prefix that marks a policy or a chart as stored in an OCI registry.
 pub const SCHEME: &str = "oci://";
 
-/// How to reach registries, and whose policies to trust.
+/// Settings for connecting to OCI registries and for verifying the signatures of policies.
 #[derive(
     Clone, Debug, Default, PartialEq, clap::Args, serde::Deserialize, schemars::JsonSchema,
 )]
@@ -46,19 +46,21 @@ pub const SCHEME: &str = "oci://";
 #[schemars(!default)]
 #[command(next_help_heading = "Registries")]
 pub struct Access {
-    /// Refuse a policy from a registry unless cosign signed it with one of these keys
+    /// Accept a policy from a registry only if it has a cosign signature that one of these public
+    /// keys verifies
     #[arg(long = "public-key", env = "FOGHORN_PUBLIC_KEY", value_name = "FILE")]
     pub public_keys: Vec<PathBuf>,
     /// Also trust the certificate authorities in these PEM files
     #[arg(long = "registry-ca", env = "FOGHORN_REGISTRY_CA", value_name = "FILE")]
     pub ca_files: Vec<PathBuf>,
-    /// Registries that may be reached without TLS, as those on loopback always may
+    /// Allow plain HTTP, without TLS, for these registries. It is always allowed on loopback
+    /// addresses
     #[arg(long, env = "FOGHORN_PLAIN_HTTP", value_name = "HOST[:PORT]", value_delimiter = ',')]
     pub plain_http: Vec<String>,
 }
 
 impl Access {
-    /// Whether a registry may be reached without TLS.
+    /// Returns whether a registry may be contacted over plain HTTP.
     fn allows_plain_http(&self, registry: &str) -> bool {
         let host = registry.rsplit_once(':').map_or(registry, |(host, _)| host);
         host == "localhost"
@@ -67,15 +69,15 @@ impl Access {
     }
 }
 
-/// The certificates in some PEM files.
+/// Reads all the certificates in the given PEM files. Fails if a file contains none.
 fn certificates(files: &[PathBuf]) -> Result<Vec<CertificateDer<'static>>> {
-    let mut all = Vec::new();
+    let mut roots = Vec::new();
     for (pem, file) in read_all(files)?.iter().zip(files) {
         let found: Vec<_> = CertificateDer::pem_slice_iter(pem).map_while(Result::ok).collect();
         ensure!(!found.is_empty(), "{} holds no PEM certificate", file.display());
-        all.extend(found);
+        roots.extend(found);
     }
-    Ok(all)
+    Ok(roots)
 }
 
 fn read_all(files: &[PathBuf]) -> Result<Vec<Vec<u8>>> {

@@ -1,4 +1,6 @@
-//! Charts and Flux artifacts in OCI registries: <https://github.com/helm/helm/blob/main/pkg/registry/client.go>.
+//! Downloads Helm charts and Flux artifacts from OCI registries.
+//!
+//! Helm's client is at <https://github.com/helm/helm/blob/main/pkg/registry/client.go>.
 
 use anyhow::{Context, Result, ensure};
 use oci_client::Reference;
@@ -6,30 +8,31 @@ use oci_client::Reference;
 use super::Published;
 use super::archive::unpack_gzip;
 use super::cache::Cache;
-use super::http::MOST_BYTES;
+use super::http::MAX_BYTES;
 use super::registry::Registries;
 use super::repository::{Repository, layers};
 
 const CHART_LAYER: &str = "application/vnd.cncf.helm.chart.content.v1.tar+gzip";
 
-/// An address that is refused is not quoted, since it may hold a password.
+/// Opens the repository at `address`. Errors do not include the address, because it may contain a
+/// password.
 fn open(address: &str, registries: &Registries) -> Result<Repository> {
     let host = address.split_once('/').map_or("", |(host, _)| host);
-    ensure!(!host.contains('@'), "a registry's address cannot hold a login");
-    // Docker's rules would look for a name without a domain on Docker Hub, which Helm never does.
+    ensure!(!host.contains('@'), "a registry's address must not contain a user name or password");
+    // Require an explicit host. The parser would default to Docker Hub, but Helm never does.
     let has_host = host.contains(['.', ':']) || host == "localhost";
     let reference = address.parse::<Reference>().ok().filter(|_| has_host);
     Repository::of(registries, &reference.context("its address is not valid for a registry")?)
 }
 
 pub fn tags(address: &str, registries: &Registries) -> Result<Vec<Published>> {
-    // A tag cannot hold the `+` of a version.
+    // OCI tags cannot contain `+`, so Helm stores the version `1.0.0+a` as the tag `1.0.0_a`.
     let published =
         |tag: &String| Published { version: tag.replace('_', "+"), ..Published::default() };
     Ok(open(address, registries)?.tags()?.iter().map(published).collect())
 }
 
-/// Brings an artifact's archive into the cache, and returns the archive's digest.
+/// Downloads and unpacks an artifact's archive into the cache, and returns the archive's digest.
 pub fn pull(
     address: &str,
     tag: &str,
@@ -46,6 +49,6 @@ pub fn pull(
     };
     let layer = layer.context("it has no layer of the wanted type")?;
     let digest = layer["digest"].as_str().unwrap_or_default();
-    cache.add_tree(digest, |folder| unpack_gzip(&repository.blob(layer, MOST_BYTES)?, folder))?;
+    cache.add_tree(digest, |folder| unpack_gzip(&repository.blob(layer, MAX_BYTES)?, folder))?;
     Ok(digest.into())
 }

@@ -1,4 +1,4 @@
-//! Counts downloads or renderings in the message of a progress bar.
+//! Shows a count of finished downloads or renderings in the message of a progress bar.
 
 use std::sync::Mutex;
 
@@ -7,9 +7,9 @@ use indicatif::ProgressBar;
 use crate::threads::lock;
 
 pub struct Progress {
-    /// Such as "downloads done".
+    /// The text after the numbers, such as "downloads done" in "3 of 5 downloads done".
     label: &'static str,
-    /// The bar, and how many tasks have ended and started.
+    /// The progress bar, the number of finished tasks, and the number of started tasks.
     state: Mutex<(ProgressBar, usize, usize)>,
 }
 

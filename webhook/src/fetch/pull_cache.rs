@@ -1,4 +1,4 @@
-//! The last good copy of each source in a registry.
+//! Keeps in memory the last successfully pulled copy of each policy that comes from a registry.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
@@ -14,23 +14,25 @@ pub struct PullCache(Mutex<BTreeMap<String, Arc<Slot>>>);
 
 #[derive(Default)]
 struct Slot {
-    /// Held for the whole of a pull, so that none is made twice and no older one lands last.
+    /// Locked during a whole pull, so that concurrent callers do not download the same policy
+    /// twice, and an older download cannot overwrite a newer one.
     pulling: Mutex<()>,
     state: Mutex<State>,
 }
 
 #[derive(Default)]
 struct State {
-    /// The copy, and the public keys under which it was accepted.
+    /// The cached policy, and the public keys that were configured when it was verified.
     held: Option<(Arc<Pulled>, Vec<Vec<u8>>)>,
-    /// Whether nobody has been given that copy or told of it.
+    /// Whether the cached policy is new: no caller has read it, and `take_news` has not reported
+    /// it.
     is_news: bool,
-    /// Why the last attempt failed.
+    /// The error of the last pull, if it failed.
     error: Option<String>,
 }
 
 impl State {
-    /// The copy that is held, unless the keys have changed since.
+    /// Returns the cached policy, unless it was verified with different public keys than `keys`.
     fn held(&self, keys: &[Vec<u8>]) -> Option<Arc<Pulled>> {
         let (copy, accepted_under) = self.held.as_ref()?;
         (accepted_under == keys).then(|| copy.clone())
@@ -62,7 +64,8 @@ impl PullCache {
         lock(&self.0).entry(source.into()).or_default().clone()
     }
 
-    /// A source's component if a copy is held, or else why the last pull failed. It never waits.
+    /// Returns the cached policy for a source, or the error of the last pull if none is cached.
+    /// Never waits for the registry.
     pub fn held(&self, source: &str, access: &Access) -> Result<Arc<Pulled>> {
         let (slot, keys) = (self.slot(source), read_all(&access.public_keys)?);
         let mut state = lock(&slot.state);
@@ -72,32 +75,34 @@ impl PullCache {
         })
     }
 
-    /// A source's component. The registry is asked only if no copy is held.
+    /// Returns the policy for a source, and pulls it from the registry only if it is not cached.
     pub fn get(&self, source: &str, access: &Access) -> Result<Arc<Pulled>> {
         self.held(source, access).or_else(|_| {
             let refreshed = self.refresh(source, access);
-            // A poll may have brought a copy while this waited its turn.
+            // Check the cache even if this pull failed, because a background poll may have cached
+            // the policy in the meantime.
             self.held(source, access).map_err(|error| refreshed.err().unwrap_or(error))
         })
     }
 
-    /// Asks the registry again. A failure keeps the old copy.
+    /// Checks the registry for a newer copy of the policy. On failure, the cached copy is kept.
     pub fn refresh(&self, source: &str, access: &Access) -> Result<()> {
         self.slot(source).refresh(source, access)
     }
 
-    /// Whether a copy has come that nobody has asked for yet. It says so once for each.
+    /// Returns whether any policy has been pulled that no caller has read yet. Clears that mark, so
+    /// each new copy is reported only once.
     pub fn take_news(&self) -> bool {
         let take = |slot: &&Arc<Slot>| std::mem::take(&mut lock(&slot.state).is_news);
         lock(&self.0).values().filter(take).count() > 0
     }
 
-    /// Forgets the sources that are no longer wanted.
+    /// Removes the cached policies whose source is not in `sources`.
     pub fn keep_only(&self, sources: &[String]) {
         lock(&self.0).retain(|source, _| sources.contains(source));
     }
 
-    /// Each source whose last attempt failed, and why.
+    /// Returns the error for each source whose last pull failed.
     pub fn errors(&self) -> BTreeMap<String, String> {
         lock(&self.0)
             .iter()

@@ -1,7 +1,8 @@
-//! Requests to OCI registries: <https://github.com/opencontainers/distribution-spec/blob/main/spec.md>.
+//! Sends requests to OCI registries, following
+//! <https://github.com/opencontainers/distribution-spec/blob/main/spec.md>.
 //!
-//! Thousands of images may be in one registry, so connections and tokens are kept, and when the
-//! registry asks for a pause, every request to it waits.
+//! One run may read thousands of images from a registry, so connections and tokens are reused. When
+//! a registry asks the client to slow down, all requests to that registry wait.
 
 use std::collections::HashMap;
 use std::fmt;
@@ -16,16 +17,18 @@ use reqwest::{Method, StatusCode, Url};
 use serde_json::Value;
 
 use super::failure::{self, DENIED, NO_VERSION, NOT_FOUND};
-use super::http::{self, PATIENCE, parse_url, read_body};
+use super::http::{self, CONNECT_TIMEOUT, parse_url, read_body};
 use super::{Access, credentials};
 use crate::threads::{Memo, lock};
 
-/// A longer pause than this is not waited for, and ends the requests to that registry.
+/// The longest `Retry-After` delay that is honoured. If a registry asks for more, Foghorn stops
+/// sending it requests.
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
-const MOST_RETRIES: u32 = 4;
-/// The most that a manifest, a config, a page of tags or an error message may hold.
-pub const MOST_DOCUMENT_BYTES: u64 = 8 << 20;
-/// A registry answers 404 for a manifest whose type is not accepted, so this has them all.
+const MAX_RETRIES: u32 = 4;
+/// The maximum size of a manifest, an image config, a page of tags or an error response.
+pub const MAX_DOCUMENT_BYTES: u64 = 8 << 20;
+/// The media types for the `Accept` header. All manifest types are listed, because a registry
+/// returns 404 if the manifest's type is not accepted.
 const MEDIA_TYPES: [&str; 6] = [
     "application/vnd.oci.image.index.v1+json",
     "application/vnd.docker.distribution.manifest.list.v2+json",
@@ -37,14 +40,15 @@ const MEDIA_TYPES: [&str; 6] = [
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
-    /// A server may be waiting, so a registry gets less time, and no pause is waited for.
+    /// Pulling policies. The admission server may be waiting for them, so the timeout is shorter
+    /// and rate-limited requests are not retried.
     Policies,
-    /// The logins that `helm registry login` has saved are tried first.
+    /// Pulling charts. Credentials from `helm registry login` take precedence over Docker's.
     Charts,
     Images,
 }
 
-/// The registry has said that it does not have a tag, a digest or a repository.
+/// The error for a tag, digest or repository that the registry confirms does not exist.
 #[derive(Debug)]
 pub struct Missing(&'static str);
 
@@ -54,7 +58,7 @@ impl fmt::Display for Missing {
     }
 }
 
-/// The registries that one run has asked, by host.
+/// The clients for the registries that one run has used, by host.
 pub struct Registries {
     access: Access,
     purpose: Purpose,
@@ -71,8 +75,12 @@ impl Registries {
         let build = || {
             let builder = http::client(&self.access.ca_files)?;
             anyhow::Ok(
-                if self.purpose == Purpose::Policies { builder.timeout(PATIENCE) } else { builder }
-                    .build()?,
+                if self.purpose == Purpose::Policies {
+                    builder.timeout(CONNECT_TIMEOUT)
+                } else {
+                    builder
+                }
+                .build()?,
             )
         };
         let client = self.client.get_or_init(|| build().map_err(|error| format!("{error:#}")));
@@ -99,9 +107,10 @@ enum Authorization {
 struct State {
     is_plain: bool,
     paused_until: Option<Instant>,
-    /// Why no more requests are made.
+    /// Set to the cause when Foghorn gives up on this registry. Later requests fail with this
+    /// cause.
     given_up: Option<String>,
-    /// By repository, as a token is for only one.
+    /// The authorization for each repository, because a token is valid for only one repository.
     authorizations: HashMap<String, Authorization>,
 }
 
@@ -114,7 +123,8 @@ pub struct Registry {
     state: Mutex<State>,
 }
 
-/// How long a response asks the client to wait.
+/// Returns how long to wait before retrying: the response's `Retry-After`, or else a delay that
+/// doubles with each retry.
 fn pause(response: &Response, retries: u32) -> Duration {
     let header = response.headers().get(RETRY_AFTER).and_then(|value| value.to_str().ok());
     let until = |date: &str| {
@@ -136,7 +146,8 @@ impl Registry {
         ))
     }
 
-    /// The answer for a path such as `manifests/1.2` in a repository, if it is a success.
+    /// Requests a path in a repository, such as `manifests/1.2`. Logs in and retries as needed, and
+    /// returns an error unless the final status is a success.
     pub fn request(&self, method: &Method, repository: &str, path: &str) -> Result<Response> {
         let (mut has_logged_in, mut retries) = (false, 0);
         loop {
@@ -144,7 +155,8 @@ impl Registry {
             match response.status() {
                 status if status.is_success() => return Ok(response),
                 StatusCode::NOT_FOUND => return Err(self.not_found(response, repository)),
-                // A challenge that came through a redirect is from another host.
+                // Log in only if the registry itself sent the 401, and not a host that it
+                // redirected to.
                 StatusCode::UNAUTHORIZED
                     if !has_logged_in && response.url().origin() == self.root()?.origin() =>
                 {
@@ -155,7 +167,7 @@ impl Registry {
                 status @ (StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE) => {
                     let (pause, state) = (pause(&response, retries), &mut *lock(&self.state));
                     match pause > LONGEST_PAUSE
-                        || retries == MOST_RETRIES
+                        || retries == MAX_RETRIES
                         || self.purpose == Purpose::Policies
                     {
                         true => state.given_up = Some(failure::of_status(status.as_u16())),
@@ -171,9 +183,10 @@ impl Registry {
         }
     }
 
-    /// The error for a 404, which means [`Missing`] only if it came from a registry.
+    /// Returns the error for a 404 response. The error is [`Missing`] only if the server really is
+    /// an OCI registry, because any web server can return 404.
     fn not_found(&self, response: Response, repository: &str) -> anyhow::Error {
-        let body = read_body(response, MOST_DOCUMENT_BYTES).unwrap_or_default();
+        let body = read_body(response, MAX_DOCUMENT_BYTES).unwrap_or_default();
         let body: Value = serde_json::from_slice(&body).unwrap_or_default();
         let is_registry = |root: Response| {
             root.status().is_success() || root.status() == StatusCode::UNAUTHORIZED
@@ -212,12 +225,15 @@ impl Registry {
         let is_own_host = |failed: &&reqwest::Error| {
             failed.url().is_some_and(|url| url.origin() == root.origin())
         };
-        let Some(failed) =
-            error.downcast_ref::<reqwest::Error>().filter(|it| it.is_connect()).filter(is_own_host)
+        let Some(failed) = error
+            .downcast_ref::<reqwest::Error>()
+            .filter(|cause| cause.is_connect())
+            .filter(is_own_host)
         else {
             return Err(error);
         };
-        // A server without TLS answers a handshake with HTTP, or hangs up.
+        // Detect a server without TLS: it answers the TLS handshake in plain HTTP, or closes the
+        // connection.
         let details = format!("{failed:?}");
         let is_cut = ["UnexpectedEof", "ConnectionReset"].iter().any(|mark| details.contains(mark));
         if root.scheme() == "https"
@@ -225,7 +241,7 @@ impl Registry {
         {
             ensure!(
                 self.may_be_plain,
-                "the registry speaks no TLS; allow that with --plain-http {}",
+                "the registry does not use TLS; allow that with --plain-http {}",
                 self.host
             );
             lock(&self.state).is_plain = true;
@@ -246,7 +262,8 @@ impl Registry {
         self.login.get_or_init(read).clone().map_err(|cause| anyhow!(cause))
     }
 
-    /// Answers the challenge of a 401 with the login that is saved for this registry, if any.
+    /// Returns the authorization that a 401 response asks for: either the saved credentials for
+    /// this registry, or a bearer token from the registry's token service.
     fn log_in(&self, refusal: &Response, repository: &str) -> Result<Authorization> {
         let login = self.login()?;
         let challenge =
@@ -272,12 +289,13 @@ impl Registry {
             http::send(&self.client, &Method::GET, service.clone(), prepare)
         };
         let mut response = ask(login.clone())?;
-        // Some registries refuse a stale login even for a public image.
+        // Retry anonymously, because some registries reject expired credentials even for a public
+        // image.
         if login.is_some() && response.status().is_client_error() {
             response = ask(None)?;
         }
         ensure!(response.status() != StatusCode::NOT_FOUND, DENIED);
-        let answer = read_body(response.error_for_status()?, MOST_DOCUMENT_BYTES)?;
+        let answer = read_body(response.error_for_status()?, MAX_DOCUMENT_BYTES)?;
         let answer: Value = serde_json::from_slice(&answer).unwrap_or_default();
         let token = answer["token"].as_str().or(answer["access_token"].as_str());
         Ok(Authorization::Token(token.context(DENIED)?.into()))

@@ -1,22 +1,25 @@
-//! The address of something to download, and the choice among its versions.
+//! The address of a remote chart, Kustomize base or file, and the selection of a version from a
+//! range.
 
 use foghorn_versions::{Constraint, Version};
 use serde::{Deserialize, Serialize};
 
 use super::SCHEME;
 
-/// A chart, a base or a file that is outside the checked repository.
+/// The address of a chart, Kustomize base or file that is outside the repository being checked.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub enum Remote {
-    /// A chart in a Helm repository. The version may be a range, and is empty for the newest.
+    /// A chart in a Helm repository. `version` may be a range, or empty to mean the newest version.
     Chart { repository: String, name: String, version: String },
-    /// An archive in an OCI registry. The media type picks its layer, and may be empty.
+    /// An archive in an OCI registry. `media_type` selects the layer. If it is empty, the chart
+    /// layer is used, or else the first layer.
     Artifact { repository: String, tag: Tag, media_type: String },
     /// The URL of a `.tgz` file.
     Archive(String),
     /// The URL of one file.
     File(String),
-    /// The revision is a commit, a branch, a tag or a range of tags. It is empty for `HEAD`.
+    /// A git repository. `revision` is a commit, a branch, a tag, a version range of tags, or empty
+    /// to mean `HEAD`.
     Git { url: String, revision: String },
 }
 
@@ -28,7 +31,7 @@ pub enum Tag {
     Range { range: String, filter: String },
 }
 
-/// A version that a repository offers.
+/// One version of a chart that a repository or a registry offers.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Published {
     pub version: String,
@@ -39,7 +42,8 @@ pub struct Published {
 }
 
 impl Remote {
-    /// A chart as Helm would find it. With no repository, the name must be a URL.
+    /// Returns the address at which Helm would look for a chart. If `repository` is empty, `name`
+    /// must be a URL.
     pub fn chart(repository: &str, name: &str, version: &str) -> Option<Self> {
         let (repository, version) = (repository.trim_end_matches('/'), version.trim());
         if name.starts_with(SCHEME) {
@@ -60,10 +64,12 @@ impl Remote {
         }
     }
 
-    /// The reference may end with a tag or a digest, which then wins over the version.
+    /// Returns the address of a chart in an OCI registry. If `reference` ends with a tag or a
+    /// digest, that takes precedence over `version`.
     pub fn chart_in_registry(reference: &str, version: &str) -> Self {
         let reference = reference.trim_start_matches(SCHEME).trim_end_matches('/');
-        // An `@` that comes before a slash ends a login, and does not start a digest.
+        // An `@` that is followed by a slash separates credentials from the host. It does not start
+        // a digest.
         let pinned = reference.rsplit_once('@').filter(|(_, digest)| !digest.contains('/'));
         let (reference, digest) = pinned.unwrap_or((reference, ""));
         let tagged = reference.rsplit_once(':').filter(|(_, tag)| !tag.contains('/'));
@@ -75,14 +81,16 @@ impl Remote {
                 && version.contains(|c: char| !c.is_ascii_digit() && !"v.".contains(c))
                 && Version::parse(version).is_none());
         let tag = match is_range {
-            // Helm passes over tags that start with `v`.
+            // Match only tags that start with a digit, because Helm ignores tags that start with
+            // `v`.
             true => Tag::Range { range: version.into(), filter: "^[0-9]".into() },
             false => Tag::Exact(version.replace('+', "_")),
         };
         Self::Artifact { repository: repository.into(), tag, media_type: String::new() }
     }
 
-    /// The same chart at another version. None if it is not in a chart repository or a registry.
+    /// Returns the address of the same chart at the version `wanted`. Returns `None` unless the
+    /// chart is in a chart repository or a registry.
     pub fn at_version(&self, wanted: &str) -> Option<Self> {
         let mut other = self.clone();
         match &mut other {
@@ -93,7 +101,7 @@ impl Remote {
         Some(other)
     }
 
-    /// Every text that goes into its requests.
+    /// Returns the strings of this address that are sent to the server, starting with the URL.
     pub fn texts(&self) -> Vec<&str> {
         match self {
             Self::Chart { repository, name, version } => vec![repository, name, version],
@@ -113,13 +121,15 @@ impl Remote {
         self.texts()[0]
     }
 
-    /// Its host and port. Any other part of a URL may hold a secret, so reports show only these.
+    /// Returns the host and port. Reports show only these, because any other part of a URL may
+    /// contain a secret.
     pub fn host(&self) -> &str {
         let rest = self.url().split_once("://").map_or(self.url(), |(_, rest)| rest);
         let rest = rest.split(['?', '#']).next().unwrap_or_default();
         let authority = rest.split('/').next().unwrap_or_default();
         let is_port = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit() || byte == b']');
-        // A password may hold an unescaped slash.
+        // A colon that is not followed by a port also indicates credentials, because a password
+        // with an unescaped slash cuts `authority` short before the `@`.
         let has_login = authority.contains('@')
             || authority.rsplit_once(':').is_some_and(|(_, after)| !is_port(after));
         let rest =
@@ -133,16 +143,21 @@ fn is_web_address(text: &str) -> bool {
     text.starts_with("https://") || text.starts_with("http://")
 }
 
-/// Whether a path or a tag has a whole version such as 1.2.3 in it, and so is taken never to change.
+/// Returns whether a path or a tag contains a full version such as 1.2.3. Its content is then
+/// assumed never to change.
 pub(super) fn has_version(text: &str) -> bool {
     let mut numbers = text.split(|c: char| !c.is_ascii_digit() && c != '.');
     numbers.any(|number| Version::parse(number.trim_matches('.')).is_some())
 }
 
-/// The item whose version is exactly `wanted`, or else the newest one in that range.
-pub(super) fn choose<'a, T>(all: impl Iterator<Item = (&'a str, T)>, wanted: &str) -> Option<T> {
+/// Returns the item whose version is exactly `wanted`. Otherwise treats `wanted` as a range, and
+/// returns the newest item in that range.
+pub(super) fn choose<'a, T>(
+    candidates: impl Iterator<Item = (&'a str, T)>,
+    wanted: &str,
+) -> Option<T> {
     let range = Constraint::parse(if wanted.is_empty() { "*" } else { wanted });
-    let ranked = all.filter_map(|(name, item)| {
+    let ranked = candidates.filter_map(|(name, item)| {
         let (is_exact, version) = (name == wanted, Version::parse(name));
         let is_in_range = range.as_ref().zip(version.as_ref()).is_some_and(|(r, v)| r.matches(v));
         (is_exact || is_in_range).then_some(((is_exact, version), item))

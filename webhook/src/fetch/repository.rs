@@ -1,4 +1,5 @@
-//! The manifests, blobs and tags of one repository in a registry. Content is checked against its digest.
+//! Reads the manifests, blobs and tags of one repository in an OCI registry, and verifies
+//! downloaded content against its digest.
 
 use std::sync::Arc;
 
@@ -11,16 +12,16 @@ use serde_json::Value;
 
 use super::digest_of;
 use super::http::read_body;
-use super::registry::{MOST_DOCUMENT_BYTES, Missing, Registries, Registry};
+use super::registry::{MAX_DOCUMENT_BYTES, Missing, Registries, Registry};
 
-const MOST_PAGES: usize = 100;
+const MAX_PAGES: usize = 100;
 
 pub struct Repository {
     registry: Arc<Registry>,
     name: String,
 }
 
-/// The digest of a reference, or else its tag.
+/// Returns the digest of a reference, or else its tag, or else `latest`.
 pub fn version_of(reference: &Reference) -> &str {
     reference.digest().or(reference.tag()).unwrap_or("latest")
 }
@@ -29,7 +30,7 @@ pub fn layers(manifest: &Value) -> impl Iterator<Item = &Value> {
     manifest["layers"].as_array().into_iter().flatten()
 }
 
-/// None where the registry has said that it does not have something.
+/// Converts a [`Missing`] error to `Ok(None)`, and passes other errors on.
 pub fn unless_missing<T>(outcome: Result<T>) -> Result<Option<T>> {
     outcome.map(Some).or_else(|error| if error.is::<Missing>() { Ok(None) } else { Err(error) })
 }
@@ -47,7 +48,8 @@ impl Repository {
         Self::new(registries, reference.registry(), reference.repository())
     }
 
-    /// `name` may come from a manifest, so it must not be able to lead to another path.
+    /// Requests `KIND/NAME` in this repository. `name` may come from a downloaded manifest, so it
+    /// is validated to prevent path traversal.
     fn request(&self, method: &Method, kind: &str, name: &str) -> Result<Response> {
         let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b":._-".contains(&byte);
         ensure!(
@@ -57,18 +59,20 @@ impl Repository {
         self.registry.request(method, &self.name, &format!("{kind}/{name}"))
     }
 
-    /// The digest of a tag, if the registry tells it. This does not count as a pull.
+    /// Returns the digest of a tag, if the response includes it. Uses a HEAD request, which
+    /// registries do not count as a pull.
     pub fn digest_of_tag(&self, tag: &str) -> Result<Option<String>> {
         self.request(&Method::HEAD, "manifests", tag).map(|response| stated_digest(&response))
     }
 
-    /// The manifest with a tag or a digest, and its digest.
+    /// Downloads the manifest for a tag or a digest, and returns it with its digest.
     pub fn manifest(&self, name: &str) -> Result<(Value, String)> {
         let response = self.request(&Method::GET, "manifests", name)?;
-        let (stated, bytes) = (stated_digest(&response), read_body(response, MOST_DOCUMENT_BYTES)?);
+        let (stated, bytes) = (stated_digest(&response), read_body(response, MAX_DOCUMENT_BYTES)?);
         let manifest: Value = serde_json::from_slice(&bytes).context("the manifest is not JSON")?;
-        // The digest of a schema 1 manifest leaves out its signatures, and so cannot be checked.
-        // Such a manifest has no `layers`, so nothing is ever downloaded on its word.
+        // The digest of a schema 1 manifest is computed without its signatures, so hashing the body
+        // cannot verify it and the registry's header is trusted. That is safe because such a
+        // manifest has no `layers`, so it never causes another download.
         let is_schema_1 = manifest["schemaVersion"] == 1
             && ["layers", "manifests", "config"].iter().all(|key| manifest[key].is_null());
         let digest = stated.filter(|_| is_schema_1).unwrap_or_else(|| digest_of(&bytes));
@@ -76,7 +80,8 @@ impl Repository {
         Ok((manifest, digest))
     }
 
-    /// The layer or config that a manifest describes, of at most `limit` bytes.
+    /// Downloads and verifies the layer or config that `descriptor` refers to. Fails if it is
+    /// larger than `limit` bytes.
     pub fn blob(&self, descriptor: &Value, limit: u64) -> Result<Vec<u8>> {
         let digest = descriptor["digest"].as_str().context("its manifest lacks a digest")?;
         ensure!(
@@ -89,26 +94,28 @@ impl Repository {
         Ok(bytes)
     }
 
-    /// The descriptors of the manifests that refer to this one.
+    /// Returns the descriptors of the manifests, such as signatures, that refer to the manifest
+    /// with this digest.
     pub fn referrers(&self, digest: &str) -> Result<Vec<Value>> {
         let mut index = match unless_missing(self.request(&Method::GET, "referrers", digest))? {
-            Some(response) => serde_json::from_slice(&read_body(response, MOST_DOCUMENT_BYTES)?)?,
-            // A registry without that API has them under a tag.
+            Some(response) => serde_json::from_slice(&read_body(response, MAX_DOCUMENT_BYTES)?)?,
+            // A registry without the referrers API stores the same list under the tag
+            // `sha256-HASH`.
             None => self.manifest(&digest.replace(':', "-"))?.0,
         };
         Ok(serde_json::from_value(index.get_mut("manifests").map(Value::take).unwrap_or_default())?)
     }
 
     pub fn tags(&self) -> Result<Vec<String>> {
-        let (mut path, mut all) = ("tags/list?n=1000".to_owned(), Vec::new());
-        for _ in 0..MOST_PAGES {
+        let (mut path, mut tags) = ("tags/list?n=1000".to_owned(), Vec::new());
+        for _ in 0..MAX_PAGES {
             let response = self.registry.request(&Method::GET, &self.name, &path)?;
             let link = response.headers().get(LINK).and_then(|link| link.to_str().ok());
             let query =
                 link.and_then(|link| Some(link.split_once('>')?.0.split_once('?')?.1.to_owned()));
-            let page: Value = serde_json::from_slice(&read_body(response, MOST_DOCUMENT_BYTES)?)
+            let page: Value = serde_json::from_slice(&read_body(response, MAX_DOCUMENT_BYTES)?)
                 .context("its list of tags is not valid")?;
-            all.extend(
+            tags.extend(
                 page["tags"]
                     .as_array()
                     .into_iter()
@@ -116,9 +123,9 @@ impl Repository {
                     .filter_map(Value::as_str)
                     .map(String::from),
             );
-            let Some(query) = query else { return Ok(all) };
+            let Some(query) = query else { return Ok(tags) };
             path = format!("tags/list?{query}");
         }
-        bail!("its tags fill more pages than the limit of {MOST_PAGES}")
+        bail!("its tags fill more pages than the limit of {MAX_PAGES}")
     }
 }

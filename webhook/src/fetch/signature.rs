@@ -1,5 +1,5 @@
-//! Verifying what `cosign sign --key` leaves in a registry: the `.sig` tag of cosign 2, or the
-//! Sigstore bundle of cosign 3. No transparency log is consulted.
+//! Verifies the signatures that `cosign sign --key` stores in a registry: the `.sig` tag of cosign
+//! 2, or the Sigstore bundle of cosign 3. The transparency log is not checked.
 
 use std::path::PathBuf;
 
@@ -14,11 +14,11 @@ use x509_parser::prelude::{FromDer, SubjectPublicKeyInfo};
 use super::repository::{Repository, layers};
 
 const SIGNATURE_BYTES: u64 = 1 << 20;
-/// How many signatures of one artifact are looked at.
-const SIGNATURES: usize = 32;
+/// The maximum number of signatures that are checked for one artifact.
+const MAX_SIGNATURES: usize = 32;
 const SIGNING: &str = "https://sigstore.dev/cosign/sign/v1";
 
-/// With none, everything passes.
+/// The public keys whose signatures are trusted. If there are none, signatures are not required.
 pub struct Keys(Vec<UnparsedPublicKey<Vec<u8>>>);
 
 fn decoded(text: &Value) -> Vec<u8> {
@@ -43,7 +43,7 @@ impl Keys {
         keys.collect::<Result<_>>().map(Self)
     }
 
-    fn made(&self, signature: &[u8], message: &[u8]) -> bool {
+    fn is_valid_signature(&self, signature: &[u8], message: &[u8]) -> bool {
         self.0.iter().any(|key| key.verify(message, signature).is_ok())
     }
 
@@ -55,12 +55,12 @@ impl Keys {
         let mut verdicts = Vec::new();
         if let Ok((manifest, _)) = repository.manifest(&format!("{}.sig", digest.replace(':', "-")))
         {
-            for layer in layers(&manifest).take(SIGNATURES) {
+            for layer in layers(&manifest).take(MAX_SIGNATURES) {
                 let payload = repository.blob(layer, SIGNATURE_BYTES)?;
                 let signature =
                     decoded(&layer["annotations"]["dev.cosignproject.cosign/signature"]);
                 verdicts.push(
-                    self.made(&signature, &payload)
+                    self.is_valid_signature(&signature, &payload)
                         && parsed(&payload)["critical"]["image"]["docker-manifest-digest"]
                             == digest,
                 );
@@ -69,7 +69,7 @@ impl Keys {
         if !verdicts.contains(&true)
             && let Ok(referrers) = repository.referrers(digest)
         {
-            for referrer in referrers.iter().take(SIGNATURES) {
+            for referrer in referrers.iter().take(MAX_SIGNATURES) {
                 let (manifest, _) =
                     repository.manifest(referrer["digest"].as_str().unwrap_or_default())?;
                 let is_bundle = |layer: &&Value| {
@@ -78,7 +78,7 @@ impl Keys {
                         .is_some_and(|kind| kind.starts_with("application/vnd.dev.sigstore.bundle"))
                 };
                 if let Some(layer) = layers(&manifest).find(is_bundle) {
-                    verdicts.push(self.sealed(
+                    verdicts.push(self.is_signed_envelope(
                         &parsed(&repository.blob(layer, SIGNATURE_BYTES)?)["dsseEnvelope"],
                         digest,
                     ));
@@ -92,8 +92,9 @@ impl Keys {
         }
     }
 
-    /// Whether a DSSE envelope is a key's signature of the digest, and not some other attestation.
-    fn sealed(&self, envelope: &Value, digest: &str) -> bool {
+    /// Returns whether a DSSE envelope is a cosign signature of `digest` by one of the keys. Other
+    /// kinds of attestation do not count.
+    fn is_signed_envelope(&self, envelope: &Value, digest: &str) -> bool {
         let (payload, kind) =
             (decoded(&envelope["payload"]), envelope["payloadType"].as_str().unwrap_or_default());
         let message =
@@ -109,6 +110,6 @@ impl Keys {
                 .as_array()
                 .into_iter()
                 .flatten()
-                .any(|each| self.made(&decoded(&each["sig"]), &message))
+                .any(|entry| self.is_valid_signature(&decoded(&entry["sig"]), &message))
     }
 }

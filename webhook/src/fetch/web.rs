@@ -1,4 +1,5 @@
-//! Downloads a file over HTTP, with the login that helm has saved for its repository.
+//! Downloads a file over HTTP or HTTPS, using the credentials that helm has saved for its
+//! repository.
 
 use std::path::PathBuf;
 
@@ -7,14 +8,15 @@ use reqwest::blocking::{Client, RequestBuilder};
 use reqwest::{Identity, Method, Url};
 
 use super::credentials::{SavedRepository, saved_repositories};
-use super::http::{self, MOST_BYTES};
+use super::http::{self, MAX_BYTES};
 use super::{failure, read_all};
 use crate::threads::Memo;
 
 pub struct Web {
     ca_files: Vec<PathBuf>,
     saved: Vec<SavedRepository>,
-    /// A client for each saved repository that has certificates, by its URL, and one for all else.
+    /// The HTTP clients. A saved repository with its own certificates has a client under its URL,
+    /// and all other requests share the client under the empty key.
     clients: Memo<String, Result<Client, String>>,
 }
 
@@ -23,7 +25,7 @@ impl Web {
         Self { ca_files: ca_files.into(), saved: saved_repositories(), clients: Memo::default() }
     }
 
-    /// The URL of the repository that helm knows by this name.
+    /// Returns the URL of the repository that `helm repo add` has saved under this name.
     pub fn repository_named(&self, name: &str) -> Option<&str> {
         self.saved.iter().find(|saved| saved.name == name).map(|saved| &*saved.url)
     }
@@ -39,7 +41,8 @@ impl Web {
         Ok(builder.build()?)
     }
 
-    /// The content of a URL. The login of `repository` is sent only to that repository's host.
+    /// Downloads `url`. The saved credentials of `repository` are sent only to that repository's
+    /// host.
     pub fn get(&self, url: &Url, repository: &str) -> Result<Vec<u8>> {
         let is_inside = |saved: &&SavedRepository| {
             let rest = repository.strip_prefix(saved.url.trim_end_matches('/'));
@@ -61,6 +64,6 @@ impl Web {
             false => request,
         };
         let response = http::send(&client, &Method::GET, url.clone(), with_login)?;
-        http::read_body(response.error_for_status()?, MOST_BYTES)
+        http::read_body(response.error_for_status()?, MAX_BYTES)
     }
 }

@@ -1,4 +1,5 @@
-//! Stops child programs and removes scratch folders when SIGINT, SIGTERM or SIGHUP ends a command.
+//! Kills child processes and removes temporary folders when SIGINT, SIGTERM or SIGHUP interrupts a
+//! command.
 
 use std::fs::Permissions;
 use std::io;
@@ -13,7 +14,8 @@ use crate::threads::lock;
 
 /// The child processes and scratch folders to clean up before Foghorn exits.
 pub struct Leftovers {
-    /// Whether a thread must still be started to wait for signals. Most runs never need it.
+    /// Whether the thread that waits for signals has yet to be started. It is started on first use,
+    /// because most runs have nothing to clean up.
     needs_listener: bool,
     folders: Vec<PathBuf>,
     children: Vec<Pid>,
@@ -22,12 +24,14 @@ pub struct Leftovers {
 static LEFTOVERS: Mutex<Leftovers> =
     Mutex::new(Leftovers { needs_listener: false, folders: Vec::new(), children: Vec::new() });
 
-/// Makes signals clean up before they end the process. The server handles its signals itself.
+/// Turns on cleanup when a signal ends the process. `foghorn serve` does not call this function,
+/// because the server has its own signal handling.
 pub fn enable_on_signals() {
     lock(&LEFTOVERS).needs_listener = true;
 }
 
-/// Delays the cleanup, and the end of the process, until the guard is dropped.
+/// Locks the list of things to clean up. If a signal arrives, the cleanup and the exit wait until
+/// the returned guard is dropped.
 pub fn hold_signals() -> io::Result<MutexGuard<'static, Leftovers>> {
     let mut leftovers = lock(&LEFTOVERS);
     if std::mem::take(&mut leftovers.needs_listener) {
@@ -36,12 +40,12 @@ pub fn hold_signals() -> io::Result<MutexGuard<'static, Leftovers>> {
     Ok(leftovers)
 }
 
-/// Stops the programs that are still running, and removes the scratch folders that are left.
+/// Kills the child processes that are still running, and removes the remaining temporary folders.
 pub fn clean_up() -> MutexGuard<'static, Leftovers> {
     let mut leftovers = lock(&LEFTOVERS);
     leftovers.children.drain(..).for_each(kill);
     for folder in leftovers.folders.drain(..) {
-        // Another thread may still be writing files into the folder.
+        // Retry while the folder is not empty, because another thread may still be adding files.
         while std::fs::remove_dir_all(&folder)
             .is_err_and(|error| error.kind() == io::ErrorKind::DirectoryNotEmpty)
         {}
@@ -49,10 +53,11 @@ pub fn clean_up() -> MutexGuard<'static, Leftovers> {
     leftovers
 }
 
-/// Whether Foghorn was started with SIGHUP ignored, as `nohup` does.
+/// Returns whether Foghorn was started with SIGHUP ignored, as it is under `nohup`.
 #[allow(unsafe_code)]
 fn ignores_hangup() -> bool {
-    // SAFETY: zeroes are a valid `sigaction`, and with no new action the call only fills it in.
+    // SAFETY: all zeroes are a valid `sigaction`. The new action is null, so the call only writes
+    // the current action into `current`.
     unsafe {
         let mut current: libc::sigaction = std::mem::zeroed();
         libc::sigaction(libc::SIGHUP, std::ptr::null(), &raw mut current);
@@ -72,14 +77,15 @@ fn listen() -> io::Result<()> {
     }
     std::thread::Builder::new().name("signals".into()).spawn(move || {
         let (number, ..) = runtime.block_on(futures::future::select_all(arrivals));
-        // Other threads stop at this lock, so none of them reports the programs that were killed.
+        // Keep the lock until the process exits. Other threads block on it, so they cannot report
+        // the killed child processes as failures.
         let _held = clean_up();
         std::process::exit(128 + number.unwrap_or_default())
     })?;
     Ok(())
 }
 
-/// Kills a program, together with the programs that it started if it leads a process group.
+/// Kills a child process. If the child leads a process group, the whole group is killed.
 fn kill(child: Pid) {
     let _ = kill_process_group(child, Signal::KILL).or_else(|_| kill_process(child, Signal::KILL));
 }
@@ -90,7 +96,7 @@ impl Leftovers {
     }
 }
 
-/// Forgets a program, after killing it unless it has finished.
+/// Removes a child process from the cleanup list, and kills it unless it has finished.
 pub(super) fn end_child(child: Pid, has_finished: bool) {
     lock(&LEFTOVERS).children.retain(|other| *other != child);
     if !has_finished {
@@ -98,7 +104,7 @@ pub(super) fn end_child(child: Pid, has_finished: bool) {
     }
 }
 
-/// A temporary folder that only this user can enter.
+/// A temporary folder that only the current user can access. It is removed when dropped.
 pub struct Scratch(tempfile::TempDir);
 
 impl Scratch {

@@ -1,4 +1,5 @@
-//! Running other programs within limits, and leaving nothing behind when a signal ends Foghorn.
+//! Runs other programs with limits on time and output, and cleans up child processes and temporary
+//! folders when a signal ends Foghorn.
 
 pub mod cleanup;
 mod program;

@@ -1,6 +1,7 @@
 //! Runs `helm`, `kustomize`, `git` and credential plugins, with limits on their time and their output.
 //!
-//! Their error messages can quote secrets, so a [`Failure`] never prints them.
+//! The error messages of these programs may contain secrets, so displaying a [`Failure`] never
+//! includes them.
 
 use std::fmt;
 use std::io::{self, Write};
@@ -16,12 +17,13 @@ use tokio::io::{AsyncRead, AsyncReadExt};
 use super::cleanup;
 use crate::text::printable_lines;
 
-/// How much of a program's standard error is kept.
+/// The maximum number of bytes of a program's standard error that are kept.
 const MESSAGE_BYTES: u64 = 1 << 20;
 
 static SHOWS_MESSAGES: AtomicBool = AtomicBool::new(false);
 
-/// From now on, the standard error of a program that fails is copied to Foghorn's.
+/// Turns on `--verbose` behaviour: when a program fails, its error output is printed on Foghorn's
+/// standard error.
 pub fn show_messages() {
     SHOWS_MESSAGES.store(true, Ordering::Relaxed);
 }
@@ -34,11 +36,12 @@ pub fn shows_messages() -> bool {
 pub struct Limits {
     pub time: Duration,
     pub output_mib: u64,
-    /// Whether the program gets the terminal, so that it can ask the user to log in.
+    /// Whether the program can use the terminal, so that it can ask the user to log in.
     pub is_interactive: bool,
 }
 
-/// Why a program gave no output. It prints as a phrase that follows the program's name.
+/// The reason why running a program failed. It displays as a phrase to put after the program's
+/// name, such as "is not on PATH".
 #[derive(Debug)]
 pub enum Failure {
     Missing,
@@ -49,7 +52,8 @@ pub enum Failure {
 }
 
 impl Failure {
-    /// The program's standard error. Search it for known phrases, but never print it.
+    /// Returns the program's standard error. Callers may search it for known phrases, but must not
+    /// print it, because it may contain secrets.
     pub fn private_message(&self) -> &str {
         match self {
             Self::Exited { message, .. } => message,
@@ -86,11 +90,13 @@ pub fn find_on_path(program: &str) -> Option<PathBuf> {
     std::env::split_paths(&folders).map(|folder| folder.join(program)).find(|file| file.is_file())
 }
 
-/// Runs a program to its end and returns its standard output. It blocks the calling thread.
+/// Runs a program and returns its standard output. Blocks the calling thread until the program
+/// exits.
 pub fn output(mut command: Command, limits: Limits) -> Result<Vec<u8>, Failure> {
     let name = command.get_program().to_string_lossy().into_owned();
     command.stdout(Stdio::piped());
-    // Only the terminal's own process group may read from the terminal.
+    // A separate process group lets Foghorn kill the program together with its children. An
+    // interactive program must stay in Foghorn's group, or it could not read from the terminal.
     if !limits.is_interactive {
         command.stdin(Stdio::null()).stderr(Stdio::piped()).process_group(0);
     }
@@ -106,7 +112,8 @@ pub fn output(mut command: Command, limits: Limits) -> Result<Vec<u8>, Failure> 
     outcome
 }
 
-/// Has the kernel kill the program even if Foghorn is killed too abruptly to clean up.
+/// Asks the kernel to kill the program when Foghorn dies, even if Foghorn has no chance to clean
+/// up.
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code)]
 fn die_with_parent(command: &mut Command) {
@@ -115,7 +122,7 @@ fn die_with_parent(command: &mut Command) {
     unsafe { command.pre_exec(|| Ok(set_parent_process_death_signal(Some(Signal::KILL))?)) };
 }
 
-/// Has the kernel stop the program if it writes a file that is larger than this.
+/// Asks the kernel to stop the program if it writes a file larger than `mib` MiB.
 #[allow(unsafe_code)]
 pub fn limit_file_size(command: &mut Command, mib: u64) {
     use rustix::process::{Resource, Rlimit, setrlimit};
@@ -161,10 +168,10 @@ async fn supervise(
     if status.success() { Ok(output) } else { Err(Failure::Exited { status, message }) }
 }
 
-async fn read_up_to(pipe: Option<impl AsyncRead + Unpin>, most: u64) -> io::Result<Vec<u8>> {
+async fn read_up_to(pipe: Option<impl AsyncRead + Unpin>, max_bytes: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     if let Some(pipe) = pipe {
-        pipe.take(most).read_to_end(&mut bytes).await?;
+        pipe.take(max_bytes).read_to_end(&mut bytes).await?;
     }
     Ok(bytes)
 }

@@ -1,5 +1,6 @@
-//! Which rules a subject interests. The interests of all policies share a few trees of paths, so the
-//! cost of routing does not grow with the number of policies.
+//! Selects the rules to run on a subject, by matching the subject against the rules' interests. The
+//! interests of all policies are merged into a few path tries, so the cost of routing does not grow
+//! with the number of policies.
 
 #[cfg(test)]
 mod tests;
@@ -13,10 +14,12 @@ use crate::knowledge::{Knowledge, is_for_source_lines};
 use crate::subject::{Object, Subject, unfold};
 use trie::{InterestId, Map, PathTrie, Walk};
 
-/// Says whether a rule, about a feature with this timeline if known, could trouble anyone.
+/// A callback that returns whether a rule could report anything that matters at the current
+/// targets. It is given the timeline of the matched interest, if there is one. Irrelevant rules are
+/// skipped.
 pub type Relevance<'a> = &'a dyn Fn(&Rule, Option<&Timeline>) -> bool;
 
-/// A rule to run: the position of its policy, and its own in that policy's manifest.
+/// A rule to run, given as the index of its policy and its index in that policy's list of rules.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hit {
     pub policy: usize,
@@ -26,31 +29,34 @@ pub struct Hit {
 struct Entry {
     hit: Hit,
     rule: Arc<Rule>,
-    /// Which of the rule's interests it is.
+    /// The index of this entry's interest in `rule.interests`.
     interest: usize,
 }
 
 #[derive(Default)]
 pub struct Router {
-    /// Every interest, in order of policy and rule.
+    /// Every interest, ordered by policy and then by rule.
     entries: Vec<Entry>,
-    /// By kind of subject.
+    /// The interests for each kind of subject (object, pod or document), indexed by `SubjectKind`.
     subjects: [ByKind; 3],
 }
 
 #[derive(Default)]
 struct ByKind {
+    /// Interests that list specific Kubernetes kinds, keyed by kind.
     named: Map<Trees>,
     /// Interests that apply to any kind, keyed by the API version that a client must have used.
     by_version: Map<Trees>,
     any: Trees,
 }
 
-/// Some interests. A run meets few kinds, so their trees are built when first needed.
+/// A group of interests and their path tries. The tries are built on first use, because a run meets
+/// only a few of the kinds that have interests.
 #[derive(Default)]
 struct Trees {
     interests: Vec<InterestId>,
-    /// Of the interests in all of a subject, and of those outside its parts.
+    /// Two tries: the first for interests that search the whole subject, the second for interests
+    /// that skip nested subjects (`outside_parts`).
     roots: OnceLock<[Option<Box<PathTrie>>; 2]>,
 }
 
@@ -101,7 +107,7 @@ impl Router {
         self.entries.push(entry);
     }
 
-    /// The rules to run on a subject, in order.
+    /// Returns the rules to run on a subject, ordered by policy and then by rule.
     pub fn route(&self, subject: &Subject, relevant: Relevance, known: &Knowledge) -> Vec<Hit> {
         let interest = |id: InterestId| &self.entries[id].rule.interests[self.entries[id].interest];
         let by_kind = &self.subjects[subject.kind as usize];
@@ -129,7 +135,8 @@ impl Router {
     }
 }
 
-/// Thousands of interests share a few keys, so a key is copied only when it is new.
+/// Adds an interest to the group for `key`. This avoids `entry()`, which would allocate a copy of
+/// the key for each of the thousands of interests that share a few keys.
 fn add_under(trees: &mut Map<Trees>, key: &str, id: InterestId) {
     match trees.get_mut(key) {
         Some(known) => known.interests.push(id),
@@ -142,13 +149,14 @@ fn split_kind(pattern: &str) -> (Option<&str>, &str) {
     slash.map_or((None, pattern), |at| (Some(&pattern[..at]), &pattern[at + 1..]))
 }
 
-/// The parts of an interest that do not depend on the subject's content.
+/// Returns whether a subject meets the conditions of an interest other than its path and test, such
+/// as the kind and the API version.
 fn fits(interest: &Interest, subject: &Subject, known: &Knowledge) -> bool {
     let identity = &subject.holder.identity;
-    let own_group = api_group(&identity.api_version);
+    let subject_group = api_group(&identity.api_version);
     let is_kind = |pattern: &String| {
         let (group, kind) = split_kind(pattern);
-        group.is_none_or(|group| group == own_group) && (kind == "*" || kind == identity.kind)
+        group.is_none_or(|group| group == subject_group) && (kind == "*" || kind == identity.kind)
     };
     let was_used = |version: &String| {
         subject.holder.written_as.iter().any(|written| written.api_version == *version)
@@ -161,16 +169,16 @@ fn fits(interest: &Interest, subject: &Subject, known: &Knowledge) -> bool {
         && (!subject.holder.is_source_line() || is_for_source_lines(interest))
 }
 
-/// How far an object gets towards one rule.
+/// The result of matching one object against the interests of one rule.
 pub enum Reach<'r> {
-    /// None of its subjects is of a kind that the rule looks at.
+    /// The object has no subject of a kind that the rule checks.
     WrongKind,
-    /// These interests are for its kind, but no value meets them.
+    /// These interests apply to the object's kind, but no value in the object matches them.
     Unmet(Vec<&'r Interest>),
     Met,
 }
 
-/// Routes an object to one rule alone, to explain why the rule does or does not run.
+/// Matches an object against a single rule, to explain why the rule does or does not run.
 pub fn reach<'r>(rule: &'r Rule, object: &Object, budget: &Budget, known: &Knowledge) -> Reach<'r> {
     let (mut unmet, mut is_met) = (Vec::new(), false);
     unfold(object, budget, known, &mut |subject| {

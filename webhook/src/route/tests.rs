@@ -8,7 +8,8 @@ use crate::syntax::Json;
 const DEPLOYMENT: &str = r#"{"apiVersion": "apps/v1", "kind": "Deployment", "spec": {"replicas": 2,
     "template": {"spec": {"containers": [{"name": "app", "image": "Shop:1"}]}}}}"#;
 
-/// The positions of the rules that a Deployment's subjects are routed to, one rule an interest.
+/// Makes one rule for each interest, routes the sample Deployment, and returns the indexes of the
+/// rules that were selected.
 fn routed(interests: &[Interest], relevant: Relevance) -> Vec<usize> {
     let rules = interests.iter().map(|interest| rule(vec![interest.clone()])).collect();
     let router = Router::new([&Manifest { rules, ..Manifest::default() }]);
@@ -28,7 +29,7 @@ fn routed(interests: &[Interest], relevant: Relevance) -> Vec<usize> {
 }
 
 #[test]
-fn an_interest_is_met_only_if_every_part_of_it_holds() {
+fn an_interest_matches_only_if_all_of_its_conditions_are_met() {
     let words = |word: &str| vec![word.to_owned()];
     let image = |test| interest(Pod, "/spec/containers/*/image", test);
     let whole = |path| interest(Whole, path, Test::Present);
@@ -66,7 +67,7 @@ fn an_interest_is_met_only_if_every_part_of_it_holds() {
 }
 
 #[test]
-fn a_rule_that_can_trouble_nobody_is_not_run() {
+fn an_irrelevant_rule_is_not_run() {
     let always = interest(Whole, "", Test::Present);
     let dated = Interest { timeline: Some(Box::default()), ..always.clone() };
     assert_eq!(routed(&[dated, always], &|_, timeline| timeline.is_none()), [1]);

@@ -1,4 +1,4 @@
-//! A tree of the paths that interests name, and the walk that matches a subject against it.
+//! A trie of the paths in rules' interests, and the traversal that matches a subject against it.
 
 use std::collections::HashMap;
 
@@ -9,23 +9,25 @@ use crate::subject::Subject;
 use crate::syntax::{Json, pointer};
 use crate::words::Words;
 
-/// Its keys come from policies, not from objects, so a fast unkeyed hash is safe.
+/// A map with a fast, unkeyed hash. That is safe from hash flooding because the stored keys come
+/// from policies, not from the objects being checked.
 pub type Map<V> = HashMap<String, V, FxBuildHasher>;
 
-/// The position of an interest among those of all policies.
+/// The index of an interest in the router's list of all policies' interests.
 pub type InterestId = usize;
 
-/// What to test at one path, and the paths that go on from it.
+/// A trie node: the tests to apply to the value at one path, and the child nodes for longer paths.
 #[derive(Default)]
 pub struct PathTrie {
     keys: Map<PathTrie>,
-    /// A bit for each key, which spares most look-ups.
+    /// A 256-bit filter with one bit set for each key in `keys`. It avoids most hash look-ups of
+    /// keys that are absent.
     key_bits: [u64; 4],
-    /// Whether a key is a number, which also stands for an index.
+    /// Whether some key is a number, which can also match a list index.
     has_indexes: bool,
-    /// After `*`.
+    /// The child node for a `*` segment, which matches any one key or index.
     each: Option<Box<PathTrie>>,
-    /// After `**`.
+    /// The child node for a `**` segment, which matches any number of keys or indexes.
     deep: Option<Box<PathTrie>>,
     tests: Option<Box<Tests>>,
     words: Option<Box<Words<InterestId>>>,
@@ -40,7 +42,7 @@ struct Tests {
     missing_keys: Vec<(String, InterestId)>,
 }
 
-/// One of 256 bits, as its word and its mask.
+/// Hashes a key to one bit of `key_bits`, returned as an array index and a mask.
 #[inline]
 fn key_bit(key: &str) -> (usize, u64) {
     let ends = key.bytes().next().zip(key.bytes().next_back());
@@ -94,12 +96,12 @@ impl PathTrie {
     }
 }
 
-/// Gathers the interests whose tests a subject passes.
+/// A traversal of one subject that collects the interests which the subject matches.
 pub struct Walk<'w> {
     subject: &'w Subject<'w>,
     interest: &'w dyn Fn(InterestId) -> &'w Interest,
     outside_parts: bool,
-    /// Some may be here many times over.
+    /// The interests matched so far. It may contain duplicates until `compact` removes them.
     met: Vec<InterestId>,
     distinct: usize,
 }
@@ -114,7 +116,7 @@ impl<'w> Walk<'w> {
         self.fields(root, self.subject.fields.iter().copied(), [&Json::Null; 2], false);
     }
 
-    /// Each once, in order.
+    /// Returns the matched interests, sorted and without duplicates.
     pub fn met(mut self) -> Vec<InterestId> {
         self.compact();
         self.met
@@ -126,7 +128,9 @@ impl<'w> Walk<'w> {
         self.distinct = self.met.len();
     }
 
-    /// Notes interests that a value in `holder` has met, if what stands beside it allows.
+    /// Records that a value in the container `holder` passed the tests of these interests. An
+    /// interest with a condition on a sibling key (`beside`) is recorded only if that condition is
+    /// met too.
     fn note<'i>(&mut self, ids: impl IntoIterator<Item = &'i InterestId>, holder: &Json) {
         for &id in ids {
             let allows = (self.interest)(id).beside.as_ref().is_none_or(|wanted| {
@@ -152,7 +156,8 @@ impl<'w> Walk<'w> {
         }
     }
 
-    /// Visits a value, whose `holder` is null at the root. If `deeply`, also everything in it.
+    /// Matches a value against the trie node `step`. `holder` is the container of the value, or
+    /// null at the root. If `deeply` is set, every nested value is matched against `step` too.
     fn value(&mut self, step: &PathTrie, value: &Json, holder: &Json, deeply: bool) {
         if self.outside_parts && self.subject.is_part(value) {
             return;
@@ -178,7 +183,7 @@ impl<'w> Walk<'w> {
         &mut self,
         step: &PathTrie,
         fields: impl Iterator<Item = (&'j str, &'j Json<'j>)> + Clone,
-        [holder, own]: [&Json; 2],
+        [holder, current]: [&Json; 2],
         deeply: bool,
     ) {
         if let Some(tests) = &step.tests {
@@ -197,26 +202,26 @@ impl<'w> Walk<'w> {
             );
         }
         if let Some(deep) = &step.deep {
-            self.fields(deep, fields.clone(), [holder, own], true);
+            self.fields(deep, fields.clone(), [holder, current], true);
         }
         if deeply || !step.keys.is_empty() || step.each.is_some() {
             for (key, value) in fields {
-                self.child(step, step.after(key), value, own, deeply);
+                self.child(step, step.after(key), value, current, deeply);
             }
         }
     }
 
-    fn list(&mut self, step: &PathTrie, items: &[Json], [holder, own]: [&Json; 2], deeply: bool) {
+    fn list(&mut self, step: &PathTrie, items: &[Json], [holder, current]: [&Json; 2], deeply: bool) {
         step.tests.iter().for_each(|tests| self.container(tests, holder));
         if let Some(deep) = &step.deep {
-            self.list(deep, items, [holder, own], true);
+            self.list(deep, items, [holder, current], true);
         }
         for (index, item) in items.iter().enumerate() {
             self.child(
                 step,
                 step.has_indexes.then(|| step.after(&index.to_string())).flatten(),
                 item,
-                own,
+                current,
                 deeply,
             );
         }

@@ -1,4 +1,4 @@
-//! The events in an API server's audit log.
+//! Reads the events in an API server's audit log.
 
 use std::sync::Arc;
 
@@ -12,13 +12,13 @@ pub fn is_event(json: &Json) -> bool {
     json.text("kind") == "Event" && json.text("apiVersion").starts_with("audit.k8s.io/")
 }
 
-/// Who called which version of which resource.
+/// Identifies a group of API calls: one user and program calling one API version of one resource.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Caller {
     api_version: String,
     resource: String,
     user: String,
-    /// The user and the program.
+    /// The display name, in the form "USER with PROGRAM".
     name: String,
 }
 
@@ -27,13 +27,16 @@ pub struct Call {
     pub caller: Caller,
     pub count: usize,
     last_seen: Option<String>,
-    /// Where the first of them is recorded.
+    /// The position of the first of these calls in the log.
     first: (Arc<Page>, At),
 }
 
 impl Call {
-    /// None for a path such as `/healthz`, and for the control plane, which is upgraded with the
-    /// cluster. None for Foghorn too, which lists whichever versions the server offers.
+    /// Returns the call that an audit event records, or `None` if the call should be ignored.
+    ///
+    /// Calls to non-resource paths such as `/healthz` are ignored. So are calls by the control
+    /// plane, which is upgraded with the cluster, and by Foghorn, which lists whichever versions
+    /// the server offers.
     pub(super) fn of(event: &Json, page: &Arc<Page>, at: &At) -> Option<Self> {
         let (target, user) = (event.get("objectRef"), event.get("user").text("username"));
         let program = event.text("userAgent").split(' ').next().unwrap_or_default();
@@ -53,7 +56,7 @@ impl Call {
         Some(Self { caller, count: 1, last_seen: time[0].or(time[1]).map(Into::into), first })
     }
 
-    /// Adds more calls by the same caller. They may come in any order.
+    /// Merges in more calls by the same caller. The order of merging does not affect the result.
     pub fn add(&mut self, other: Self) {
         let (page, other_page) = (&self.first.0, &other.first.0);
         if (&other_page.input.name, other_page.first_line) < (&page.input.name, page.first_line) {
@@ -63,7 +66,7 @@ impl Call {
         self.last_seen = self.last_seen.take().max(other.last_seen);
     }
 
-    /// A stand-in object through which policies can judge these calls, and the location of the
+    /// Returns a synthetic object that lets policies judge these calls, and the location of the
     /// first call.
     pub fn into_object(self) -> (Object<'static>, Site<'static>) {
         let Self { caller, count, last_seen, first: (page, at) } = self;

@@ -10,7 +10,7 @@ use super::paths::real;
 
 #[derive(Clone, Default)]
 pub struct Boundary {
-    /// Real paths.
+    /// The folders, as absolute paths with symlinks resolved.
     roots: BTreeSet<PathBuf>,
 }
 
@@ -23,7 +23,8 @@ fn folder_of(path: &Path) -> PathBuf {
 }
 
 impl Boundary {
-    /// The boundary of some paths that the user has named.
+    /// Returns the boundary for paths that the user named. For each path, that is the enclosing git
+    /// work tree, or else the path's folder.
     pub fn around<'p>(paths: impl IntoIterator<Item = &'p Path>) -> Self {
         let folder = |path: &Path| if path.is_dir() { real(path) } else { folder_of(path) };
         let folders: HashSet<_> = paths.into_iter().map(folder).collect();
@@ -31,7 +32,8 @@ impl Boundary {
         Self { roots: folders.iter().map(root).collect() }
     }
 
-    /// The boundary of a download, which may lie inside some unrelated work tree.
+    /// Returns a boundary of exactly one folder. This is for downloads, which may happen to be
+    /// stored inside an unrelated git work tree.
     pub fn only(folder: &Path) -> Self {
         Self { roots: [real(folder)].into() }
     }
@@ -40,13 +42,13 @@ impl Boundary {
         self.roots.iter().map(PathBuf::as_path)
     }
 
-    /// A wider boundary, which has these folders too.
+    /// Returns a wider boundary that also covers these folders and their git work trees.
     pub fn with<'p>(&self, folders: impl IntoIterator<Item = &'p Path>) -> Self {
         Self { roots: &self.roots | &Self::around(folders).roots }
     }
 
-    /// Whether a named path goes through a link that a repository holds and that leaves it. A shell
-    /// pattern such as `deploy/*` can name such a link without the user knowing.
+    /// Returns whether a path goes through a symlink that is in a git repository and points outside
+    /// it. A shell pattern such as `deploy/*` can name such a link without the user knowing.
     pub fn is_left_by(path: &Path) -> bool {
         path.ancestors().filter(|step| step.is_symlink()).any(|link| {
             let folder = folder_of(link);
@@ -54,8 +56,8 @@ impl Boundary {
         })
     }
 
-    /// Whether a path stays inside, once its links are followed. `.git` holds credentials, so it
-    /// counts as outside.
+    /// Returns whether a path is inside the boundary after resolving symlinks. `.git` counts as
+    /// outside, because it can contain credentials.
     pub fn contains(&self, path: &Path) -> bool {
         real(path)
             .ancestors()

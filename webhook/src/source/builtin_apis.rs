@@ -1,12 +1,12 @@
-//! Kubernetes' own versions and kinds, as the policies declare them.
+//! The built-in API versions and kinds of Kubernetes, as declared by the policies.
 
 use std::collections::BTreeSet;
 
 use crate::engine::PolicySet;
 use crate::judge::Target;
 
-/// The APIs that a target serves, in Helm's notation: `batch/v1` and `batch/v1/CronJob`. The loaded
-/// policies say which releases have each version.
+/// Returns the built-in APIs that a target serves, in Helm's notation: `batch/v1` and
+/// `batch/v1/CronJob`. The loaded policies declare which releases have each version.
 pub fn served(set: &PolicySet, target: &Target) -> BTreeSet<String> {
     let interests = set.rules().flat_map(|rule| &rule.interests);
     let lacked = interests
@@ -19,13 +19,14 @@ pub fn served(set: &PolicySet, target: &Target) -> BTreeSet<String> {
                 .flat_map(|version| interest.kinds.iter().map(move |kind| [&**version, &**kind]))
         })
         .collect();
-    // An Eviction is sent to a Pod's subresource, so its version can outlive its group's.
-    let all = set.knowledge.declared.apis.iter().map(|api| api.each_ref().map(String::as_str));
-    let alive = all.filter(|api| !lacked.contains(api) && api[1] != "Eviction");
+    // Leave out Eviction. It is posted to a Pod's subresource, so it can still be accepted in an
+    // API version that the server no longer lists.
+    let declared = set.knowledge.declared.apis.iter().map(|api| api.each_ref().map(String::as_str));
+    let alive = declared.filter(|api| !lacked.contains(api) && api[1] != "Eviction");
     alive.flat_map(|[version, kind]| [version.to_owned(), format!("{version}/{kind}")]).collect()
 }
 
-/// Whether objects of a kind have no namespace, as far as that can be told without a cluster.
+/// Returns whether a kind is cluster-scoped. With no cluster to ask, this is a guess from the name.
 pub fn is_cluster_scoped(kind: &str) -> bool {
     const KINDS: &str = "APIService CSIDriver CSINode CertificateSigningRequest \
         CustomResourceDefinition DeviceClass FlowSchema GatewayClass IPAddress IngressClass \

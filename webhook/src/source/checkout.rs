@@ -1,4 +1,4 @@
-//! The files of one repository or chart: the checked tree, or a download.
+//! A root folder of files to read: the tree being checked, or a downloaded repository or chart.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -9,7 +9,7 @@ use crate::process::cleanup::Scratch;
 
 #[derive(Clone)]
 pub struct Checkout {
-    /// The folder at which paths in the repository start.
+    /// The folder that paths in the repository are relative to.
     pub root: PathBuf,
     pub boundary: Arc<Boundary>,
     pub kind: CheckoutKind,
@@ -17,12 +17,14 @@ pub struct Checkout {
 
 #[derive(Clone)]
 pub enum CheckoutKind {
+    /// The files that the user asked Foghorn to check.
     Tree,
     Download {
         remote: Remote,
         version: String,
     },
-    /// An archive that an object holds, unpacked for as long as it is needed.
+    /// A chart archive that was embedded in an object. It is unpacked into a temporary folder,
+    /// which is deleted when the last clone is dropped.
     Unpacked {
         _scratch: Arc<Scratch>,
     },
@@ -55,19 +57,21 @@ impl Checkout {
         Ok(Self { root, boundary, kind: CheckoutKind::Unpacked { _scratch: scratch } })
     }
 
-    /// Whether its files are outside the checked tree, so that no finding can point into them.
+    /// Returns whether these files are outside the tree being checked. Findings cannot point into
+    /// such files, because the user does not have them.
     pub fn is_foreign(&self) -> bool {
         !matches!(self.kind, CheckoutKind::Tree)
     }
 
-    /// The file or folder at a path from the root.
+    /// Returns the file or folder at a path relative to the root.
     pub fn at(&self, path: &str) -> Located {
         let parts = path.split('/').filter(|part| !matches!(*part, "" | "."));
         let path = parts.fold(self.root.clone(), |path, part| path.join(part));
         Located { path, checkout: self.clone() }
     }
 
-    /// The chart in a chart's archive, which has one folder with the chart's name.
+    /// Returns the chart's folder in an unpacked chart archive. Such an archive has a single
+    /// top-level folder, named after the chart.
     pub fn into_chart(self) -> Located {
         let folders = std::fs::read_dir(&self.root).into_iter().flatten().flatten();
         let folders = [self.root.clone()].into_iter().chain(folders.map(|entry| entry.path()));
@@ -77,11 +81,12 @@ impl Checkout {
 }
 
 impl Located {
-    /// The file or folder at a path from this folder.
+    /// Returns the file or folder at a path relative to this folder.
     pub fn join(&self, path: &str) -> Self {
         Self { path: self.path.join(path), checkout: self.checkout.clone() }
     }
 
+    /// Returns whether this path stays inside the checkout's boundary.
     pub fn is_inside(&self) -> bool {
         self.checkout.boundary.contains(&self.path)
     }
@@ -90,8 +95,8 @@ impl Located {
         self.checkout.boundary.has_file(&self.path.join(name))
     }
 
-    /// Everything under this folder that is inside the checkout, sorted, by its path from here.
-    /// Links to folders are not followed.
+    /// Lists everything under this folder that is inside the checkout, as sorted relative paths,
+    /// each with a flag that is true for a folder. Symlinks to folders are not followed.
     pub fn descendants(&self) -> Vec<(PathBuf, bool)> {
         let mut walk = ignore::WalkBuilder::new(&self.path);
         // Files that git ignores are never pushed, so a deployment tool would not see them.
@@ -111,7 +116,8 @@ impl Located {
         inside.filter_map(described).collect()
     }
 
-    /// The paths from this folder that match a pattern, and whether each is a folder.
+    /// Returns the relative paths under this folder that match a glob pattern, each with a flag
+    /// that is true for a folder.
     pub fn matching(&self, pattern: &str, star_crosses_folders: bool) -> Vec<(PathBuf, bool)> {
         let start = literal_start(pattern);
         let Some(glob) = glob(&pattern[start.len()..], star_crosses_folders) else {
@@ -132,7 +138,8 @@ pub fn is_pattern(path: &str) -> bool {
     path.contains(['*', '?', '['])
 }
 
-/// The folders at the start of a pattern that have no wildcard, with the last slash.
+/// Returns the leading folders of a glob pattern that have no wildcard. For `apps/prod/*.yaml`,
+/// that is `apps/prod/`.
 pub fn literal_start(pattern: &str) -> &str {
     let literal = &pattern[..pattern.find(['*', '?', '[', '{']).unwrap_or(pattern.len())];
     &literal[..literal.rfind('/').map_or(0, |slash| slash + 1)]

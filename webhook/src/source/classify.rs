@@ -1,5 +1,5 @@
-//! Telling manifests from the other things in a repository. A walk skips the others, but a manifest
-//! that is broken must never pass for one of them.
+//! Distinguishes Kubernetes manifests from the other files in a repository. A folder walk skips the
+//! other files, but a broken manifest must never be mistaken for an unrelated file and skipped.
 
 use std::sync::LazyLock;
 
@@ -11,7 +11,7 @@ use crate::knowledge::Knowledge;
 use crate::subject::Object;
 use crate::syntax::{Format, Json, SyntaxError};
 
-/// Whether a file has to do with Kubernetes, for all that a search can tell.
+/// Returns whether the text contains a keyword that suggests Kubernetes, such as `kube` or `k8s`.
 pub fn mentions_kubernetes(text: &str) -> bool {
     const WORDS: &str =
         "kube k8s k3s rke2 talos toleration nodeSelector eksctl aws_eks google_container";
@@ -22,7 +22,8 @@ pub fn mentions_kubernetes(text: &str) -> bool {
     SEARCH.is_match(text)
 }
 
-/// Whether a file that was named could be a chart's values, or set up a cluster or its nodes.
+/// Returns whether a file named on the command line could be a chart's values, or the configuration
+/// of a cluster or its nodes.
 pub fn may_be_settings(page: &Page) -> bool {
     let words =
         ["cluster", "machine", "image", "replica", "cgroup", "#cloud-config", "variant", "mode"];
@@ -31,7 +32,9 @@ pub fn may_be_settings(page: &Page) -> bool {
         || words.iter().any(|word| page.text.contains(word))
 }
 
-/// A document with no `apiVersion`. Its `kind` is only a value, unless it is a patch to a component's config.
+/// Makes an object from a document that has no `apiVersion`. A `kind` key is treated as ordinary
+/// data, unless it names a component config such as `KubeletConfiguration`. In that case the
+/// document is treated as a patch to that config.
 pub fn without_version<'j>(json: Json<'j>, known: &Knowledge) -> Object<'j> {
     if !known.is_component_config("", json.text("kind")) {
         return Object::without_kind(json);
@@ -41,7 +44,8 @@ pub fn without_version<'j>(json: Json<'j>, known: &Knowledge) -> Object<'j> {
     patch
 }
 
-/// Whether something has yet to fill in its `apiVersion` or `kind`.
+/// Returns whether the `apiVersion` or `kind` contains an unfilled placeholder, such as
+/// `${VERSION}`.
 pub fn has_placeholder(json: &Json) -> bool {
     ["apiVersion", "kind"]
         .iter()
@@ -49,15 +53,16 @@ pub fn has_placeholder(json: &Json) -> bool {
         .any(|text| text.contains(['$', '{', '%', '@', '<']) || text.contains("__"))
 }
 
-/// Whether what it has of an `apiVersion` and a `kind` is, but for slips, that of a built-in kind.
+/// Returns whether the `apiVersion` and `kind`, where present, match a built-in kind. Wrong case,
+/// surrounding spaces and a trailing dot in the version are tolerated.
 pub fn resembles_builtin(json: &Json, known: &Knowledge) -> bool {
     let [version, kind] = ["apiVersion", "kind"].map(|wanted| {
         let field = json.fields().iter().find(|(key, _)| key.eq_ignore_ascii_case(wanted));
         field.and_then(|(_, value)| value.as_str()).unwrap_or_default().trim().to_lowercase()
     });
-    let fits = |[own_version, own_kind]: &[String; 2]| {
-        (kind.is_empty() || own_kind.eq_ignore_ascii_case(&kind))
-            && (version.is_empty() || version.trim_end_matches('.') == own_version)
+    let fits = |[builtin_version, builtin_kind]: &[String; 2]| {
+        (kind.is_empty() || builtin_kind.eq_ignore_ascii_case(&kind))
+            && (version.is_empty() || version.trim_end_matches('.') == builtin_version)
     };
     kind == "list" || known.declared.apis.iter().any(fits)
 }
@@ -66,19 +71,22 @@ pub fn is_object(json: &Json) -> bool {
     !json.text("apiVersion").is_empty() && !json.text("kind").is_empty()
 }
 
-/// Whether it has the kind of a list but none of the marks of a manifest, like a tool's own summary.
+/// Returns whether a list-like document is unrelated to Kubernetes, such as some tool's summary.
+/// That is the case if it has no `apiVersion` and none of its items has `apiVersion` or `metadata`.
 pub fn is_foreign_list(json: &Json) -> bool {
     let lacks_marks =
         |json: &Json| json.get("apiVersion").is_null() && json.get("metadata").is_null();
     json.get("apiVersion").is_null() && json.get("items").items().iter().all(lacks_marks)
 }
 
-/// A kustomization has a kind, but is a recipe and not an object.
+/// Returns whether a document is a kustomization. It has an `apiVersion` and a `kind`, but it is
+/// build input and is never applied to a cluster.
 pub fn is_recipe(json: &Json) -> bool {
     json.text("apiVersion").starts_with("kustomize.config.k8s.io/")
 }
 
-/// Whether it was meant as an object, and lacks or misspells its `apiVersion` or its `kind`.
+/// Returns whether a document looks like a Kubernetes object whose `apiVersion` or `kind` key is
+/// missing or has the wrong case.
 pub fn is_incomplete_object(json: &Json) -> bool {
     let has = |wanted: &str| json.fields().iter().any(|(key, _)| key.eq_ignore_ascii_case(wanted));
     let misspelt = |key: &str| has(key) && !json.fields().iter().any(|(name, _)| name == key);
@@ -87,16 +95,18 @@ pub fn is_incomplete_object(json: &Json) -> bool {
         || (version && kind && (misspelt("apiVersion") || misspelt("kind")))
 }
 
-/// Whether text that cannot be parsed was meant to hold an object.
+/// Returns whether text that cannot be parsed was probably meant to be a Kubernetes object.
 pub fn mentions_object(bytes: &[u8]) -> bool {
-    // Without them, UTF-16 with no byte order mark and UTF-32 are ASCII.
+    // Removing zero bytes turns UTF-32, and UTF-16 without a byte order mark, into searchable
+    // ASCII.
     let bytes: Vec<_> = bytes.iter().copied().filter(|&byte| byte != 0).collect();
     let has = |word: &str| memchr::memmem::find(&bytes, word.as_bytes()).is_some();
     has("apiVersion") || (has("kind") && has("metadata"))
 }
 
-/// Why no server could know its `apiVersion` or `kind`, or read its items. It would otherwise match no
-/// rule and pass for clean.
+/// Checks for an `apiVersion`, `kind` or `items` that no API server could accept, and returns the
+/// field's pointer and an error message. Without this check, such an object would match no rule and
+/// appear clean.
 pub fn misspelling(json: &Json) -> Option<(&'static str, &'static str)> {
     let (api_version, kind) = (json.text("apiVersion"), json.text("kind"));
     let is_version = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || "./-".contains(c);
@@ -118,7 +128,8 @@ pub fn misspelling(json: &Json) -> Option<(&'static str, &'static str)> {
     }
 }
 
-/// A parser's complaint, with the usual reason for it where the text near `offset` shows one.
+/// Formats a parse error, adding a hint if the text near the error shows a common mistake such as a
+/// tab.
 pub fn explained(text: &str, error: &SyntaxError) -> String {
     let (before, after) = text.split_at(text.floor_char_boundary(error.offset));
     let near: Vec<_> = before.rsplit('\n').take(3).chain(after.lines().take(1)).collect();
@@ -127,7 +138,7 @@ pub fn explained(text: &str, error: &SyntaxError) -> String {
     } else if text.contains('\0') {
         "; save the file as UTF-8"
     } else if after.starts_with("```") {
-        "; take the Markdown fence out"
+        "; remove the Markdown code fence"
     } else if near.iter().any(|line| line.contains('\u{a0}')) {
         "; there is a no-break space (U+00A0) here or just above"
     } else if near.iter().any(|line| line.trim_start().starts_with("//")) {

@@ -1,15 +1,16 @@
 //! Blanks out the comments of a file in a language that Foghorn has no parser for.
 
-/// The marks that open and close a comment that may span lines.
+/// The opening and closing delimiters of block comments.
 const BLOCKS: [(&str, &str); 4] = [("/*", "*/"), ("<#", "#>"), ("<!--", "-->"), ("=begin", "=end")];
 
-/// Python's docstrings. Such a string is a comment only if it is a statement by itself.
+/// The delimiters of Python's triple-quoted strings. Such a string counts as a comment only if it
+/// is a statement by itself, like a docstring.
 const DOCSTRINGS: [&str; 2] = ["\"\"\"", "'''"];
 
-/// The marks that start a comment that runs to the end of its line.
+/// Returns the markers that start a line comment in files with this extension.
 fn line_marks(extension: &str) -> &'static [&'static str] {
     match extension {
-        // In these, `//` is an operator.
+        // In these languages, `//` is an operator and not a comment.
         "nix" | "py" | "star" | "k" => &["#"],
         "cue" => &["//"],
         "lua" | "dhall" | "hs" | "sql" => &["--"],
@@ -19,7 +20,7 @@ fn line_marks(extension: &str) -> &'static [&'static str] {
     }
 }
 
-/// The lines of a text, with a space for each character of a comment.
+/// Returns the lines of a text, with every character of a comment replaced by a space.
 pub fn code_lines<'t>(text: &'t str, extension: &'t str) -> impl Iterator<Item = String> + 't {
     let mut lexer = Lexer { extension, open: None, follows_operator: false };
     text.lines().map(move |line| lexer.code(line))
@@ -27,7 +28,8 @@ pub fn code_lines<'t>(text: &'t str, extension: &'t str) -> impl Iterator<Item =
 
 struct Lexer<'t> {
     extension: &'t str,
-    /// The mark that ends the comment or long string that is open, and whether it is a comment.
+    /// Inside a block comment or a triple-quoted string: the delimiter that will end it, and
+    /// whether it counts as a comment.
     open: Option<(&'static str, bool)>,
     /// Whether the last line of code left an expression unfinished.
     follows_operator: bool,

@@ -1,4 +1,4 @@
-//! Takes each batch of a file to the reader for its format.
+//! Passes each batch of a file's documents to the right reader for the file's format.
 
 use std::io::ErrorKind;
 use std::sync::Arc;
@@ -18,18 +18,20 @@ use crate::syntax::{
     self, Chunk, Dialect, Format, Json, LongList, SyntaxError, hcl, helm_source, script, template,
 };
 
-/// Receives items one at a time, so that only one document is in memory.
+/// A callback that receives items one at a time, so that only one document is in memory.
 type Sink<'s> = &'s mut dyn FnMut(Item);
 type Known<'k> = &'k Arc<Knowledge>;
 
-/// Yields the items of a batch. A whole file always yields at least one.
+/// Reads a batch and sends its items to `sink`. A batch that is a whole file always produces at
+/// least one item.
 pub fn read(input: &Arc<Input>, batch: Batch, modules: &Modules, known: Known, sink: Sink) {
     let (mut limit, mut is_silent) = (ProblemLimit::default(), batch.is_whole);
     let mut counted = |item: Item| {
         is_silent = false;
         limit.pass(item).into_iter().for_each(&mut *sink);
     };
-    // A bundle of JavaScript may be over the size limit, and that is no fault of the manifests.
+    // A folder walk can find large unrelated files, such as a JavaScript bundle. Do not report such
+    // a file as a problem for being over the size limit.
     let is_too_large = batch.error.as_ref().is_some_and(|error| error.kind() == ErrorKind::Other);
     let is_excused = input.file_type.is_only_searched()
         || (is_too_large && input.file_type == FileType::GeneralProgram);
@@ -98,7 +100,7 @@ fn dispatch(input: &Arc<Input>, batch: Batch, modules: &Modules, known: Known, s
     }
 }
 
-/// Yields the items of one document of a YAML or JSON stream.
+/// Reads one document of a YAML or JSON stream, and sends its items to `sink`.
 pub fn read_chunk(input: &Arc<Input>, mut chunk: Chunk, known: Known, sink: Sink) {
     chunk.bytes.drain(..chunk.bom());
     let may_skip = |bytes: &[u8]| input.met_in_walk && !classify::mentions_object(bytes);
@@ -128,7 +130,8 @@ pub fn read_chunk(input: &Arc<Input>, mut chunk: Chunk, known: Known, sink: Sink
     }
 }
 
-/// Reads a long List an item at a time, which takes far less memory, and anything else whole.
+/// Reads a page of YAML or JSON. A very large List is parsed one item at a time, which takes far
+/// less memory. Any other document is parsed whole.
 fn yaml(reader: &Reader, sink: Sink) -> Result<(), SyntaxError> {
     let page = &reader.page;
     let Some(list) = LongList::of(&page.text).filter(|_| helm_source(&page.text).is_none()) else {
@@ -150,7 +153,8 @@ fn yaml(reader: &Reader, sink: Sink) -> Result<(), SyntaxError> {
         manifests::value(&part, json, at).into_iter().for_each(&mut *sink);
         Some(())
     };
-    // An item may not stand alone, as when it has an alias. The rest then needs the whole document.
+    // An item may fail to parse by itself, for example if it has an alias to another item. In that
+    // case, parse the whole document and continue from that item.
     let Some(done) = list.items.iter().position(|item| read_alone(item).is_none()) else {
         return Ok(());
     };
@@ -168,7 +172,7 @@ fn whole_file(page: Page, known: Known, sink: Sink) {
     }
 }
 
-/// Yields the items of a page of HCL, or of Terraform's JSON syntax.
+/// Reads a page of HCL or of Terraform's JSON syntax, and sends its items to `sink`.
 fn blocks(reader: &Reader, module: Option<&Module>, sink: Sink) -> Result<(), SyntaxError> {
     let items = match module {
         Some(_) => manifests::documents(reader)?
@@ -200,23 +204,27 @@ fn hcl_file(
     }
 }
 
-/// For TOML or Terraform that cannot be parsed.
+/// Handles a TOML or Terraform file that cannot be parsed. This is reported as a problem only if
+/// the user named the file.
 fn malformed(page: &Page, error: &SyntaxError, known: Known, sink: Sink) {
     let input = &page.input;
     if !input.met_in_walk {
         return sink(Item::problem(page.source_at(error.offset), error.to_string()));
     }
-    // Its command lines and here-documents can be read all the same.
+    // Fall back to reading the file as a script, so that its command lines and here-documents are
+    // still checked.
     let script =
         Reader::new(Page::new(input, page.first_line, page.text.clone(), Format::Script), known);
     manifests::read(&script).into_iter().flatten().for_each(&mut *sink);
     unreadable(input, &page.text, sink);
 }
 
-/// For a file that a walk met, which cannot be parsed and was not meant as a manifest.
+/// Skips a file that a folder walk found, that cannot be parsed, and that does not look like a
+/// manifest. If the file seems related to Kubernetes, it is also reported as not judged.
 fn unreadable(input: &Input, text: &str, sink: Sink) {
     sink(Item::Skipped);
-    // Editors keep their settings as JSON with comments, and often name schemas of Kubernetes there.
+    // Editor settings are JSON with comments, which does not parse. They often mention Kubernetes
+    // schemas, but they deploy nothing.
     let is_for_editor =
         input.name.split('/').any(|part| matches!(part, ".vscode" | ".devcontainer" | ".zed"));
     let is_deployer =
@@ -227,7 +235,8 @@ fn unreadable(input: &Input, text: &str, sink: Sink) {
     }
 }
 
-/// Whether a file that was given as YAML is a script, or a node's user data, after all.
+/// Returns whether a file that was assumed to be YAML is really a script, an environment file or a
+/// node's MIME user data.
 fn is_script(text: &str, input: &Input) -> bool {
     let is_variables = || {
         let mut lines = script::code_lines(text).map(|(_, line)| line.trim());
@@ -241,14 +250,15 @@ fn is_script(text: &str, input: &Input) -> bool {
         || (!input.met_in_walk && (script::is_script(text) || is_variables()))
 }
 
-/// Whether a file that was named is not YAML after all, but text such as `cmdline.txt`.
+/// Returns whether a file that the user named, such as `cmdline.txt`, is plain text rather than
+/// YAML and contains a word that some policy searches for.
 fn is_named_text(text: &str, input: &Input, known: Known) -> bool {
     input.path().is_some_and(|path| FileType::of(path) == FileType::OtherText)
         && ![": ", ":\n", ":\r", "\":"].iter().any(|mark| text.contains(mark))
         && known.may_have_source_line(text)
 }
 
-/// Whether a file with no telling name is YAML.
+/// Guesses whether a file is YAML when its extension does not show its format.
 fn is_yaml(text: &str, input: &Input) -> bool {
     let mut lines = script::code_lines(text).map(|(_, line)| line.trim_end());
     let is_config = lines.any(|line| line.starts_with("kind: ") && line.ends_with("Configuration"));
@@ -256,7 +266,8 @@ fn is_yaml(text: &str, input: &Input) -> bool {
         && (text.starts_with("#cloud-config") || input.name.contains("_vars/") || is_config)
 }
 
-/// Whether an `if` or a loop, which may reach over documents, keeps one of them from parsing.
+/// Returns whether the file must be read as a single template. That is needed if a document fails
+/// to parse and has an `if` or a loop, because such a block may span several documents.
 fn is_one_template(batch: &Batch) -> bool {
     let is_template = |chunk: &Chunk| {
         let text = String::from_utf8_lossy(&chunk.bytes);

@@ -1,4 +1,4 @@
-//! Which reader a file is for, by its name.
+//! Chooses how to read a file, based on its name.
 
 use std::path::Path;
 
@@ -11,24 +11,30 @@ pub enum FileType {
     /// Terraform's or OpenTofu's native syntax.
     Hcl,
     Terragrunt,
-    /// Its content decides whether Terragrunt includes it.
+    /// Any other `.hcl` file. Its content decides whether it is treated as a Terragrunt include.
     OtherHcl,
     Script,
-    /// Its content decides whether it is a script, YAML or neither.
+    /// A file whose name does not show its format. Its content decides whether it is read as a
+    /// script, read as YAML or skipped.
     Unknown,
-    /// A language that writes manifests when it is run.
+    /// A configuration language, such as Jsonnet or CUE, that may generate manifests when it is
+    /// run.
     Program,
-    /// A language of which few programs do.
+    /// A general-purpose language, such as Python or Go, in which only a few programs generate
+    /// manifests.
     GeneralProgram,
-    /// A language that is only searched for the policies' words.
+    /// Any other programming language. The file is only searched for keywords that policies
+    /// declare.
     OtherProgram,
-    /// Any other file that may be text, such as a kickstart file. It is searched in the same way.
+    /// Any other file that may be text, such as a kickstart file. The file is only searched for
+    /// keywords that policies declare.
     OtherText,
-    /// It cannot be about a cluster, like an image or prose, and is not opened.
+    /// A file that cannot configure a cluster, such as an image or documentation. It is not opened.
     Other,
 }
 
-/// The extensions of prose, logs and patches, which describe settings and apply none.
+/// The extensions of documentation, logs and diffs. Such files may mention settings, but never
+/// apply them.
 const PROSE: &str = "md mdx markdown rst adoc asciidoc asc org tex texi html htm rtf pod man po pot \
     1 5 7 8 log out diff patch rej orig bak golden snap ipynb feature";
 
@@ -38,7 +44,8 @@ const DATA: &str = "png jpg jpeg gif svg ico webp bmp pdf ttf otf woff woff2 eot
     tsv sum lock mod pem crt key pub der enc gpg age proto tfstate backup drawio excalidraw";
 
 impl FileType {
-    /// Whether it is only searched for words, and only if it is small and can be read.
+    /// Returns whether files of this type are only searched for keywords and never parsed. Such a
+    /// file is silently skipped if it is large or unreadable.
     pub fn is_only_searched(self) -> bool {
         matches!(self, Self::OtherProgram | Self::OtherText)
     }
@@ -85,15 +92,18 @@ impl FileType {
             | "scm" | "tsx" | "jsx" | "vue" | "bat" | "cmd" | "bzl" => Self::OtherProgram,
             "md" | "enc" | "gpg" => return None,
             "txt" => Self::OtherText,
-            // Such as `.env.production` and `kubelet.env.example`.
+            // This matches names such as `.env.production`, which have `env` after a dot and before
+            // the extension.
             _ if stem.split('.').skip(1).any(|part| part == "env") => Self::Script,
-            _ if PROSE.split(' ').chain(DATA.split(' ')).any(|it| it == extension) => return None,
+            _ if PROSE.split(' ').chain(DATA.split(' ')).any(|known| known == extension) => {
+                return None;
+            }
             _ => Self::OtherText,
         })
     }
 }
 
-/// Whether a file is in a folder of other people's code.
+/// Returns whether a file is in a folder of third-party code, such as `vendor` or `node_modules`.
 pub fn is_dependency(path: &Path) -> bool {
     const FOLDERS: [&str; 5] = ["node_modules", "vendor", "third_party", "site-packages", ".yarn"];
     path.iter().any(|part| FOLDERS.iter().any(|folder| part == *folder))

@@ -1,23 +1,24 @@
-//! The reasons why something is not judged, and what to do about each.
+//! The reasons why some input could not be judged, and what the user can do about each.
 
 use std::borrow::Cow;
 
 use crate::contract::{NotJudged, Release};
 use crate::judge::Target;
 
-/// Why something was not judged.
+/// A gap in a check's coverage: the reason why some input was not judged, and the remedy.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Gap {
     pub reason: Cow<'static, str>,
     pub remedy: Cow<'static, str>,
-    /// Names the cause in reports and baselines, so it must not change.
+    /// The identifier that reports and baselines store for this kind of gap, so it must not change.
     pub id: Cow<'static, str>,
     pub reach: Reach,
-    /// The first and the last Kubernetes release that it affects; none for every target.
+    /// The first and last Kubernetes release that the gap affects. `None` means every target.
     pub releases: Option<[Release; 2]>,
 }
 
-/// Which findings a gap could hide. They keep their baseline entries, and are not counted as done.
+/// The findings that a gap could hide. Earlier findings in this range keep their baseline entries
+/// and are not counted as fixed, because they may still exist.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Reach {
     Nothing,
@@ -44,7 +45,7 @@ impl Gap {
         "chart",
         Reach::Folder,
         "a chart could not be rendered, so only its literal parts and values were read",
-        "The notices say why. Give it what it lacks with --values, or check the output of `helm template`.",
+        "The notices say why. Supply any missing values with --values, or check the output of `helm template`.",
     );
     pub const DEPENDENCIES: Self = Self::new(
         "chart-dependencies",
@@ -92,7 +93,7 @@ impl Gap {
         "unseen-values",
         Reach::File,
         "a release takes values from outside the tree",
-        "Give them with --values, or audit the cluster.",
+        "Supply the missing values with --values, or audit the cluster.",
     );
     pub const POST_RENDERER: Self = Self::new(
         "post-renderer",
@@ -128,7 +129,7 @@ impl Gap {
         "chart-at-release",
         Reach::Folder,
         "a chart could not be rendered",
-        "The notices say why. Give it what it lacks with --values, or check the output of `helm template`.",
+        "The notices say why. Supply any missing values with --values, or check the output of `helm template`.",
     );
     pub const LANGUAGE: Self = Self::new(
         "program",
@@ -140,13 +141,13 @@ impl Gap {
         "unreadable",
         Reach::File,
         "a file that mentions Kubernetes, and is no manifest, could not be read in full",
-        "Check it on its own to see why, or leave it out with --exclude.",
+        "Check that file by itself to see the error, or skip it with --exclude.",
     );
     pub const UNKNOWN_KIND: Self = Self::new(
         "unknown-kind",
         Reach::File,
         "a document resembles an object, but has no apiVersion and kind that a server could know",
-        "If it is meant for a cluster, complete it. If not, leave it out with --exclude.",
+        "If it is meant for a cluster, correct its apiVersion and kind. If not, skip it with --exclude.",
     );
     pub const ENCRYPTED: Self = Self::new(
         "encrypted",
@@ -176,27 +177,27 @@ impl Gap {
         "addon-version",
         Reach::File,
         "the version of an add-on cannot be told",
-        "Pin it to a version, or compare the one that runs with `foghorn explain addons/NAME`.",
+        "Pin it to a version, or compare the running version with the table in `foghorn explain addons/NAME`.",
     );
     pub const ONLY_PLANS: Self = Self::new(
         "future-release",
         Reach::Nothing,
-        "only plans are known, as the release is newer than the policies",
+        "the release is newer than the policies, so only its planned changes are known",
         "Update Foghorn or its policies once the release has shipped.",
     );
 
-    /// The gap of an audit without `--probe-nodes`.
+    /// Returns the gap for kubelets that were not queried, as in an audit without `--probe-nodes`.
     pub fn unprobed_kubelets() -> Self {
         Self::silent("kubelets", Reach::Kubelets)
     }
 
-    /// A gap that affects no target, and so is in no report. It only keeps earlier findings within
-    /// its reach from being counted as fixed.
+    /// Returns a gap that affects no target, and so never appears in a report. Its only effect is
+    /// that earlier findings within `reach` are not counted as fixed.
     pub fn silent(id: &'static str, reach: Reach) -> Self {
         Self { releases: Some([Release { major: 0, minor: 0 }; 2]), ..Self::new(id, reach, "", "") }
     }
 
-    /// A gap that a policy's rule has reported.
+    /// Converts a policy rule's report that it could not judge something.
     pub fn of_rule(NotJudged { rule, id, reason, remedy, since }: NotJudged) -> Self {
         let releases = since.map(|first| [first, Release { minor: u16::MAX, ..first }]);
         Self { id: id.into(), releases, ..Self::worded("", Reach::Rule(rule), reason, remedy) }
@@ -212,12 +213,13 @@ impl Gap {
         Self { reason, remedy, id: Cow::Borrowed(id), reach, releases: None }
     }
 
-    /// A gap whose wording depends on the run.
+    /// Returns a gap whose reason and remedy are composed at run time.
     pub fn worded(id: &'static str, reach: Reach, reason: String, remedy: String) -> Self {
         Self { reason: reason.into(), remedy: remedy.into(), ..Self::new(id, reach, "", "") }
     }
 
-    /// A gap in a saved report. Older reports have no ids, but their reasons tell the usual gaps.
+    /// Restores a gap from a saved report. Older reports have no gap ids, so the common gaps are
+    /// also recognized by the exact text of their reason.
     pub fn saved(id: String, reason: String, remedy: String) -> Self {
         // Only these gaps can share a location with a finding, so only their `reach` has to be
         // restored.
@@ -250,18 +252,22 @@ impl Gap {
     /// Adds a cause to the gap's reason, such as "the server cannot be reached".
     pub fn because(self, cause: &str) -> Self {
         let reason = format!("{}: {cause}", self.reason.split(", so ").next().unwrap_or_default());
-        let remedy = "Mend that and check again, or audit the cluster.";
+        let remedy = "Fix that problem and check again, or audit the cluster.";
         Self { reason: reason.into(), remedy: remedy.into(), ..self }
     }
 
-    /// The same gap, where `--fetch` cannot help because the tree does not say where the source is.
+    /// Rewords the gap for a chart or base whose URL or version is not in the checked files, so
+    /// that `--fetch` cannot help.
     pub fn at_unknown_address(self) -> Self {
         let remedy =
             "Check it together with the files that define its source, or audit the cluster.";
-        Self { remedy: remedy.into(), ..self.because("its source or its version cannot be told") }
+        Self {
+            remedy: remedy.into(),
+            ..self.because("its source or version could not be determined")
+        }
     }
 
-    /// The same gap, at one release alone.
+    /// Limits the gap to a single release, and names that release in the reason.
     pub fn at(self, release: Release) -> Self {
         let reason = format!("at {release}, {}", self.reason).into();
         Self { reason, releases: Some([release; 2]), ..self }

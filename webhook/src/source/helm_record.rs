@@ -1,10 +1,11 @@
-//! The objects in a stored revision of a Helm release, from a cluster or from a saved file.
+//! Reads the objects in a stored revision of a Helm release, from a cluster or from a saved file.
 
 use super::{HelmRecord, Item, Location, Owner, Role, Site, Source, builtin_apis};
 use crate::budget::Budget;
 use crate::subject::helm::Release;
 
-/// Each finding is located at the record, and shows no line of it.
+/// Sends an item to `sink` for each object in the release. The release is stored encoded, so
+/// findings point at the whole record and show no source line.
 pub fn read(release: &Release, record: &HelmRecord, sink: &mut dyn FnMut(Item)) {
     let budget = Budget::for_size(record.data.len());
     let outcome = release.each_object(&record.data, &budget, &mut |mut object, origin| {

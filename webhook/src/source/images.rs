@@ -1,4 +1,5 @@
-//! Turns the images that pods name into related objects, under `--fetch=images`.
+//! Under `--fetch=images`, downloads the metadata of the container images that pods use, and turns
+//! it into objects that rules can look up.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
@@ -16,10 +17,10 @@ use crate::text::listed;
 pub const UNREAD_IMAGE: &str = "image";
 const USUAL_ARCHITECTURE: &str = "amd64";
 
-/// The images of a run, and the architecture of each of its nodes.
+/// The container images that a run has seen, and the CPU architecture of each node.
 #[derive(Default)]
 pub struct WantedImages {
-    /// Each with the places in files that name it.
+    /// Each image, with the places in files that refer to it.
     uses: BTreeMap<ImageUse, BTreeSet<Source>>,
     architectures: HashMap<String, String>,
 }
@@ -46,7 +47,7 @@ impl WantedImages {
         self.architectures.extend(other.architectures);
     }
 
-    /// The distinct images to read, each with the places that name it.
+    /// Returns the distinct images to download, each with the places in files that refer to it.
     fn queries(self) -> BTreeMap<ImageQuery, BTreeSet<Source>> {
         let mut counts = BTreeMap::<&str, usize>::new();
         self.architectures.values().for_each(|name| *counts.entry(name).or_default() += 1);
@@ -55,7 +56,8 @@ impl WantedImages {
             .rev()
             .max_by_key(|(_, count)| *count)
             .map_or(USUAL_ARCHITECTURE, |(name, _)| name);
-        // A workload's template names only a tag, and its Pods tell which image that is.
+        // A workload's template has only a tag, whereas its running Pods report the exact digest.
+        // If a digest is known for an image, skip the query by tag.
         let running = self.uses.keys().filter(|image| image.running.is_some());
         let running: HashSet<_> = running.map(|image| image.reference.clone()).collect();
         let mut queries = BTreeMap::<_, BTreeSet<_>>::new();
@@ -73,11 +75,12 @@ impl WantedImages {
         queries
     }
 
-    /// An object for each image that can be read, and items for the others.
+    /// Downloads the metadata. Returns an `Image` object for each image that could be read, and
+    /// "not judged" items for the rest.
     pub fn read(self, images: &Images) -> (Vec<Object<'static>>, Vec<Item<'static>>) {
-        let (unfilled, all): (Vec<_>, Vec<_>) =
+        let (unfilled, resolved): (Vec<_>, Vec<_>) =
             self.queries().into_iter().partition(|(query, _)| is_unfilled(&query.reference));
-        let (queries, places): (Vec<_>, Vec<_>) = all.into_iter().unzip();
+        let (queries, places): (Vec<_>, Vec<_>) = resolved.into_iter().unzip();
         let mut failures = BTreeMap::<String, BTreeMap<String, BTreeSet<Source>>>::new();
         let mut fail = |reason: String, query: &ImageQuery, places| {
             failures
@@ -89,7 +92,8 @@ impl WantedImages {
         };
         for (query, places) in unfilled {
             fail(
-                "an image could not be read, as a variable is left in its name".into(),
+                "an image could not be read, because its name contains an unresolved variable"
+                    .into(),
                 &query,
                 places,
             );
@@ -102,8 +106,8 @@ impl WantedImages {
                     let name =
                         format!("{}@{} {}", query.reference, facts.digest, query.architecture);
                     let mut object = json!({"apiVersion": "foghorn.dev/v1", "kind": "Image", "metadata": {"name": name}, "reference": query.reference});
-                    object.as_object_mut().into_iter().for_each(|all| {
-                        all.extend(json!(facts).as_object().cloned().unwrap_or_default())
+                    object.as_object_mut().into_iter().for_each(|fields| {
+                        fields.extend(json!(facts).as_object().cloned().unwrap_or_default())
                     });
                     objects.extend(
                         Json::deserialize(&object)
@@ -112,10 +116,10 @@ impl WantedImages {
                     );
                 }
                 Err(ImageFailure { host, cause }) if host.is_empty() => {
-                    fail(format!("an image could not be read, as {cause}"), query, places)
+                    fail(format!("an image could not be read, because {cause}"), query, places)
                 }
                 Err(ImageFailure { host, cause }) => fail(
-                    format!("an image could not be read from {host}, as {cause}"),
+                    format!("an image could not be read from {host}, because {cause}"),
                     query,
                     places,
                 ),
@@ -125,12 +129,13 @@ impl WantedImages {
     }
 }
 
-/// The items for the images that failed for one reason. In a cluster they have no place, so the
-/// reason names some of them.
+/// Returns the "not judged" items for images that all failed for the same reason. Images from a
+/// cluster have no file location, so a few of their names are added to the reason instead.
 fn gaps(mut reason: String, images: BTreeMap<String, BTreeSet<Source>>) -> Vec<Item<'static>> {
     let is_placed = images.values().any(|places| !places.is_empty());
     if !is_placed {
-        // A name that is no reference could be anything, such as a URL with a password.
+        // Omit names that are not valid image references, because such a name could be anything,
+        // even a URL with a password.
         let names = images.keys().filter(|name| {
             !name.contains("//") && name.matches('@').count() == name.matches("@sha256:").count()
         });
