@@ -1,5 +1,6 @@
-//! Writes out the timelines that name a gate, so that nothing is looked up at run time and a gate
-//! that does not fit its row fails the build.
+//! Expands the timelines in `data/` that name a feature gate into the gate's full history. Doing
+//! this at build time avoids lookups at run time, and makes a gate that does not fit its row fail
+//! the build.
 
 use std::error::Error;
 use std::path::Path;

@@ -1,25 +1,27 @@
-//! The two tables of versions, which have the same columns:
+//! Reads the two tables of API versions: `apis.tsv` for objects and `configs.tsv` for config files.
+//! Both have these columns:
 //!
 //! | Column | Holds |
 //! |---|---|
-//! | `apiVersion`, `kind` | What a manifest says. Rows are sorted by the first |
+//! | `apiVersion`, `kind` | The values in a manifest. Rows are sorted by `apiVersion` |
 //! | `resource` or `reader` | The name in URLs and roles, or the program that reads the config |
-//! | `timeline` | Its life. A version that is off by default has a gate of its own name |
+//! | `timeline` | When the version is added, deprecated and removed. If it is off by default, it has a gate named after the version |
 //! | `replacements` | Later versions of the kind, best first |
-//! | `migration` | How [`crate::migrate`] rewrites it; empty where that takes a decision |
-//! | `advice` | A sentence for the remedy; required if no replacement is alive |
+//! | `migration` | The rewrite that [`crate::migrate`] applies. Empty if a person must decide |
+//! | `advice` | A sentence for the remedy; required if every replacement has been removed too |
 //! | `source` | Where the row can be checked |
 //!
-//! Lives are exact from 1.16 on. A version that opens at 1.14 may be older.
+//! Timelines are exact from 1.16 on. A version whose timeline starts at 1.14 may be older than
+//! that.
 
 use std::collections::BTreeMap;
 
 use foghorn_sdk::{Interest, Milestone, Release, Row, Stage, Table, Timeline};
 
-/// What the API server serves.
+/// The API versions that the API server serves.
 pub const APIS: Catalog = Catalog(Table::new(include_str!("../data/apis.tsv")));
 
-/// What components and tools read from files.
+/// The versions of the config files that Kubernetes components and tools read.
 pub const CONFIGS: Catalog = Catalog(Table::new(include_str!("../data/configs.tsv")));
 
 /// The oldest release that the tables describe.
@@ -32,7 +34,7 @@ pub struct Catalog(Table);
 /// One version of one kind.
 #[derive(Clone, Copy)]
 pub struct Api {
-    /// With its group, such as `batch/v1`.
+    /// The version including its group, such as `batch/v1`.
     pub api_version: &'static str,
     /// Such as `CronJob`.
     pub kind: &'static str,
@@ -40,7 +42,7 @@ pub struct Api {
     catalog: Catalog,
 }
 
-/// The group and the version of an `apiVersion`. The core group is empty.
+/// Splits an `apiVersion` into its group and version. The core group is the empty string.
 pub fn split(api_version: &str) -> (&str, &str) {
     api_version.rsplit_once('/').unwrap_or(("", api_version))
 }
@@ -55,24 +57,27 @@ impl Catalog {
         self.0.rows().map(move |row| self.api(row))
     }
 
-    /// The kinds of one version.
+    /// Returns every kind that has this API version.
     pub fn version(self, api_version: &str) -> impl Iterator<Item = Api> {
         self.0.find(api_version).map(move |row| self.api(row))
     }
 
-    /// One version of one kind.
+    /// Looks up one version of one kind.
     pub fn get(self, api_version: &str, kind: &str) -> Option<Api> {
         self.version(api_version).find(|api| api.kind == kind)
     }
 
-    /// An interest in objects and one in documents for each life that is not trouble-free from
-    /// [`OLDEST`] on. Kinds have no group, as a server may have converted the object to another.
+    /// Returns interests in the versions that are unavailable or deprecated in some release from
+    /// [`OLDEST`] on. Kinds that share a version and a timeline share an interest.
+    ///
+    /// The interests name kinds without their group, because the API server may have converted an
+    /// object to a different group than the client used.
     pub fn interests<const N: usize>(self, names: fn(Api) -> [&'static str; N]) -> Vec<Interest> {
-        let mut lives = BTreeMap::<_, Vec<Api>>::new();
+        let mut by_timeline = BTreeMap::<_, Vec<Api>>::new();
         for api in self.all().filter(|api| api.is_eventful()) {
-            lives.entry((api.api_version, api.row.get("timeline"))).or_default().push(api);
+            by_timeline.entry((api.api_version, api.row.get("timeline"))).or_default().push(api);
         }
-        let interests = lives.into_iter().flat_map(|((api_version, _), apis)| {
+        let interests = by_timeline.into_iter().flat_map(|((api_version, _), apis)| {
             Interest::object()
                 .kinds(apis.iter().copied().flat_map(names))
                 .written_as([api_version])
@@ -84,7 +89,7 @@ impl Catalog {
 }
 
 impl Api {
-    /// Its group; empty for core.
+    /// The API group, which is empty for the core group.
     pub fn group(self) -> &'static str {
         split(self.api_version).0
     }
@@ -99,7 +104,7 @@ impl Api {
         self.row.get("reader")
     }
 
-    /// Its life.
+    /// The releases in which this version is added, deprecated and removed.
     pub fn timeline(self) -> Timeline {
         self.row.get_timeline("timeline")
     }
@@ -117,48 +122,50 @@ impl Api {
             .filter(move |other| other.kind == self.kind && other.home() == self.home())
     }
 
-    /// The group in which its kind ended up.
+    /// The group that the kind finally moved to, such as `apps` for an `extensions` Deployment.
     pub fn home(self) -> &'static str {
         split(self.row.get("replacements").split_whitespace().next().unwrap_or(self.api_version)).0
     }
 
-    /// The name of the migration to its replacements, or nothing.
+    /// The name of the migration to a later version, or an empty string if there is none.
     pub fn migration(self) -> &'static str {
         self.row.get("migration")
     }
 
-    /// A sentence for the remedy, or nothing.
+    /// An extra sentence for the remedy, or an empty string.
     pub fn advice(self) -> &'static str {
         self.row.get("advice")
     }
 
-    /// The first release that has it.
+    /// The first release that has this version.
     pub fn since(self) -> Release {
         self.timeline().milestones.first().map_or(OLDEST, |first| first.release)
     }
 
-    /// Its removal, shipped or planned.
+    /// The milestone at which this version was removed, or is planned to be.
     pub fn removal(self) -> Option<Milestone> {
         self.timeline().milestones.pop().filter(|last| last.stage == Stage::Removed)
     }
 
-    /// Whether a shipped release has removed it.
+    /// Whether this version was removed in a release that has already shipped.
     pub fn is_dead(self) -> bool {
         self.removal().is_some_and(|removal| !removal.planned)
     }
 
-    /// Whether it is deprecated or removed, and no later version of its kind is alive.
+    /// Whether this version is deprecated or removed and has no replacement, like
+    /// PodSecurityPolicy.
     pub fn is_retired(self) -> bool {
         let has_ended = |step: &Milestone| matches!(step.stage, Stage::Deprecated | Stage::Removed);
         self.timeline().milestones.iter().any(has_ended) && self.replacements().all(Self::is_dead)
     }
 
-    /// Whether it must be switched on.
+    /// Whether this version is off by default.
     pub fn is_opt_in(self) -> bool {
         self.timeline().milestones.iter().any(|milestone| milestone.gate.is_some())
     }
 
-    /// Whether it is anything but available in some release from [`OLDEST`] on.
+    /// Whether this version is missing, deprecated or off by default in any release from [`OLDEST`]
+    /// on.
     pub fn is_eventful(self) -> bool {
         self.since() > OLDEST || self.timeline().milestones.len() > 1 || self.is_opt_in()
     }

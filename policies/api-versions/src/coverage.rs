@@ -1,5 +1,8 @@
-//! Roles and admission rules both select APIs by lists of groups, versions and resources. This finds
-//! the resources that all of an object's rules, taken together, lose hold of in some release.
+//! Finds the resources that a role or an admission rule selects only in API versions that get
+//! removed.
+//!
+//! Both select APIs by lists of groups, versions and resources. All of an object's rules count
+//! together, so an old version is harmless if another rule lists a current version.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,16 +10,17 @@ use foghorn_sdk::{Node, Release, Stage, Timeline};
 
 use crate::catalog::{APIS, Api, split};
 
-/// A resource that is selected only in versions that end.
+/// A resource that the rules select only in versions that get removed.
 pub struct Loss<'a> {
-    /// The first rule that selects it in the version that lasts longest.
+    /// The first rule that selects the version in `api`.
     pub rule: Node<'a>,
-    /// That version.
+    /// Of the selected versions, the version that is removed last.
     pub api: Api,
 }
 
 impl Loss<'_> {
-    /// The removal of the version. Whether it is switched on, or not there yet, is not the rule's fault.
+    /// Returns a timeline with only the version's removal. A rule does no harm by listing a version
+    /// that is off by default or has not been added yet.
     pub fn timeline(&self, effect: &str) -> Timeline {
         let mut timeline = self.api.timeline().effect(effect);
         timeline.milestones.retain(|milestone| milestone.stage == Stage::Removed);
@@ -29,7 +33,8 @@ impl Loss<'_> {
     }
 }
 
-/// The names in one list of a rule, without subresources.
+/// The names in one of a rule's lists, such as `resources`. Subresources like `/status` are cut
+/// off.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Names<'a> {
     listed: BTreeSet<&'a str>,
@@ -48,17 +53,18 @@ impl<'a> Names<'a> {
     }
 }
 
-/// A row with the cells that matching needs, read once.
+/// A catalog row with the cells that matching needs, so that each is parsed only once.
 struct Entry {
     api: Api,
     version: &'static str,
     resource: &'static str,
-    /// The same number for every version of a kind.
+    /// An id that all versions of the same kind share.
     family: usize,
     end: Option<Release>,
 }
 
-/// What these rules lose. A rule without `apiVersions`, as in a role, selects every version.
+/// Returns the resources that these rules stop selecting in some release. A rule without
+/// `apiVersions`, as in a role, selects every version.
 pub fn losses(rules: Vec<Node<'_>>) -> Vec<Loss<'_>> {
     let mut groups = BTreeMap::<_, Vec<_>>::new();
     let mut families = BTreeMap::new();
@@ -76,7 +82,8 @@ pub fn losses(rules: Vec<Node<'_>>) -> Vec<Loss<'_>> {
         });
     }
 
-    // For each family, its longest-lived selected version, and the first rule that means to select it.
+    // For each kind, keep the selected version that is removed last, and the first rule that
+    // selects it on purpose.
     let mut longest = vec![None; families.len()];
     let life = |entry: &Entry| (entry.end.is_none(), entry.end);
     let mut seen = BTreeSet::new();
@@ -91,7 +98,8 @@ pub fn losses(rules: Vec<Node<'_>>) -> Vec<Loss<'_>> {
             .filter(|entry| resources.has(entry.resource))
             .filter(|entry| versions.listed.is_empty() || versions.has(entry.version))
             .collect();
-        // A wildcard that also selects something lasting shows no interest in what ends.
+        // A wildcard that also matches lasting resources was probably not written for the removed
+        // resource, so it is not reported.
         let all_end = selected.iter().all(|entry| entry.end.is_some());
         for entry in selected {
             let meant = Some(rule).filter(|_| all_end || resources.listed.contains(entry.resource));
@@ -106,7 +114,8 @@ pub fn losses(rules: Vec<Node<'_>>) -> Vec<Loss<'_>> {
     let losses = longest.into_iter().flatten().filter(|(entry, _)| entry.end.is_some());
     losses
         .filter_map(|(entry, rule)| Some(Loss { rule: rule?, api: entry.api }))
-        // The newest version of a young API has a planned end, but nothing to move to yet.
+        // The newest version of a beta API has a planned removal even before its successor exists.
+        // The user can do nothing about that yet.
         .filter(|loss| loss.api.is_dead() || loss.successor().is_some())
         .collect()
 }

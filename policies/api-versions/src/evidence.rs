@@ -1,4 +1,5 @@
-//! Which versions the clients of a subject use, and how to say who they are.
+//! Works out which API versions an object's clients use, and words the message that names the
+//! client.
 
 use std::collections::BTreeMap;
 
@@ -6,7 +7,8 @@ use foghorn_sdk::{Evidence, Subject, WrittenAs};
 
 use crate::catalog::Api;
 
-/// Field managers and users that are upgraded with the cluster, and so are never the user's to mend.
+/// Field managers and users that belong to the control plane. They are upgraded with the cluster,
+/// so the user never has to change them.
 const CONTROL_PLANE: [&str; 9] = [
     "k3s",
     "kube-apiserver",
@@ -19,7 +21,7 @@ const CONTROL_PLANE: [&str; 9] = [
     "system:serviceaccount:kube-system:endpoint-controller",
 ];
 
-/// The same, for writers whose names go on with a version or a node.
+/// Prefixes of control plane writers whose names end in a version or a node name.
 const CONTROL_PLANE_PREFIXES: [&str; 2] = ["api-priority-and-fairness-config-", "system:node:"];
 
 fn is_control_plane(writer: &str) -> bool {
@@ -27,7 +29,7 @@ fn is_control_plane(writer: &str) -> bool {
         || CONTROL_PLANE_PREFIXES.iter().any(|prefix| writer.starts_with(prefix))
 }
 
-/// Lower is stronger.
+/// Ranks a kind of evidence by how reliable it is. A lower number is more reliable.
 fn rank(evidence: Evidence) -> u8 {
     match evidence {
         Evidence::File => 0,
@@ -38,7 +40,7 @@ fn rank(evidence: Evidence) -> u8 {
     }
 }
 
-/// Each version once, with its strongest evidence.
+/// Returns each API version that the subject's clients use, with the most reliable evidence for it.
 pub fn strongest<'s>(subject: &'s Subject) -> impl Iterator<Item = &'s WrittenAs> {
     let mut versions = BTreeMap::<&str, &WrittenAs>::new();
     let by_users = |written: &&WrittenAs| !written.writer.as_deref().is_some_and(is_control_plane);
@@ -51,10 +53,11 @@ pub fn strongest<'s>(subject: &'s Subject) -> impl Iterator<Item = &'s WrittenAs
     versions.into_values()
 }
 
-/// Says who uses this version of a kind.
+/// Returns the finding's message, which says who uses this version of the kind.
 pub fn describe(written: &WrittenAs, api: Api) -> String {
     let Api { kind, api_version: version, .. } = api;
-    // The version of Endpoints and ComponentStatus is not the problem, as there is no other.
+    // Endpoints and ComponentStatus have only one version. The kind itself is deprecated, so the
+    // message does not name the version.
     let is_outdated = api.is_retired() && api.removal().is_none();
     let used = match is_outdated {
         true => format!("{kind}, an outdated API"),

@@ -7,14 +7,15 @@ use foghorn_sdk::{Finding, Table};
 
 use crate::catalog::Api;
 
-/// The kinds of each version that the plugin's own map file has.
+/// The API versions and kinds that the plugin's default map file covers.
 const MAPPED: Table = Table::new(include_str!("../data/mapkubeapis.tsv"));
 
 fn is_mapped(api: Api) -> bool {
     MAPPED.find(api.api_version).any(|row| row.get("kinds").split(' ').any(|kind| kind == api.kind))
 }
 
-/// Completes the remedy for an object in a release, which the host names as `NAMESPACE/NAME`.
+/// Extends the remedy for an object that is stored in a Helm release. `release` is
+/// `NAMESPACE/NAME`.
 pub fn add_repair(finding: &mut Finding, api: Api, release: Option<&str>) {
     finding.remedy += " Make the change in the chart, and upgrade the release.";
     if api.removal().is_none() {

@@ -1,5 +1,5 @@
-//! API versions that a release does not serve, no longer serves, or serves only when switched on,
-//! wherever they are named: in objects, config files, autoscalers, admission rules and roles.
+//! Reports API versions that a release does not serve yet, no longer serves, or serves only when
+//! they are switched on. It checks objects, config files, autoscalers, admission rules and roles.
 
 mod catalog;
 mod coverage;
@@ -18,7 +18,8 @@ const POLICY: Policy = Policy::new("api-versions", env!("CARGO_PKG_VERSION"), ru
     .embedded_words(&[])
     .teaches(teach);
 
-/// Lists every served API, from which the host tells Helm charts what a target has.
+/// Gives the host the list of served APIs, which it needs to set `.Capabilities.APIVersions` when
+/// it renders a Helm chart for a target.
 fn teach(knowledge: &Knowledge) {
     catalog::APIS.all().for_each(|api| knowledge.add_api(api.api_version, api.kind));
 }

@@ -1,9 +1,9 @@
-//! What to write instead of a version. The target is unknown here, so a remedy covers both a
-//! release that is too new for the version and one that is too old.
+//! Words the remedy for an API version. A policy does not know the target, so the remedy covers
+//! both a release that has removed the version and a release that does not have it yet.
 
 use crate::catalog::{Api, OLDEST};
 
-/// The sentences that apply to a version.
+/// Returns the remedy: which version to use instead, and any advice from the catalog.
 pub fn instead_of(api: Api) -> String {
     let advice = Some(api.advice().to_owned()).filter(|advice| !advice.is_empty());
     let sentences: Vec<_> =
@@ -15,7 +15,8 @@ pub fn instead_of(api: Api) -> String {
     }
 }
 
-/// The title of the task, if a version has one that is right at every target. `who` must change.
+/// Returns the title of the task, if one title is right for every target. `who` names the object or
+/// client that must change.
 pub fn action(api: Api, who: &str) -> Option<String> {
     if api.is_opt_in() && !api.is_dead() {
         return None;
@@ -27,7 +28,7 @@ pub fn action(api: Api, who: &str) -> Option<String> {
     }
 }
 
-/// Whether no release serves both versions, so that the move cannot be made before the upgrade.
+/// Whether no release serves both versions. If so, the user cannot migrate before the upgrade.
 fn has_gap(api: Api, later: Api) -> bool {
     api.removal().is_some_and(|removal| removal.release <= later.since())
 }
@@ -38,9 +39,10 @@ fn later(api: Api) -> Option<String> {
     if best.since() <= OLDEST {
         return Some(format!("Use {}.", best.api_version));
     }
-    // Only a version that is gone when the best one comes needs stepping stones.
-    let stones = replacements.filter(|_| has_gap(api, best));
-    let choices = [best].into_iter().chain(stones);
+    // List the versions in between only if the old version is removed before the best version is
+    // added.
+    let intermediate = replacements.filter(|_| has_gap(api, best));
+    let choices = [best].into_iter().chain(intermediate);
     let choices = choices.map(|later| format!("{} (from {})", later.api_version, later.since()));
     Some(format!("Use {}.", Vec::from_iter(choices).join(" or ")))
 }

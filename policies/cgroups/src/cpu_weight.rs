@@ -13,9 +13,9 @@ On cgroup v2 the container runtime turns a CPU request into `cpu.weight`. runc 1
 replaced the linear formula with one under which a request of one CPU weighs about 100 instead of
 39. A script that works the request out from the weight then gets a wrong answer.
 
-The change comes with the node's runtime and with no Kubernetes release. The note is shown for an
-upgrade to 1.35, the newest release when Kubernetes announced it. The rule reads the same texts as
-`cgroups/v1-file`.
+### What to do
+
+Read the CPU request through the downward API instead.
 
 ```yaml
 # Before
@@ -25,6 +25,12 @@ command: [app, --workers, $(CPUS)]
 env:
   - {name: CPUS, valueFrom: {resourceFieldRef: {resource: requests.cpu}}}
 ```
+
+### What is matched
+
+The rule looks for `cpu.weight` in the same commands and scripts as `cgroups/v1-file`. The change
+comes with the node's runtime, not with a Kubernetes release. Foghorn shows the note for an upgrade
+to 1.35, which was the newest release when Kubernetes announced the change.
 "#,
     sources: &["https://kubernetes.io/blog/2026/01/30/new-cgroup-v1-to-v2-cpu-conversion-formula/"],
     timeline: Some(timeline),
@@ -37,7 +43,7 @@ const FILE: &str = "cpu.weight";
 fn timeline() -> Timeline {
     Timeline::new()
         .changed("1.35")
-        .saying("nodes with runc 1.3.2 or crun 1.23 give the same CPU request another weight")
+        .saying("nodes with runc 1.3.2 or crun 1.23 turn the same CPU request into a different weight")
 }
 
 fn check(subject: &Subject, report: &mut Report) {

@@ -1,9 +1,9 @@
-//! Which directories and files belong to only one version of the cgroup file system.
+//! Lists the directories and files that exist in only one version of the cgroup file system.
 
 const ROOT: [&str; 3] = ["sys", "fs", "cgroup"];
 
-/// The directories that cgroup v1 has under the root. Controllers mounted together share one, whose
-/// name joins theirs with commas.
+/// The directories that cgroup v1 has under `/sys/fs/cgroup`. Controllers that are mounted together
+/// share a directory, such as `cpu,cpuacct`.
 const V1_DIRECTORIES: [&str; 16] = [
     "blkio",
     "cpu",
@@ -130,14 +130,15 @@ pub fn is_root(path: &str) -> bool {
     segments(path) == ROOT
 }
 
-/// The plain form of a path that is the root or a directory above it, with no trailing slash.
+/// If a path is `/sys/fs/cgroup` or one of its parents, returns it normalised and without a
+/// trailing slash.
 pub fn toward_root(path: &str) -> Option<String> {
     let segments = segments(path);
     ROOT.starts_with(&segments)
         .then(|| segments.iter().flat_map(|segment| ["/", segment]).collect())
 }
 
-/// Whether a host's path is at or under a directory that only cgroup v1 has.
+/// Whether a path on the node is at or under a directory that only cgroup v1 has.
 pub fn is_v1_path(path: &str) -> bool {
     segments(path)
         .strip_prefix(&ROOT)
@@ -145,12 +146,13 @@ pub fn is_v1_path(path: &str) -> bool {
         .is_some_and(|name| is_v1_directory(name))
 }
 
-/// What follows the root in a container's path, which may reach it through a mount such as `/host`.
+/// Returns the segment after `/sys/fs/cgroup/` in a container's path. The path may have a prefix,
+/// such as a `/host` mount.
 fn under_root(path: &str) -> Option<&str> {
     path.split_once("/sys/fs/cgroup/")?.1.split('/').find(|segment| !segment.is_empty())
 }
 
-/// The directory of cgroup v1 that a container's path leads through.
+/// Returns the cgroup v1 directory in a container's path, such as `memory`.
 pub fn v1_directory(path: &str) -> Option<&str> {
     under_root(path).map(|name| name.trim_end_matches(',')).filter(|name| is_v1_directory(name))
 }
@@ -160,7 +162,7 @@ pub fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or_default().trim_end_matches([',', '.'])
 }
 
-/// What replaces a file, if only cgroup v1 has it.
+/// If only cgroup v1 has this file, returns its replacement on cgroup v2.
 pub fn replacement(name: &str) -> Option<&'static str> {
     let matches = |known: &str| name == known || (known.ends_with('.') && name.starts_with(known));
     V1_FILES.iter().find(|(known, _)| matches(known)).map(|(_, replacement)| *replacement)

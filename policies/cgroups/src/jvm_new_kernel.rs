@@ -1,4 +1,5 @@
-//! JVMs that see no limits on a kernel without the cgroup v1 controllers, where the pod shows their version.
+//! Reports JVMs that ignore their container's limits on kernels without the cgroup v1 controllers.
+//! This rule reads the Java version from the pod spec.
 
 use foghorn_sdk::{NEWEST, Node, Release, Report, Rule, Stage, Subject, Timeline};
 
@@ -8,15 +9,29 @@ use crate::runtime::{Fault, Found, pod};
 
 pub const RULE: Rule = Rule {
     id: "jvm-new-kernel",
-    summary: "A Java version sees no limits on the nodes' kernel, which is 6.12 or later",
+    summary: "A Java version ignores its container's limits on Linux 6.12 and later",
     manual: r#"
 HotSpot used to look for its controllers in `/proc/cgroups`, even on cgroup v2. From Linux 6.12, a kernel
 that is built without `CONFIG_MEMCG_V1` or `CONFIG_CPUSETS_V1` does not list them there. The JVM then
 ignores all of the container's limits, and sizes its heap for the whole node. Java 8u512, 11.0.32,
 17.0.20, 21.0.10 and 25 have the fix.
 
-The rule reads versions where `cgroups/old-runtime-image` does. A Node does not show how its kernel was
-built, so the level depends on the system of the Nodes that the pod's `nodeSelector` allows, up to 500:
+### What to do
+
+Upgrade to a Java version with the fix, or set `-Xmx` and `-XX:ActiveProcessorCount`.
+
+```yaml
+# Before
+image: amazoncorretto:21.0.9
+# After
+image: amazoncorretto:21.0.10
+```
+
+### What is matched
+
+The rule finds Java versions in the same places as `cgroups/old-runtime-image`. A Node does not show
+how its kernel was built, so the level depends on the operating system. The rule looks at up to 500
+of the Nodes that the pod's `nodeSelector` allows.
 
 | Nodes with a kernel from 6.12 | Finding |
 |---|---|
@@ -26,15 +41,9 @@ built, so the level depends on the system of the Nodes that the pod's `nodeSelec
 
 On EKS there is also a note for the upgrade to 1.33, which brings kernel 6.12 to Amazon Linux 2023.
 
-The rule leaves alone a container that has no memory limit, or that sizes its heap with `-Xmx` or
-`-XX:MaxRAM`. It also leaves alone OpenJ9, and tags that follow a line with a fix. It does not run in admission.
-
-```yaml
-# Before
-image: amazoncorretto:21.0.9
-# After
-image: amazoncorretto:21.0.10
-```
+The rule ignores a container that has no memory limit, or that sizes its heap with `-Xmx` or
+`-XX:MaxRAM`. It also ignores OpenJ9, and floating tags such as `21` whose newest build has the fix.
+It does not run in admission.
 "#,
     sources: SOURCES,
     timeline: None,
@@ -57,8 +66,8 @@ fn check(subject: &Subject, report: &mut Report) {
     }
 }
 
-/// Whether a container would suffer on such a kernel. A Java that cannot read cgroup v2 at all is left
-/// to the rules about that.
+/// Whether the container's JVM would size its heap wrongly on such a kernel. Other rules report a
+/// Java that cannot read cgroup v2 at all.
 pub fn is_affected(container: Node<'_>, found: &Found, process: &Process) -> bool {
     let pod_spec = container.parent().and_then(Node::parent);
     let mut holders = pod_spec.into_iter().chain([container]);
@@ -92,11 +101,12 @@ fn timeline(found: &Found, kernels: &[Kernel]) -> Option<Timeline> {
             describe(kernel)
         );
         let broken = Timeline::new().removed("always").effect_only(effect);
-        // While some nodes are safe, the fault is not preexisting: a drain can move the pod off them.
+        // If some nodes are safe, the pod may be working today and break when a drain moves it.
+        // Marking the removal as planned keeps the finding from counting as preexisting.
         return Some(if kernels.iter().all(breaks) { broken } else { broken.planned() });
     }
     if let Some(kernel) = kernels.iter().find(|kernel| kernel.exposure() == Exposure::Unknown) {
-        // Each upgrade brings another build of the kernel, so each gets the note.
+        // Every upgrade brings a new build of the kernel, so show the note for every release.
         let effect = format!("{}, {MAY_LACK}", describe(kernel));
         let note = |timeline: Timeline, minor| {
             timeline.then(Release { major: 1, minor }, Stage::Changed).saying_only(&effect)

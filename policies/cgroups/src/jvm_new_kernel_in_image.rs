@@ -1,5 +1,5 @@
-//! JVMs that see no limits on a kernel without the cgroup v1 controllers, where only the image's config
-//! shows their version.
+//! Reports JVMs that ignore their container's limits on kernels without the cgroup v1 controllers.
+//! This rule reads the Java version from the image's config.
 
 use foghorn_sdk::{Interest, Report, Rule, Subject};
 
@@ -10,13 +10,15 @@ use crate::runtime::{Fault, pod};
 
 pub const RULE: Rule = Rule {
     id: "jvm-new-kernel-in-image",
-    summary: "An image's config shows a Java that sees no limits on the nodes' kernel",
+    summary: "An image's config shows a Java that ignores its limits on Linux 6.12 and later",
     manual: r#"
-This is `cgroups/jvm-new-kernel` for the versions that `cgroups/old-runtime-in-image` reads from an
-image's config. It runs only with `--fetch=images`, and does not repeat what the pod itself shows.
+This is the same problem as `cgroups/jvm-new-kernel`: on Linux 6.12 and later, an older JVM may
+ignore its container's limits and size its heap for the whole node. This rule finds the Java version
+in the image's config, so it runs only with `--fetch=images`.
 
-It also leaves alone an image whose heap is sized by its own environment or by Paketo's memory
-calculator, and a container that plainly runs something other than Java.
+### What to do
+
+Rebuild the image on a base image with a newer Java, or set `-Xmx` and `-XX:ActiveProcessorCount`.
 
 ```dockerfile
 # Before
@@ -24,6 +26,12 @@ FROM eclipse-temurin:21.0.9_10-jre
 # After
 FROM eclipse-temurin:21-jre
 ```
+
+### What is matched
+
+The rule reads versions as `cgroups/old-runtime-in-image` does, and does not repeat a finding of
+`cgroups/jvm-new-kernel`. It ignores an image whose heap is sized by the image's environment or by
+Paketo's memory calculator. It also ignores a container that clearly runs something other than Java.
 "#,
     sources: SOURCES,
     timeline: None,

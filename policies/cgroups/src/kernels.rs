@@ -1,4 +1,4 @@
-//! Which nodes have a kernel that was built without the cgroup v1 controllers.
+//! Works out which nodes have a kernel that was built without the cgroup v1 controllers.
 
 use foghorn_sdk::{Knowledge, Need, Related, Row, Subject, Table, Timeline};
 
@@ -7,10 +7,11 @@ use crate::runtime::version::Version;
 
 const KERNELS: Table = Table::new(include_str!("../data/kernels.tsv"));
 
-/// From this kernel on, the v1 memory and cpuset controllers can both be left out.
+/// The first kernel that can be built without the cgroup v1 memory and cpuset controllers.
 const FIRST_KERNEL: &str = "6.12";
 
-/// Marks a finding that matters only once a platform's node image has such a kernel.
+/// The feature name for findings that apply only from the release in which a platform's node image
+/// gets such a kernel.
 pub const FEATURE: &str = "cgroup-v1-controllers";
 
 pub const NODES: Need = Need::in_cluster(
@@ -18,7 +19,7 @@ pub const NODES: Need = Need::in_cluster(
     &["/metadata/labels", "/status/nodeInfo/osImage", "/status/nodeInfo/kernelVersion"],
 );
 
-/// The most Nodes that are looked at for one pod, which bounds the cost in a large cluster.
+/// The maximum number of Nodes to examine for one pod. This bounds the cost in a large cluster.
 const LIMIT: u32 = 500;
 
 /// The kernel of one Node.
@@ -27,7 +28,7 @@ pub struct Kernel {
     pub version: Version,
 }
 
-/// What a kernel does to a JVM that looks for its controllers in `/proc/cgroups`.
+/// Whether a kernel breaks JVMs that look for their controllers in `/proc/cgroups`.
 #[derive(PartialEq)]
 pub enum Exposure {
     Safe,
@@ -36,8 +37,8 @@ pub enum Exposure {
 }
 
 impl Kernel {
-    /// The kernels of the Nodes that a pod's `nodeSelector` allows. Its present node does not matter,
-    /// since an upgrade moves it.
+    /// Returns the kernels of the Nodes that a pod's `nodeSelector` allows. The pod's current node
+    /// does not matter, because an upgrade moves the pod.
     pub fn all_for(pod: &Subject) -> Vec<Self> {
         let nodes = match pod.at("/spec/nodeSelector").filter(|selector| selector.is_map()) {
             Some(selector) => NODES.at_most(LIMIT).selected_by(selector),
@@ -76,7 +77,8 @@ impl Kernel {
         }
     }
 
-    /// Whether the Node runs a platform's default image, which gets a new kernel with some release.
+    /// Whether the Node runs a platform's default image, so that a Kubernetes upgrade can bring it
+    /// a new kernel.
     pub fn follows_platform(&self) -> bool {
         self.rows().any(|row| row.get("platform") != "-")
     }
@@ -92,7 +94,8 @@ pub fn teach(knowledge: &Knowledge) {
     }
 }
 
-/// Ends a sentence about a kernel whose build options are unknown.
+/// The end of a message about a kernel whose build options are unknown. "Them" refers to the cgroup
+/// v1 controllers.
 pub const MAY_LACK: &str =
     "which may lack them, and it would then size its heap for the whole node";
 

@@ -1,8 +1,10 @@
-//! Which probed kubelets have the override that keeps cgroup v1.
+//! Finds out which kubelets have `failCgroupV1: false`, the override that lets them run on cgroup
+//! v1.
 
 use foghorn_sdk::{Need, Node, Subject};
 
-/// An audit names each after its node. A kubelet's own file has no name, and says nothing of where it is used.
+/// The kubelets' configurations. `audit --probe-nodes` names each after its node. A configuration
+/// that comes from a file has no name, so it cannot be tied to any node.
 pub const CONFIGURATIONS: Need =
     Need::in_cluster("kubelet.config.k8s.io/KubeletConfiguration", &["/failCgroupV1"]).optional();
 
@@ -11,7 +13,8 @@ pub fn has_override(config: Node) -> bool {
     config.get("failCgroupV1").and_then(Node::as_bool) == Some(false)
 }
 
-/// On how many of the nodes that something may run on `failCgroupV1: false` is known to be set.
+/// Whether none, some or all of the nodes that a pod may run on are known to have `failCgroupV1:
+/// false`.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Override {
     Nowhere,
@@ -20,7 +23,7 @@ pub enum Override {
 }
 
 impl Override {
-    /// On its own node for a Pod that has one, and otherwise on every node.
+    /// Checks the assigned node of a scheduled Pod, and every node for any other subject.
     pub fn of(subject: &Subject) -> Self {
         let mut kubelets = match subject.root().text("/spec/nodeName") {
             Some(node) => Vec::from_iter(CONFIGURATIONS.named(node)),

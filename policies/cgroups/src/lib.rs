@@ -23,15 +23,16 @@ use foghorn_sdk::{Finding, Policy, Timeline};
 const KEP: &str =
     "https://github.com/kubernetes/enhancements/tree/master/keps/sig-node/5573-remove-cgroup-v1";
 const GUIDE: &str = "https://kubernetes.io/docs/concepts/architecture/cgroups/";
-/// Our name for the kubelet's `failCgroupV1: false`. Kubernetes has no such gate, so no message names it.
+/// The name of the pseudo feature gate that stands for the kubelet's `failCgroupV1: false`.
+/// Kubernetes has no such gate, so messages name the kubelet setting instead.
 const GATE: &str = "CgroupV1";
 
 /// Where kubeadm keeps the configuration that all of a cluster's kubelets share.
 const KUBEADM_CONFIG_MAP: &str = "kube-system/kubelet-config";
 
-/// Marks a finding that follows the platform's timeline for moving nodes to cgroup v2. A setting
-/// that keeps a node on v1 is not marked, because on most platforms that setting is how users opt
-/// out of the move.
+/// The feature name for findings that follow a platform's schedule for moving nodes to cgroup v2.
+/// Findings about settings that keep a node on v1 do not use it, because on most platforms those
+/// settings opt out of the move.
 const FEATURE: &str = foghorn_installers::cgroup_v1::FEATURE;
 
 const POLICY: Policy = Policy::new(
@@ -87,7 +88,8 @@ fn moves_nodes(finding: &mut Finding) -> &mut Finding {
     Ending::CgroupV1.add_to(finding)
 }
 
-/// The life of cgroup v1.
+/// Returns the timeline of cgroup v1. `effect` says what happens once the kubelet refuses cgroup
+/// v1.
 fn cgroup_v1(effect: &str) -> Timeline {
     Timeline::new()
         .available("always")

@@ -1,4 +1,5 @@
-//! Runtimes that cannot read the limits of cgroup v2, where the pod itself shows their version.
+//! Reports language runtimes and agents that are too old for cgroup v2. This rule reads their
+//! versions from the pod spec.
 
 use foghorn_sdk::{Interest, Node, Report, Rule, Subject, Timeline};
 
@@ -12,6 +13,10 @@ pub const RULE: Rule = Rule {
 A runtime that predates cgroup v2 sizes its heap for the whole node, and may be killed for exceeding
 the container's limit. An agent that predates it cannot read the node's containers.
 
+### What to do
+
+Use an image with at least the version in this table.
+
 | Software | Reads cgroup v2 from |
 |---|---|
 | Java (HotSpot, from any vendor) | 8u372, 11.0.16 and 15 |
@@ -20,26 +25,30 @@ the container's limit. An agent that predates it cannot read the node's containe
 | cAdvisor; Datadog Agent; Falco; Metricbeat | 0.43; 7.33; 0.31.1; 7.15 |
 | New Relic's infrastructure agent; NVIDIA Container Toolkit | 1.26; 1.8 |
 
-The rule reads the tags of their public images, also under a mirror's path; words such as `jdk8u292`
-or `node16` in any tag; and variables such as `JAVA_VERSION` that the container sets. Most images show
-their runtime in none of these. With `--fetch=images`, `cgroups/old-runtime-in-image` finds those.
-
-Tags that follow a line with a fix, such as `eclipse-temurin:11` and `node:20`, are left alone. So are
-Windows pods, and other images that share a name, such as `calico/node`. `openjdk:8` is reported, since
-that image stopped at 8u342.
-
-A finding is only likely. If the container sizes the heap by hand, as with `-Xmx` or
-`--max-old-space-size`, it is only a note for the upgrade to 1.35. `-XX:MaxRAMPercentage` does not count.
-
-Some platforms move their nodes to cgroup v2 earlier, as EKS and GKE do with 1.33, and a warning then
-follows the platform. If every node already runs v2, it is reported for every target.
-
 ```yaml
 # Before
 image: eclipse-temurin:11.0.15_10-jre
 # After
 image: eclipse-temurin:11.0.16_8-jre
 ```
+
+### What is matched
+
+The rule reads the tags of these products' public images, even under a mirror's path. It also reads
+words such as `jdk8u292` or `node16` in any tag, and variables such as `JAVA_VERSION` that the
+container sets. Most images show their runtime in none of these places.
+`cgroups/old-runtime-in-image` finds those, with `--fetch=images`.
+
+The rule ignores floating tags whose newest build has the fix, such as `eclipse-temurin:11` and
+`node:20`. It does report `openjdk:8`, because that image stopped at 8u342. It ignores Windows pods,
+and unrelated images with the same name, such as `calico/node`.
+
+A finding is only likely. If the container sets its heap size with an option such as `-Xmx` or
+`--max-old-space-size`, the finding is only a note for the upgrade to 1.35. `-XX:MaxRAMPercentage`
+does not count.
+
+Some platforms move their nodes to cgroup v2 earlier, as EKS and GKE do with 1.33. The warning then
+starts at that release. If every node already runs v2, the finding is reported for every target.
 "#,
     sources: &[crate::GUIDE, crate::KEP],
     timeline: Some(timeline),
@@ -68,8 +77,9 @@ fn check(subject: &Subject, report: &mut Report) {
     }
 }
 
-/// Reports a runtime if it is too old, and returns whether it is. `evidence` says where it was found,
-/// and `other_program` names what the container runs instead of it.
+/// Reports a runtime if it is too old, and returns whether it was reported. `evidence` says where
+/// the version was found. `other_program` is the program that the container runs, if that is not
+/// the runtime.
 pub fn flag(
     report: &mut Report,
     value: Node<'_>,

@@ -1,4 +1,5 @@
-//! Runtimes that cannot read the limits of cgroup v2, where only the image's config shows their version.
+//! Reports language runtimes that are too old for cgroup v2. This rule reads their versions from
+//! the image's config.
 
 use foghorn_sdk::{Interest, Report, Rule, Subject};
 
@@ -11,19 +12,14 @@ pub const RULE: Rule = Rule {
     id: "old-runtime-in-image",
     summary: "An image's config shows a Java, Node.js or .NET too old for cgroup v2",
     manual: r#"
-An application's image inherits the environment and the history of its base image, and these usually
-give the runtime's version. This rule judges that version as `cgroups/old-runtime-image` judges a tag,
-and does not repeat that rule's findings. It runs only with `--fetch=images`.
+A runtime that predates cgroup v2 sizes its heap for the whole node, and may be killed for exceeding
+the container's limit. An application's tag seldom shows its runtime. However, the image inherits
+the environment and history of its base image, and those usually do. This rule reads them, so it
+runs only with `--fetch=images`.
 
-It reads variables such as `JAVA_VERSION`, `JAVA_HOME`, `NODE_VERSION` and `DOTNET_VERSION`; the steps
-that install Corretto, Zulu, Liberica, SapMachine, .NET Core 3.1 and others; and the labels of Cloud
-Native Buildpacks. If they disagree, the latest step of the build counts.
+### What to do
 
-A finding is only likely. It is only a note if the pod or the image sizes the heap by hand, or if the
-container plainly runs something else, such as nginx in an image that needed Node.js for its build.
-
-No layer is read, so the rule misses a runtime that was copied from another stage, or installed with no
-exact version, as by `apt-get install openjdk-11-jre`.
+Rebuild the image on a newer base image. `cgroups/old-runtime-image` lists the minimum versions.
 
 ```dockerfile
 # Before
@@ -31,6 +27,21 @@ FROM eclipse-temurin:11.0.15_10-jre
 # After
 FROM eclipse-temurin:11-jre
 ```
+
+### What is matched
+
+The rule reads variables such as `JAVA_VERSION`, `JAVA_HOME`, `NODE_VERSION` and `DOTNET_VERSION`.
+It also reads the build steps that install Corretto, Zulu, Liberica, SapMachine, .NET Core 3.1 and
+others, and the labels of Cloud Native Buildpacks. If these disagree, the latest build step counts.
+It does not repeat a finding of `cgroups/old-runtime-image`.
+
+A finding is only likely. It is only a note if the pod or the image sets the heap size, or if the
+container clearly runs something else. An example is nginx in an image that needed Node.js for its
+build.
+
+Foghorn downloads no layers, so the rule misses a runtime that was copied from another stage. It
+also misses a runtime that was installed without an exact version, as with `apt-get install
+openjdk-11-jre`.
 "#,
     sources: &[crate::GUIDE, crate::KEP],
     timeline: Some(timeline),

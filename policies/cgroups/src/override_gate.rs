@@ -29,7 +29,8 @@ const FIELD: &str = "/failCgroupV1";
 fn check(config: &Subject, _: &mut Report) {
     let owner = config.owner();
     let is_for_every_node = match config.subject_kind() {
-        // The configuration of a probed kubelet is named after its node.
+        // `audit --probe-nodes` names a configuration after its node, so only an unnamed
+        // configuration applies to every node.
         SubjectKind::Object => owner.name.is_empty(),
         _ => {
             owner.is_of_kind("/ConfigMap")

@@ -1,4 +1,4 @@
-//! Texts that a container or a node runs.
+//! Collects the commands and scripts that a container or a node runs.
 
 use foghorn_flags::installers::is_node_script;
 use foghorn_flags::scripts;
@@ -10,21 +10,23 @@ const ACTIONS: [&str; 5] =
 /// The fields in which Tekton and Argo keep scripts.
 const SCRIPT_FIELDS: [&str; 2] = ["script", "source"];
 
-/// Texts that run together, so that a branch in one may guard another.
+/// Strings that run together, such as a container's command and arguments. They are checked
+/// together because a condition in one may guard another.
 pub struct Script<'a> {
-    /// How a message refers to it.
+    /// The script's name in a message, such as "container app".
     pub name: String,
     pub texts: Vec<Node<'a>>,
 }
 
 impl<'a> Script<'a> {
-    /// Its lines, without comments.
+    /// Returns the script's lines, without comments.
     pub fn lines(&self) -> impl Iterator<Item = (Node<'a>, &'a str)> {
         self.texts.iter().flat_map(|&text| code_lines(text).map(move |line| (text, line)))
     }
 
-    /// Every run of the characters that make up a path. These are not shell words: the text may be in
-    /// any language, and a path counts inside a redirection, a test or a longer argument too.
+    /// Splits the script into runs of the characters that paths consist of. This is not shell
+    /// parsing: the script may be in any language, and a path also counts inside a redirection or a
+    /// longer argument.
     pub fn words(&self) -> impl Iterator<Item = (Node<'a>, &'a str)> {
         let ends_word = |c: char| !c.is_ascii_alphanumeric() && !"/._,-".contains(c);
         self.lines().flat_map(move |(text, line)| {
@@ -38,14 +40,15 @@ pub fn code_lines<'a>(text: Node<'a>) -> impl Iterator<Item = &'a str> {
     scripts::code_lines(text.as_str().unwrap_or_default())
 }
 
-/// Interests in any subject with one of these words in a string.
+/// Returns interests in any subject that has one of these words in a string.
 pub fn interests(words: &[&str]) -> impl Iterator<Item = Interest> {
     let anywhere =
         |interest: Interest| interest.at("/**").outside_parts().contains(words.iter().copied());
     [Interest::pod(), Interest::object(), Interest::document()].map(anywhere).into_iter()
 }
 
-/// The scripts of a subject, but not those of the subjects inside it.
+/// Returns the scripts of a subject. Scripts of nested subjects are not included, because the rule
+/// runs on those separately.
 pub fn all<'a>(subject: &'a Subject) -> Vec<Script<'a>> {
     subject.containers().flat_map(of_container).chain(of_object(subject)).collect()
 }
@@ -69,7 +72,8 @@ fn of_object<'a>(subject: &'a Subject) -> impl Iterator<Item = Script<'a>> {
             None => (SCRIPT_FIELDS.contains(&key) || is_node_script(key)) && !node.is_map(),
         };
         let texts: Vec<_> = is_script.then_some(node)?.children().chain([node]).collect();
-        // Applications have settings of their own with names such as `cpu.shares`.
+        // Require the word "cgroup", because applications have unrelated settings with names such
+        // as `cpu.shares`.
         let about_cgroups =
             texts.iter().filter_map(|text| text.as_str()).any(|text| text.contains("cgroup"));
         about_cgroups.then(|| Script { name: format!("the text of {key:.63}"), texts })

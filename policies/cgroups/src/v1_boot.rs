@@ -14,11 +14,25 @@ pub const RULE: Rule = Rule {
     id: "v1-boot",
     summary: "A kernel argument or node setting selects cgroup v1",
     manual: r#"
-Since 1.35 the kubelet does not start on a cgroup v1 host without `failCgroupV1: false`.
-If your kubelets set it, say so with `--feature CgroupV1=true`. That name is Foghorn's own, and no
-feature gate of Kubernetes.
+Since 1.35 the kubelet does not start on a cgroup v1 host, unless it has `failCgroupV1: false`.
 
-The rule finds the settings that make such a host:
+### What to do
+
+Remove the setting, or change it to select cgroup v2.
+
+```yaml
+# Before
+kernelArguments: [systemd.unified_cgroup_hierarchy=0]
+# After
+kernelArguments: [systemd.unified_cgroup_hierarchy=1]
+```
+
+If your kubelets have `failCgroupV1: false`, pass `--feature CgroupV1=true`. That name belongs to
+Foghorn, and is not a Kubernetes feature gate.
+
+### What is matched
+
+The rule finds these settings:
 
 - `systemd.unified_cgroup_hierarchy=0` (or `false`, `no`, `off`) and
   `SYSTEMD_CGROUP_ENABLE_LEGACY_FORCE=1`. These are certain in `kernelArguments`, `extraKernelArgs`,
@@ -27,27 +41,21 @@ The rule finds the settings that make such a host:
   `cmdline.txt` or a kickstart file.
 - The same in Bottlerocket's `settings.boot`. This is only a deprecation, since Bottlerocket sets
   `failCgroupV1: false` itself.
-- `talos.unified_cgroup_hierarchy=0`, as likely: recent versions of Talos ignore it.
+- `talos.unified_cgroup_hierarchy=0`. This is only likely, because recent versions of Talos ignore it.
 - `cgroupMode: v1` in OpenShift's `config.openshift.io` Node, which OpenShift refuses from 4.19
   (Kubernetes 1.32).
 - GKE's `CGROUP_MODE_V1`, in a node system config file, Config Connector, Terraform and its GKE module.
   GKE removes cgroup v1 in 1.35, and has no override.
-- As likely, any other tool's `cgroupVersion: v1` or the like, for nodes or in a file about Kubernetes.
+- A setting such as `cgroupVersion: v1` in any other tool, if it is for nodes or the file is about
+  Kubernetes. This is only likely.
 
-A line that selects cgroup v1, or sets `failCgroupV1: false`, in a file that Foghorn cannot interpret,
-such as Go, Nix or PowerShell, is listed as not judged (`cgroup-v1-in-code`).
+Foghorn cannot interpret files in languages such as Go, Nix or PowerShell. If a line in such a file
+selects cgroup v1 or sets `failCgroupV1: false`, it is listed as not judged (`cgroup-v1-in-code`).
 
-It leaves alone an argument that a later one overrides, one that is only shown or searched for, and
-one that `sed`, `grep -v`, `grubby --remove-args` or the like takes out. It also skips
-comments, annotations and `status`. `cgroup_enable=memory` and `cgroupDriver: cgroupfs` do not select
-a version.
-
-```yaml
-# Before
-kernelArguments: [systemd.unified_cgroup_hierarchy=0]
-# After
-kernelArguments: [systemd.unified_cgroup_hierarchy=1]
-```
+The rule ignores an argument that a later argument overrides, that is only printed or searched for,
+or that a command such as `sed`, `grep -v` or `grubby --remove-args` removes. It also skips
+comments, annotations and `status`. `cgroup_enable=memory` and `cgroupDriver: cgroupfs` do not
+select a version.
 "#,
     sources: &[
         crate::KEP,
@@ -77,7 +85,8 @@ fn on_openshift() -> Timeline {
     Timeline::new().removed("1.32").effect_only(refused)
 }
 
-/// For the kernel arguments of OpenShift and Talos, which stop supporting them before upstream does.
+/// The timeline for kernel arguments on OpenShift and Talos, which drop cgroup v1 before upstream
+/// does.
 fn until_platform_ends_it() -> Timeline {
     timeline().feature(crate::FEATURE)
 }
@@ -161,11 +170,12 @@ fn flag_argument<'r>(report: &'r mut Report, value: Node, argument: &str) -> &'r
     crate::moves_nodes(report.flag(value, message, remedy))
 }
 
-fn is_key_of(says: SettingKind, key: &str) -> bool {
-    fields(says).any(|field| field.has_key(key))
+fn is_key_of(kind: SettingKind, key: &str) -> bool {
+    fields(kind).any(|field| field.has_key(key))
 }
 
-/// Whether a field lists arguments to take off the kernel's command line, or only names a task.
+/// Whether a field does not add kernel arguments: it lists arguments to remove, or is the name of
+/// an Ansible task.
 fn is_removal(node: Node) -> bool {
     let beside = |key| node.parent().and_then(|change| change.text(key));
     match node.key() {
@@ -177,7 +187,8 @@ fn is_removal(node: Node) -> bool {
     }
 }
 
-/// Reports texts that make up one command line or script, if they end up selecting cgroup v1.
+/// Reports a kernel command line or a script if the last relevant argument selects cgroup v1.
+/// `doubtful` returns whether the finding is only likely.
 fn check_arguments<'a>(
     subject: &Subject,
     texts: impl IntoIterator<Item = Node<'a>>,
@@ -217,12 +228,13 @@ fn is_for_openshift(subject: &Subject) -> bool {
         || subject.root().text("variant") == Some("openshift")
 }
 
-/// The last boolean that a line gives to an argument, as `name=0` or as TOML's `"name" = ["0"]`.
+/// Returns the last boolean that a line assigns to an argument, written as `name=0` or as TOML's
+/// `"name" = ["0"]`.
 fn last_value(line: &str, name: &str) -> Option<bool> {
     line.rmatch_indices(name).find_map(|(start, _)| {
         let (before, after) = (&line[..start], &line[start + name.len()..]);
-        // A leading minus removes an argument in Talos, `*` starts a pattern of `case`, and `s/`
-        // starts a pattern of sed even where the script is kept in a variable.
+        // Skip occurrences that do not set the argument. In Talos, a leading `-` removes it. `*`
+        // starts a shell `case` pattern, and `s/` starts a sed pattern.
         if ["-", "*", "*\"", "s/", "s/ ", "s|"].iter().any(|mark| before.ends_with(mark)) {
             return None;
         }
@@ -234,7 +246,7 @@ fn last_value(line: &str, name: &str) -> Option<bool> {
     })
 }
 
-/// A word as systemd reads a boolean.
+/// Parses a boolean in the way that systemd does.
 fn boolean(word: &str) -> Option<bool> {
     match word.to_ascii_lowercase().as_str() {
         "0" | "false" | "no" | "off" => Some(false),

@@ -1,4 +1,4 @@
-//! Scripts that know only cgroup v1.
+//! Reports scripts that use cgroup v1 files and have no branch for cgroup v2.
 
 use foghorn_sdk::{Interest, Node, Report, Rule, Subject, Timeline};
 
@@ -13,17 +13,9 @@ Since 1.35 the kubelet starts only on cgroup v2 by default. There, files such as
 `memory.limit_in_bytes` and `cpu.cfs_quota_us` and directories such as `/sys/fs/cgroup/memory` do
 not exist, and a script that sizes a heap or a thread pool from them fails or falls back silently.
 
-The rule reads a container's command, arguments and `env` values together, and each exec probe and
-hook by itself. It also reads texts that mention cgroups in a ConfigMap, and in the script fields
-of custom resources (`script`, `source`, `content`, `userData`, `preKubeadmCommands` and
-their like). `mount -t cgroup` counts too. A script is reported once, and only as
-likely, since the line may never run.
+### What to do
 
-A script that also names a file or file system of cgroup v2 is taken to handle both versions.
-Comments, annotations, prose files and metric names are left alone.
-
-Some platforms move their nodes to cgroup v2 earlier, as EKS and GKE do with 1.33, and the finding then
-follows the platform. If every node already runs v2, it is reported for every target.
+Read the limit through the downward API, or use the cgroup v2 file that the finding names.
 
 ```yaml
 # Before
@@ -33,6 +25,20 @@ command: [app, --memory, $(LIMIT)]
 env:
   - {name: LIMIT, valueFrom: {resourceFieldRef: {resource: limits.memory}}}
 ```
+
+### What is matched
+
+The rule reads a container's command, arguments and `env` values together, and each exec probe and
+hook separately. It also reads text that mentions cgroups in a ConfigMap, and in the script fields
+of custom resources, such as `script`, `source`, `content`, `userData` and `preKubeadmCommands`.
+`mount -t cgroup` counts too. Each script is reported once. The finding is only likely, because the
+line may never run.
+
+If a script also names a cgroup v2 file or file system, the rule assumes that it handles both
+versions. The rule ignores comments, annotations, prose files and metric names.
+
+Some platforms move their nodes to cgroup v2 earlier, as EKS and GKE do with 1.33. The finding then
+starts at that release. If every node already runs v2, it is reported for every target.
 "#,
     sources: &[
         crate::GUIDE,
@@ -54,7 +60,8 @@ fn interests() -> Vec<Interest> {
     let files = V1_FILES.iter().map(|(name, _)| *name);
     let words: Vec<_> = files.chain([MOUNT]).collect();
     let anywhere = script::interests(&words);
-    // In a pod, only a container's own text can be a script. A volume names such paths too.
+    // In a pod, look only inside containers. Volumes name these paths too, but `v1-host-path`
+    // reports those.
     let containers = ["initContainers", "containers", "ephemeralContainers"]
         .map(|list| Interest::pod().at(format!("/spec/{list}/*/**")));
     let places = Interest::object()
@@ -82,7 +89,8 @@ fn check(subject: &Subject, report: &mut Report) {
     }
 }
 
-/// Where a script most plainly uses cgroup v1, the words that do, and what replaces them.
+/// Finds the clearest use of cgroup v1 in a script. Returns the string that contains it, the file,
+/// directory or command that is used, and its replacement.
 fn first_use<'a>(script: &Script<'a>) -> Option<(Node<'a>, String, &'static str)> {
     let file = |(text, word)| {
         let name = file_name(word);

@@ -14,22 +14,12 @@ pub const RULE: Rule = Rule {
     summary: "A volume mounts a directory that only cgroup v1 has",
     manual: r#"
 cgroup v1 gives each controller a directory, such as `/sys/fs/cgroup/memory` or
-`/sys/fs/cgroup/cpu,cpuacct`. cgroup v2 has one tree and none of these. Since 1.35 the kubelet does
-not start on cgroup v1 without `failCgroupV1: false`.
-If your kubelets set it, say so with `--feature CgroupV1=true`. That name is Foghorn's own, and no
-feature gate of Kubernetes. `audit --probe-nodes` finds the override by itself: it counts for a Pod
-whose own node has it, and for a workload if every node has it. If only some do, the finding is likely.
+`/sys/fs/cgroup/cpu,cpuacct`. cgroup v2 has a single tree, without these directories. Since 1.35 the
+kubelet does not start on cgroup v1, unless it has `failCgroupV1: false`.
 
-The rule matches a `hostPath` at or under such a directory in a pod or a PersistentVolume, and a
-`subPath` that leads into one. A finding is only likely if the pod also mounts all of
-`/sys/fs/cgroup`, and so may handle both versions; for a `hostPath` outside a pod template; and in
-a manifest that is text inside another object.
+### What to do
 
-`/sys/fs/cgroup` itself, files of v2 such as `memory.max`, and a container's own `mountPath` are
-left alone.
-
-Some platforms move their nodes to cgroup v2 earlier, as EKS and GKE do with 1.33, and the finding then
-follows the platform. If every node already runs v2, it is reported for every target.
+Mount `/sys/fs/cgroup` itself, and use a version of the program that reads cgroup v2.
 
 ```yaml
 # Before
@@ -39,6 +29,24 @@ volumes:
 volumes:
   - {name: cgroup, hostPath: {path: /sys/fs/cgroup}}
 ```
+
+If your kubelets have `failCgroupV1: false`, pass `--feature CgroupV1=true`. That name belongs to
+Foghorn, and is not a Kubernetes feature gate. `audit --probe-nodes` finds the setting by itself. It
+counts for a Pod if that Pod's node has it, and for a workload if every node has it. If only some
+nodes have it, the finding is likely.
+
+### What is matched
+
+The rule matches a `hostPath` at or under such a directory in a pod or a PersistentVolume, and a
+`subPath` that leads into such a directory. It ignores `/sys/fs/cgroup` itself, cgroup v2 files such
+as `memory.max`, and a container's `mountPath`.
+
+A finding is only likely if the pod also mounts all of `/sys/fs/cgroup`, because the program may
+then handle both versions. It is also only likely for a `hostPath` outside a pod template, and in a
+manifest that is text inside another object.
+
+Some platforms move their nodes to cgroup v2 earlier, as EKS and GKE do with 1.33. The finding then
+starts at that release. If every node already runs v2, it is reported for every target.
 "#,
     sources: &[crate::GUIDE, crate::KEP],
     timeline: Some(timeline),
@@ -60,7 +68,7 @@ fn timeline() -> Timeline {
 }
 
 fn interests() -> Vec<Interest> {
-    // A subPath supplies the word where the volume is `/sys` or `/`.
+    // If the volume is `/sys` or `/`, the word "cgroup" appears only in a `subPath`.
     let paths = ["/spec/volumes/*/hostPath/path", "/spec/*/*/volumeMounts/*/subPath"];
     let in_pods = paths.map(|path| Interest::pod().at(path).contains(["cgroup"]));
     let elsewhere =
@@ -88,7 +96,8 @@ fn check(subject: &Subject, report: &mut Report) {
     }
 }
 
-/// The host's paths that a pod sees, each with the value that selects it.
+/// Returns the node's paths that a pod mounts, each with the `path` or `subPath` value that selects
+/// it.
 fn of_pod<'a>(pod: &'a Subject) -> Vec<(Node<'a>, String)> {
     let mut mounts = BTreeMap::<_, Vec<_>>::new();
     for mount in pod.containers().flat_map(|container| container.items("volumeMounts")) {
@@ -112,7 +121,8 @@ fn of_pod<'a>(pod: &'a Subject) -> Vec<(Node<'a>, String)> {
     paths
 }
 
-/// `hostPath: {path: …}` as in a volume, and `hostPath: …` as in kind's and kubeadm's mounts.
+/// Finds host paths outside pod templates: `hostPath: {path: …}` as in a volume, and `hostPath: …`
+/// as in kind's and kubeadm's mounts.
 fn outside_pods<'a>(subject: &'a Subject) -> Vec<(Node<'a>, String)> {
     scripts::settings(subject)
         .filter(|node| node.key() == Some("hostPath"))

@@ -10,16 +10,13 @@ pub const RULE: Rule = Rule {
     id: "v1-image",
     summary: "Nodes are given an image that boots on cgroup v1",
     manual: r"
-Since 1.35 the kubelet does not start on a cgroup v1 host without `failCgroupV1: false`. Amazon Linux 2,
-Ubuntu 18.04 and 20.04, Debian 10, SLES up to 15 SP5, SLE Micro 5, and RHEL 7 and 8 and their rebuilds
-boot on cgroup v1. A finding is only likely, since a kernel argument can select v2.
+Amazon Linux 2, Ubuntu 18.04 and 20.04, Debian 10, SLES up to 15 SP5, SLE Micro 5, and RHEL 7 and 8
+and their rebuilds boot on cgroup v1. Since 1.35 the kubelet does not start on such a host, unless
+it has `failCgroupV1: false`.
 
-The rule finds Amazon Linux 2 wherever `nodes/dropped-image` does. It finds the other systems in a
-kOps InstanceGroup's `image`, in Cluster API's machines, and in a setting such as `worker_image` or
-`nodes.os` of a file that is about Kubernetes. A line of a program with such a setting is listed as
-not judged (`node-image-in-code`).
+### What to do
 
-It leaves alone container images, bastions, CI runners, and an image that is given by its ID.
+Move the nodes to the newer image that the finding names.
 
 ```yaml
 # Before
@@ -27,6 +24,15 @@ image: ubuntu-os-cloud/ubuntu-2004-focal-v20240607
 # After
 image: ubuntu-os-cloud/ubuntu-2204-jammy-v20240607
 ```
+
+### What is matched
+
+The rule finds Amazon Linux 2 wherever `nodes/dropped-image` does. It finds the other systems in a
+kOps InstanceGroup's `image`, in Cluster API's machines, and in a setting such as `worker_image` or
+`nodes.os` in a file about Kubernetes. A finding is only likely, because a kernel argument can
+select v2. Such a setting in a program's source code is listed as not judged (`node-image-in-code`).
+
+The rule ignores container images, bastions, CI runners, and images that are given by ID.
 ",
     sources: &[
         crate::GUIDE,
@@ -43,12 +49,13 @@ fn timeline() -> Timeline {
 }
 
 fn interests() -> Vec<Interest> {
-    let all = images::interests(|image| image.boots_cgroup_v1);
-    let all = all.into_iter().chain(images::source_line_interests(is_listed_in_programs));
-    all.map(|interest| interest.during(timeline())).collect()
+    let interests = images::interests(|image| image.boots_cgroup_v1);
+    let interests = interests.into_iter().chain(images::source_line_interests(is_listed_in_programs));
+    interests.map(|interest| interest.during(timeline())).collect()
 }
 
-/// `nodes/dropped-image` lists the lines that name a provider's image, from an earlier release.
+/// Whether this rule lists source lines that name the image. Providers' images are left to
+/// `nodes/dropped-image`, which lists them from an earlier release.
 fn is_listed_in_programs(image: &NodeImage) -> bool {
     image.boots_cgroup_v1 && image.provider.is_empty()
 }

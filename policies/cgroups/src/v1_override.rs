@@ -1,4 +1,4 @@
-//! The kubelet's permission to run on cgroup v1.
+//! Reports `failCgroupV1: false`, the setting that lets the kubelet keep running on cgroup v1.
 
 use foghorn_flags::{Component, interests_about, invocations, scripts, shapes};
 use foghorn_sdk::{Interest, Report, Rule, Subject, Timeline};
@@ -11,10 +11,9 @@ pub const RULE: Rule = Rule {
 setting it to false became the official way to keep cgroup v1 nodes for now. That still works, so it
 is never an error. Upstream will remove cgroup v1 no earlier than 1.38 and has set no date.
 
-The rule matches `failCgroupV1: false` in a KubeletConfiguration, bare or inside another object or
-a distribution's config, Kubespray's `kubelet_fail_cgroup_v1`, and
-`--fail-cgroupv1=false` wherever the kubelet is given flags. The value
-true is left alone.
+### What to do
+
+Move every node to cgroup v2, and then remove the setting.
 
 ```yaml
 # Before
@@ -23,6 +22,13 @@ failCgroupV1: false
 # After, once every node runs cgroup v2
 kind: KubeletConfiguration
 ```
+
+### What is matched
+
+The rule matches `failCgroupV1: false` in a KubeletConfiguration, whether that stands alone or is
+inside another object or a distribution's config. It also matches Kubespray's
+`kubelet_fail_cgroup_v1`, and `--fail-cgroupv1=false` wherever the kubelet is given flags. It
+ignores the value `true`.
 "#,
     sources: &[
         crate::KEP,
@@ -34,7 +40,7 @@ kind: KubeletConfiguration
 };
 
 const FIELD: &str = "failCgroupV1";
-/// Kubespray's name for the field, and the same without its owner.
+/// Kubespray's variable for the field, with and without the `kubelet_` prefix.
 const VARIABLES: [&str; 2] = ["kubelet_fail_cgroup_v1", "fail_cgroup_v1"];
 const FLAG: &str = "fail-cgroupv1";
 const REMEDY: &str = "Move the nodes to cgroup v2, then remove the override.";

@@ -1,4 +1,4 @@
-//! Admission plugins that a release's API server lacks.
+//! Reports admission plugins that a release's API server does not have.
 
 use foghorn_flags::{Component, cluster_invocations, gate_settings, installers, interests_about};
 use foghorn_installers::{SettingKind, fields};
@@ -8,15 +8,15 @@ use crate::{configs, verdicts};
 
 pub(crate) const RULE: Rule = Rule {
     id: "admission-plugin",
-    summary: "The API server is told of an admission plugin that the release lacks",
+    summary: "The API server's flags name an admission plugin that the release does not have",
     manual: r"
-kube-apiserver does not start if it is asked to enable, or even to disable, an admission plugin that it
-does not have. `PodSecurityPolicy` went in 1.25, `SecurityContextDeny` in 1.30 and
+kube-apiserver does not start if it is asked to enable, or even to disable, an admission plugin that
+it does not have. `PodSecurityPolicy` was removed in 1.25, `SecurityContextDeny` in 1.30 and
 `PersistentVolumeLabel` in 1.31.
 
-Names are read from `--enable-admission-plugins`, `--disable-admission-plugins` and
-`--admission-control`, wherever `components/flag` finds flags, and from the lists of kOps and Kubespray.
-The same flags of an aggregated API server are left alone.
+### What to do
+
+Remove the plugin from the list.
 
 ```yaml
 # Before: kube-apiserver 1.25 does not start.
@@ -25,6 +25,12 @@ extraArgs: {enable-admission-plugins: 'NodeRestriction,PodSecurityPolicy'}
 # After, with namespaces labelled for Pod Security admission, which is on by default.
 extraArgs: {enable-admission-plugins: NodeRestriction}
 ```
+
+### What is matched
+
+The rule reads `--enable-admission-plugins`, `--disable-admission-plugins` and
+`--admission-control`, wherever `components/flag` finds flags. It also reads the plugin lists of
+kOps and Kubespray. It ignores the same flags on an aggregated API server.
 ",
     sources: &[
         "https://github.com/kubernetes/kubernetes/blob/master/pkg/kubeapiserver/options/plugins.go",

@@ -7,16 +7,16 @@ use crate::verdicts;
 
 pub(crate) const RULE: Rule = Rule {
     id: "command",
-    summary: "A script gives kubectl or kubeadm something that the release has dropped",
+    summary: "A script uses a kubectl or kubeadm option that the release has removed",
     manual: r"
-Matches what kubectl and kubeadm have dropped since 1.29: `kubectl drain --delete-local-data`,
-`kubectl apply --prune-whitelist`, `kubectl exec` with no `--`, kubeadm's `--experimental-output` and
-logging flags, and two of its phases. Commands are read from a container's `command` and `args`, from
-scripts, and from the steps of CI jobs and playbooks. A script is split as a shell splits it, so a
-quoted text is one argument, unless it is itself a script for `sh -c`, `ssh` or the like.
+kubectl and kubeadm refuse a command that uses an option they have removed. The rule knows the
+removals since 1.29: `kubectl drain --delete-local-data`, `kubectl apply --prune-whitelist`,
+`kubectl exec` without `--`, kubeadm's `--experimental-output` and logging flags, and two of
+kubeadm's phases.
 
-A finding is only likely, because the program may be of another release than the cluster. Left alone:
-a program that only a variable or an image's entrypoint names, comments, and text that is only shown.
+### What to do
+
+Use the replacement that the finding names.
 
 ```yaml
 # Before: kubectl 1.31 refuses the flag.
@@ -25,6 +25,16 @@ command: [kubectl, drain, node-1, --delete-local-data]
 # After
 command: [kubectl, drain, node-1, --delete-emptydir-data]
 ```
+
+### What is matched
+
+The rule reads a container's `command` and `args`, scripts, and the steps of CI jobs and playbooks.
+It splits a script as a shell would, so quoted text is one argument, unless it is itself a script
+for a program such as `sh -c` or `ssh`.
+
+A finding is only likely, because the program may be from a different release than the cluster. The
+rule ignores comments, text that is only printed, and a program that is named only by a variable or
+an image's entrypoint.
 ",
     sources: &[
         "https://github.com/kubernetes/kubernetes/blob/master/CHANGELOG/CHANGELOG-1.31.md",
@@ -93,17 +103,19 @@ fn flag(row: Row, word: Argument, report: &mut Report) {
         .likely();
 }
 
-/// The program that a word runs, as in `/usr/bin/kubectl`.
+/// Returns `kubectl` or `kubeadm` if a word runs that program, as `/usr/bin/kubectl` does.
 fn program(word: &str) -> Option<&'static str> {
     let name = word.rsplit('/').next()?;
     PROGRAMS.into_iter().find(|program| *program == name)
 }
 
-/// Each program in a command, with the words after it. It may follow `sudo`, `xargs` or any wrapper.
+/// Finds each call of kubectl or kubeadm in a command, and returns the program with the words after
+/// it. The call may follow a wrapper such as `sudo` or `xargs`.
 fn calls<'c, 'w, 'a>(
     command: &'c [Argument<'w, 'a>],
 ) -> impl Iterator<Item = (&'static str, &'c [Argument<'w, 'a>])> {
-    /// No real command is longer, and a hostile line cannot cost more than this for each word.
+    /// No real command has more arguments. The limit keeps a very long line from taking quadratic
+    /// time.
     const MOST_WORDS: usize = 100;
     command.iter().enumerate().filter_map(|(at, word)| {
         let rest = &command[at + 1..];
@@ -120,15 +132,16 @@ fn culprit<'w, 'a>(row: Row, words: &[Argument<'w, 'a>]) -> Option<Argument<'w, 
         row.get("command").split_whitespace().map(position).collect::<Option<_>>()?;
     let wanted = row.get("word");
     let Some(missing) = wanted.strip_prefix("no ") else {
-        // A flag comes before the `=`. Anything else may be a flag's value too.
+        // Look for a flag only before the `=`. Any other word may also be a flag's value, after the
+        // `=`.
         let parts = if wanted.starts_with("--") { 1 } else { 2 };
         return arguments.iter().find_map(|word| {
             let part =
-                word.text.split('=').take(parts).find(|it| it.replace('_', "-") == wanted)?;
+                word.text.split('=').take(parts).find(|part| part.replace('_', "-") == wanted)?;
             Some(Argument { written: part, ..*word })
         });
     };
-    // A template may hold the missing word, and so may a variable at the end of the command.
+    // The missing word may be hidden in a template, or in a variable at the end of the command.
     let at = *command.first()?;
     let is_hidden = arguments.last()?.text.starts_with(['$', '`', '%'])
         || arguments.iter().any(|word| word.text.starts_with("{{") || word.text.starts_with("{%"));

@@ -11,16 +11,14 @@ pub(crate) const RULE: Rule = Rule {
     id: "config-field",
     summary: "A component's config file sets a field that the release lacks or ignores",
     manual: r"
-The kubelet and kube-proxy start with a field that is too new for them, and ignore it, so the setting
-is lost without an error. kube-scheduler refuses such a file. A field that has lost its effect is a
-warning.
+The kubelet and kube-proxy silently ignore a config field that is too new for them, so the setting
+is lost without an error. kube-scheduler refuses such a file. A field that no longer has any effect
+is a warning.
 
-The files are KubeletConfiguration, KubeProxyConfiguration and KubeSchedulerConfiguration `v1`, bare or
-embedded, and their content where nodeadm, eksctl, Talos, Kubespray, KubeKey and k0s's worker profiles
-nest it. In OpenShift's KubeletConfig and in any other tool's `kubeletConfig`, a finding is only likely.
+### What to do
 
-Left alone: empty, zero and false values, with which kubeadm fills the files that it writes;
-fields that no release has; and the arguments of scheduler plugins.
+Leave the field out until the component runs a release that has it. Remove a field that no longer
+has any effect.
 
 ```yaml
 # Before: the kubelet of 1.29 ignores this, and logs stay in /var/log/pods.
@@ -30,6 +28,16 @@ podLogsDir: /data/pod-logs
 # After, until the nodes run 1.30.
 kind: KubeletConfiguration
 ```
+
+### What is matched
+
+The rule reads KubeletConfiguration, KubeProxyConfiguration and KubeSchedulerConfiguration `v1`, as
+files or as text in another object. It also reads them where nodeadm, eksctl, Talos, Kubespray,
+KubeKey and k0s's worker profiles nest them. In OpenShift's KubeletConfig and in any other tool's
+`kubeletConfig`, a finding is only likely.
+
+The rule ignores empty, zero and false values, because kubeadm fills its files with those. It also
+ignores fields that no release has, and the arguments of scheduler plugins.
 ",
     sources: &[
         "https://github.com/kubernetes/kubelet/blob/master/config/v1beta1/types.go",
@@ -43,11 +51,12 @@ kind: KubeletConfiguration
 
 pub(crate) const FIELDS: Table = Table::new(include_str!("../data/fields.tsv"));
 
-/// A component's own config matters only if it has a field that some target lacks.
+/// A standalone config file is of interest only if it has a field that some target lacks. Configs
+/// nested in an installer's object are always checked.
 fn interests() -> Vec<Interest> {
-    let (own, inside): (Vec<_>, _) =
+    let (standalone, inside): (Vec<_>, _) =
         fields(SettingKind::ConfigFile).partition(|file| file.path.is_empty());
-    let rows = own.into_iter().flat_map(|file| {
+    let rows = standalone.into_iter().flat_map(|file| {
         let rows = file.component.into_iter().flat_map(|component| FIELDS.find(component.name()));
         rows.map(|row| {
             installers::interest(file).at(row.get("path")).during(row.get_timeline("timeline"))
@@ -67,7 +76,8 @@ fn check(subject: &Subject, report: &mut Report) {
 fn check_file(subject: &Subject, component: Component, file: Value, report: &mut Report) {
     let Value { node: file, certain, .. } = file;
     let effect = match component {
-        // The table dates the fields of v1. Older versions gained theirs at other times.
+        // The table's releases are for `v1`. Older versions of the scheduler's config gained their
+        // fields in other releases.
         Component::Scheduler if file == subject.root() && subject.identity().version() != "v1" => {
             return;
         }

@@ -10,17 +10,12 @@ pub(crate) const RULE: Rule = Rule {
     id: "config-value",
     summary: "A config file has a value that the release refuses or reads differently",
     manual: r"
-A file can have the right version and still be refused for what it holds.
+A component can refuse a config file for a value in it, even if the file's version is right. A
+release can also give a value a new meaning.
 
-| File | What is matched |
-|---|---|
-| The kubelet's config, wherever `components/config-field` finds it | `runOnce: true` from 1.32, `UnlimitedSwap` from 1.30 and `NoSwap` before it. `eventRecordQPS: 0` is a note on the way to 1.37, from which it means no limit |
-| EncryptionConfiguration | A KMS v1 provider, which needs the gate `KMSv1` from 1.29. It is only likely, as a flag elsewhere may set the gate: say so with `--feature KMSv1=true` |
-| AuthenticationConfiguration | An extra key under `k8s.io` or `kubernetes.io`, from 1.32 |
-| The API server's authentication, authorization, admission and egress configs | A field that is too new |
-| CredentialProviderConfig | `tokenAttributes` with no `cacheType`, from 1.34 |
-| kubeadm's ClusterConfiguration | `flex-volume-plugin-dir`, a note on the way to 1.36, from which kubeadm does not mount it |
-| kuberc and kubeconfig | An allowlist entry's `name`, and `preferences.colors`, which are deprecated |
+### What to do
+
+Change the value as the finding's remedy says.
 
 ```yaml
 # Before: the kubelet of 1.30 does not start.
@@ -29,6 +24,18 @@ memorySwap: {swapBehavior: UnlimitedSwap}
 # After
 memorySwap: {swapBehavior: LimitedSwap}
 ```
+
+### What is matched
+
+| File | What is matched |
+|---|---|
+| The kubelet's config, wherever `components/config-field` finds it | `runOnce: true` from 1.32, `UnlimitedSwap` from 1.30 and `NoSwap` before it. `eventRecordQPS: 0` is a note for the upgrade to 1.37, from which it means no limit |
+| EncryptionConfiguration | A KMS v1 provider, which needs the gate `KMSv1` from 1.29. It is only likely, as a flag elsewhere may set the gate: say so with `--feature KMSv1=true` |
+| AuthenticationConfiguration | An extra key under `k8s.io` or `kubernetes.io`, from 1.32 |
+| The API server's authentication, authorization, admission and egress configs | A field that is too new |
+| CredentialProviderConfig | `tokenAttributes` with no `cacheType`, from 1.34 |
+| kubeadm's ClusterConfiguration | `flex-volume-plugin-dir`, a note for the upgrade to 1.36, from which kubeadm does not mount it |
+| kuberc and kubeconfig | An allowlist entry's `name`, and `preferences.colors`, which are deprecated |
 ",
     sources: &[
         "https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/apis/config/validation/validation.go",
@@ -42,7 +49,7 @@ memorySwap: {swapBehavior: LimitedSwap}
 
 pub(crate) const CONFIG_VALUES: Table = Table::new(include_str!("../data/config-values.tsv"));
 
-/// What a value must be. Lists of words are separated by `|`.
+/// The condition that a value must meet to be reported. Alternatives are separated by `|`.
 #[derive(Clone, Copy)]
 pub(crate) enum When {
     Present,
@@ -72,8 +79,8 @@ impl When {
         match self {
             Self::Present => true,
             Self::Is(words) => words.split('|').any(|word| word == text),
-            Self::Under(domains) => text.split_once('/').is_some_and(|(own, _)| {
-                let mut below = domains.split('|').filter_map(|domain| own.strip_suffix(domain));
+            Self::Under(domains) => text.split_once('/').is_some_and(|(key_domain, _)| {
+                let mut below = domains.split('|').filter_map(|domain| key_domain.strip_suffix(domain));
                 below.any(|start| start.is_empty() || start.ends_with('.'))
             }),
             Self::Lacks(key, wanted) => {

@@ -12,25 +12,16 @@ pub(crate) const RULE: Rule = Rule {
     id: "feature-gate",
     summary: "A component is given a feature gate that the release lacks or has locked",
     manual: r"
-A component does not start if it is given a gate that it does not know, or a locked gate with the
-other value. A gate is unknown before the release that adds it and after the one that removes it;
-its value makes no difference. Setting a stable or deprecated gate is a warning, as its removal
-comes next. A name that no release has is an error, with the nearest real name.
+A component does not start if it is given a feature gate that it does not know, whatever the value.
+A gate is unknown before the release that adds it, and from the release that removes it. A component
+also does not start if a locked gate is set to the other value.
 
-Gates are read from `--feature-gates` wherever `components/flag` finds flags, and from the
-`featureGates` of the files that `components/config-field` reads, a kind Cluster, a kOps Cluster or
-InstanceGroup, k0s, KubeKey, KubeOne, OpenShift's `proxyArguments` and Kubespray's lists. In any other
-tool's `kubelet.featureGates`, `kube_feature_gates` or the like, a finding is only likely, and a name
-that no release has is left alone.
+Setting a stable or deprecated gate is a warning, because the gate will be removed next. A name that
+no release has is an error, and the remedy suggests the closest real name.
 
-`--fix` removes an entry of a known mapping if the gate ends
-up locked to that value and every target already defaults to it.
+### What to do
 
-Left alone: the `--feature-gates` of any other program; kubeadm's own top-level `featureGates`, which
-belong to `components/kubeadm-gate`; and kube-proxy's flag when it also has `--config`, which replaces it and which k0s
-and Talos's KubeProxyConfig always pass. A gate that
-only later patches of a release have counts as known to that release.
-Under `--emulated-version` a finding is only likely.
+Adapt to the gate's final behaviour, and then remove the setting.
 
 ```yaml
 # Before: the kubelet of 1.35 does not start.
@@ -39,6 +30,27 @@ featureGates: {UserNamespacesPodSecurityStandards: true, ExecProbeTimeout: false
 # After, once every exec probe has a long enough timeoutSeconds.
 featureGates: {}
 ```
+
+`--fix` removes a gate from a `featureGates` mapping if the gate ends up locked to that value, and
+every target already defaults to it.
+
+### What is matched
+
+The rule reads `--feature-gates` wherever `components/flag` finds flags. It reads `featureGates` in
+the files that `components/config-field` reads, a kind Cluster, a kOps Cluster or InstanceGroup,
+k0s, KubeKey and KubeOne. It also reads OpenShift's `proxyArguments` and Kubespray's lists.
+
+In any other tool's setting, such as `kubelet.featureGates` or `kube_feature_gates`, a finding is
+only likely, and a name that no release has is ignored. A finding is also only likely under
+`--emulated-version`. A gate that only later patches of a release have counts as known to that
+release.
+
+The rule ignores:
+
+- the `--feature-gates` of any other program;
+- kubeadm's top-level `featureGates`, which `components/kubeadm-gate` checks;
+- kube-proxy's flag when it also has `--config`, which overrides the flag. k0s and Talos's
+  KubeProxyConfig always pass `--config`.
 ",
     sources: &[
         "https://github.com/kubernetes/kubernetes/blob/master/pkg/features/kube_features.go",
@@ -51,13 +63,13 @@ featureGates: {}
 };
 
 fn interests() -> Vec<Interest> {
-    let mut all =
+    let mut interests =
         configs::interests(fields(SettingKind::Gates).chain(fields(SettingKind::GateList)));
-    all.extend(fields(SettingKind::ConfigFile).flat_map(|file| {
+    interests.extend(fields(SettingKind::ConfigFile).flat_map(|file| {
         installers::interest(file).at(format!("{}/featureGates", file.path)).bare_or_embedded()
     }));
-    all.extend(interests_about(&Component::ALL, &["feature-gates"]));
-    all
+    interests.extend(interests_about(&Component::ALL, &["feature-gates"]));
+    interests
 }
 
 fn check(subject: &Subject, report: &mut Report) {
@@ -71,7 +83,7 @@ fn check(subject: &Subject, report: &mut Report) {
     }
 }
 
-/// Reports a setting, unless every release takes it silently.
+/// Reports a gate setting, unless every release accepts it without a warning.
 fn judge(setting: &Setting, index: usize, report: &mut Report) -> Option<()> {
     let Setting { gate, value, component, .. } = *setting;
     let program = component.map_or("the control plane", Component::name);
@@ -85,7 +97,7 @@ fn judge(setting: &Setting, index: usize, report: &mut Report) -> Option<()> {
             found += " with no boolean value";
             (Timeline::new(), format!("Write `{gate}=true` or `{gate}=false`."))
         }
-        // Of the two values, the one that no lock refuses.
+        // The value is a placeholder, so assume the value that no lock refuses.
         (Some(life), Value::Open) => {
             (life.of_setting(life.locked_against(true).is_none(), &refusal)?, advice(gate, None))
         }

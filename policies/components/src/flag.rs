@@ -10,26 +10,12 @@ pub(crate) const RULE: Rule = Rule {
     summary: "A component is given a flag that the release lacks or has deprecated",
     manual: r#"
 kube-apiserver, kube-controller-manager, kube-scheduler, the kubelet and kube-proxy do not start if
-they are given a flag that they do not know: one that is too new, removed, or misspelt. A deprecated
-flag is a warning.
+they are given a flag that they do not know. The flag may be too new, removed or misspelt. A
+deprecated flag is a warning.
 
-Flags are read from containers (static pods, DaemonSets, shell lines), from the extra arguments of
-kubeadm, Cluster API, kind, k3s, k3d, RKE, RKE2, k0s, Talos, Kubespray, KubeKey, KubeOne and EKS, and
-from scripts, systemd units and environment files, including the options of k3d, k3sup and minikube.
+### What to do
 
-Any other tool's setting with a name such as `kubeletExtraArgs` or `kube_apiserver_flags` is read
-too. There a finding is only likely, and a flag that no release has is left alone. A bare `apiServer`,
-`controllerManager` or `scheduler` counts only where its neighbours show that it is Kubernetes's.
-
-A finding is only likely where the component may not be the target's: in a workload outside
-`kube-system`, such as a hosted control plane or a second scheduler, on OpenShift, whose builds
-differ, and in a vendor's own image. An image counts as a build of Kubernetes, in any registry, if it is
-named after a component, `hyperkube` or `hardened-kubernetes`, and any version in its tag is 1.x.
-
-Left alone: a component that its distribution is told not to run, a flag that a patch deletes,
-kubelet flags whose only deprecation is that a config file can set them, and the typed
-fields from which kOps writes flags. Flags of the Windows builds are accepted anywhere. A flag that
-came or went in 1.19 may be given the benefit of the doubt at that release.
+Remove the flag, or use the replacement that the finding names.
 
 ```yaml
 # Before: the kubelet of 1.35 does not start.
@@ -38,6 +24,29 @@ kubeletExtraArgs: {pod-infra-container-image: "registry.k8s.io/pause:3.10", node
 # After. The container runtime's own config names the sandbox image.
 kubeletExtraArgs: {node-ip: 192.0.2.7}
 ```
+
+### What is matched
+
+The rule reads flags in:
+
+- containers, such as static Pods and DaemonSets, including shell lines in them;
+- the extra arguments of kubeadm, Cluster API, kind, k3s, k3d, RKE, RKE2, k0s, Talos, Kubespray,
+  KubeKey, KubeOne and EKS;
+- scripts, systemd units and environment files, including the options of k3d, k3sup and minikube;
+- any other tool's setting with a name such as `kubeletExtraArgs` or `kube_apiserver_flags`. There a
+  finding is only likely, and a flag that no release has is ignored. A plain `apiServer`,
+  `controllerManager` or `scheduler` counts only if the keys around it show that it means the
+  Kubernetes component.
+
+A finding is also only likely if the component may not run the target release. That applies to a
+workload outside `kube-system`, such as a hosted control plane or a second scheduler, to OpenShift's
+builds, and to a vendor's image. An image in any registry counts as a Kubernetes build if it is
+named after a component, `hyperkube` or `hardened-kubernetes`, and any version in its tag is 1.x.
+
+The rule ignores a component that its distribution is told not to run, a flag that a patch deletes,
+and the typed fields from which kOps writes flags. It also ignores kubelet flags that are deprecated
+only because a config file can set them. It accepts the flags of Windows builds everywhere. At 1.19,
+it may accept a flag that was added or removed in that release.
 "#,
     sources: &[
         "https://github.com/kubernetes/kubernetes/tree/master/cmd",
@@ -65,8 +74,8 @@ fn check(subject: &Subject, report: &mut Report) {
                 (row.get_timeline("timeline"), verdicts::remedy(row, "Remove the flag.").to_owned())
             }
             None => {
-                let own = FLAGS.rows().filter(|row| row.get("component") == component.name());
-                verdicts::unknown(&flag.name, own.map(|row| row.get("flag")), index)
+                let known_flags = FLAGS.rows().filter(|row| row.get("component") == component.name());
+                verdicts::unknown(&flag.name, known_flags.map(|row| row.get("flag")), index)
             }
         };
         let name: String = flag.name.chars().take(100).collect();

@@ -12,7 +12,8 @@ pub(crate) const RULE: Rule = Rule {
     id: "flag-value",
     summary: "A component's flag has a value that the release has removed",
     manual: r"
-Some flags outlive their values, and the component does not start with one that is gone:
+Some flags remain after one of their values is removed, and the component does not start with that
+value:
 
 - `--cloud-provider` with an in-tree provider. OpenStack went in 1.26, AWS in 1.27, Azure and vSphere
   in 1.30, and GCE in 1.31. In 1.29 and 1.30 the control plane takes those that are left only with
@@ -21,10 +22,11 @@ Some flags outlive their values, and the component does not start with one that 
 - `--leader-elect-resource-lock` with anything but `leases`.
 - The kubelet's `--runonce`, and `--cidr-allocator-type` with anything but `RangeAllocator`, from 1.32.
 
-The kubelet's `--event-qps=0` is a note on the way to 1.37, from which it means no limit.
+The kubelet's `--event-qps=0` gets a note for the upgrade to 1.37, from which it means no limit.
 
-Left alone: `--cloud-provider=external`, a cloud controller manager's own flags, and the lock of a
-component that has `--leader-elect=false`.
+### What to do
+
+Change the value as the finding's remedy says.
 
 ```yaml
 # Before
@@ -33,6 +35,11 @@ kubeletExtraArgs: {cloud-provider: aws}
 # After, with the provider's cloud controller manager installed.
 kubeletExtraArgs: {cloud-provider: external}
 ```
+
+### What is matched
+
+The rule reads flags wherever `components/flag` does. It ignores `--cloud-provider=external`, a
+cloud controller manager's flags, and the lock of a component that has `--leader-elect=false`.
 ",
     sources: &[
         "https://github.com/kubernetes/kubernetes/blob/release-1.29/pkg/cloudprovider/providers/providers.go",
@@ -44,7 +51,7 @@ kubeletExtraArgs: {cloud-provider: external}
     check,
 };
 
-/// The first row that applies decides. A row with a `gate-off` applies only if that gate is off.
+/// The first matching row applies. A row with a `gate-off` cell matches only if that gate is off.
 pub(crate) const VALUES: Table = Table::new(include_str!("../data/values.tsv"));
 
 fn flag_names() -> BTreeSet<&'static str> {

@@ -13,14 +13,15 @@ pub(crate) const RULE: Rule = Rule {
     id: "gate-dependency",
     summary: "A feature gate is on while a gate that it needs is off",
     manual: r"
-From 1.35 a component does not start if a gate is on while one that it depends on is off. Defaults
-count, so turning one gate off is enough to fail: `GracefulNodeShutdown=false` leaves
-`GracefulNodeShutdownBasedOnPodPriority` on. So do `AllAlpha` and `AllBeta`, and `AllAlpha=true` fails
-alone, since some alpha gates need beta gates that are off.
+From 1.35 a component does not start if a feature gate is on while a gate that it depends on is off.
+Defaults count, so turning a single gate off can be enough. For example,
+`GracefulNodeShutdown=false` leaves `GracefulNodeShutdownBasedOnPodPriority` on. `AllAlpha` and
+`AllBeta` count too. `AllAlpha=true` fails by itself, because some alpha gates need beta gates that
+are off.
 
-Gates are read as `components/feature-gate` reads them, except for k0s's list. The finding is certain
-only for the whole command line of a control plane component. Elsewhere an installer, a flag or a
-drop-in file may set the other gate.
+### What to do
+
+Turn the needed gate on, or turn off the gates that depend on it.
 
 ```yaml
 # Before: the kubelet of 1.35 does not start.
@@ -32,6 +33,12 @@ featureGates:
   GracefulNodeShutdownBasedOnPodPriority: false
   WindowsGracefulNodeShutdown: false
 ```
+
+### What is matched
+
+The rule reads gates in the same places as `components/feature-gate`, except for k0s's list. The
+finding is certain only for the whole command line of a control plane component. Elsewhere an
+installer, a flag or a drop-in file may set the other gate.
 ",
     sources: &[
         "https://github.com/kubernetes/kubernetes/pull/133697",
@@ -44,7 +51,7 @@ featureGates:
 
 pub(crate) const DEPENDENCIES: Table = Table::new(include_str!("../data/dependencies.tsv"));
 
-/// No subject that is worth reading has more lists of gates.
+/// The maximum number of gate lists to check in one subject. No real configuration comes close.
 const MOST_LISTS: usize = 100;
 
 /// The gates that one component gets from one place, by name.
@@ -66,7 +73,7 @@ fn check(subject: &Subject, report: &mut Report) {
         if index == MOST_LISTS {
             return subject.give_up(format!("more than the limit of {MOST_LISTS} lists of gates"));
         }
-        let certain = is_all && gates.values().all(|one| one.certain);
+        let certain = is_all && gates.values().all(|setting| setting.certain);
         DEPENDENCIES.rows().for_each(|row| _ = judge(row, &gates, certain, report));
     }
 }
@@ -84,13 +91,14 @@ fn by_place<'a>(settings: impl Iterator<Item = Setting<'a>>) -> Vec<Gates<'a>> {
     groups.into_iter().map(|(_, gates)| gates).collect()
 }
 
-/// Whether any of the gates can switch one side of a dependency.
+/// Whether any of these settings affects a gate that has a dependency or is a dependency.
 fn is_concerned(gates: &Gates) -> bool {
     let sides = DEPENDENCIES.rows().flat_map(|row| [row.get("gate"), row.get("needs")]);
     !gates.is_empty() && sides.chain(["AllAlpha", "AllBeta"]).any(|gate| gates.contains_key(gate))
 }
 
-/// Whether a gate is on in a release, and the setting that decides it. None if that cannot be told.
+/// Returns whether a gate is on in a release, and the setting that decides this. Returns `None` if
+/// that is unknown.
 fn state<'g, 'a>(
     gate: &str,
     release: Release,
@@ -109,7 +117,7 @@ fn state<'g, 'a>(
     }
 }
 
-/// Reports a dependency that some release finds unmet.
+/// Reports a dependency if it is unmet in any release.
 fn judge(row: Row, gates: &Gates, certain: bool, report: &mut Report) -> Option<()> {
     let (gate, needs) = (row.get("gate"), row.get("needs"));
     let since: Release = row.get("since").parse().ok()?;
@@ -133,7 +141,7 @@ fn judge(row: Row, gates: &Gates, certain: bool, report: &mut Report) -> Option<
     report
         .flag(
             cause.node,
-            format!("{program} has the feature gate {gate} on, and {needs}, which it needs, off"),
+            format!("{program} has the feature gate {gate} on, but that needs {needs}, which is off"),
             format!("Turn `{needs}` on, or `{gate}` off."),
         )
         .timeline(timeline.effect_only(effect))

@@ -1,4 +1,4 @@
-//! Tells the host which feature gates and API versions the cluster's configuration switches.
+//! Tells the host which feature gates and API versions the cluster's configuration turns on or off.
 
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -38,13 +38,14 @@ pub(crate) const DECIDERS: Table = Table::new(include_str!("../data/deciders.tsv
 const TEST_CLUSTERS: [&str; 2] = ["kind.x-k8s.io/*", "k3d.io/*"];
 
 fn interests() -> Vec<Interest> {
-    // A setting that is recognised only by its shape is never certain.
+    // Leave out the interests in settings that are recognised only by name, because those are never
+    // certain.
     let by_shape = [shapes::interests(&Component::ALL), shapes::interests(&[Component::ApiServer])]
         .map(Vec::from_iter)
         .concat();
-    let mut all = [(feature_gate::RULE.interests)(), (runtime_config::RULE.interests)()].concat();
-    all.retain(|interest| !by_shape.contains(interest));
-    all
+    let mut interests = [(feature_gate::RULE.interests)(), (runtime_config::RULE.interests)()].concat();
+    interests.retain(|interest| !by_shape.contains(interest));
+    interests
 }
 
 fn check(subject: &Subject, _: &mut Report) {
@@ -81,7 +82,8 @@ fn decider(gate: &str) -> Component {
     row.and_then(|row| Component::named(row.get("component"))).unwrap_or(Component::ApiServer)
 }
 
-/// Whether each API version is on. A version that is named wins over `api/all` and its like.
+/// Returns whether each API version is on. An entry that names a version overrides a wildcard such
+/// as `api/all`.
 fn api_versions<'a>(
     entries: Vec<runtime_config::Entry<'a>>,
 ) -> BTreeMap<&'a str, (bool, Node<'a>)> {
@@ -124,7 +126,7 @@ fn api_versions<'a>(
     by_wildcard
 }
 
-/// The versions that some release serves only on request.
+/// Returns the API versions that are off by default in some release.
 fn optional_versions() -> impl Iterator<Item = &'static str> {
     const APIS: Table = Table::new(include_str!("../../api-versions/data/apis.tsv"));
     let is_optional =

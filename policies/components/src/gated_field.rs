@@ -12,10 +12,12 @@ pub(crate) const RULE: Rule = Rule {
     id: "gated-field",
     summary: "The kubelet's config file sets a field whose feature gate is off",
     manual: r"
-The kubelet does not start if its config sets a field, such as
-`imagePullCredentialsVerificationPolicy`, `crashLoopBackOff` or `enableSystemLogQuery`, while the
-field's gate is off. A gate that the same file turns on counts as on. The finding is only likely, because
-a flag or a drop-in file may turn the gate on elsewhere.
+The kubelet does not start if its config sets a field whose feature gate is off. Examples are
+`imagePullCredentialsVerificationPolicy`, `crashLoopBackOff` and `enableSystemLogQuery`.
+
+### What to do
+
+Turn the gate on in the same file, or remove the field.
 
 ```yaml
 # Before: the kubelet of 1.34 does not start.
@@ -25,6 +27,12 @@ imagePullCredentialsVerificationPolicy: AlwaysVerify
 imagePullCredentialsVerificationPolicy: AlwaysVerify
 featureGates: {KubeletEnsureSecretPulledImages: true}
 ```
+
+### What is matched
+
+The rule reads the same kubelet configs as `components/config-field`. A gate that the same file
+turns on counts as on. The finding is only likely, because a flag or a drop-in file may turn the
+gate on.
 ",
     sources: &[
         "https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/apis/config/validation/validation.go",

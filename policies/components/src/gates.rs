@@ -1,19 +1,21 @@
-//! The table of feature gates, and the timelines that follow from it.
+//! Reads the table of feature gates, and derives timelines from it.
 
 use foghorn_flags::Component;
 use foghorn_sdk::{NEWEST, Release, Stage, Start, Table, Timeline};
 
-/// The `component` is `*` unless one differs from the rest.
+/// Each gate has a row whose `component` is `*`, and another row for any component in which its
+/// history differs.
 pub(crate) const GATES: Table = Table::new(include_str!("../data/gates.tsv"));
 
-/// The first release that the tables cover. What they date to it may be older.
+/// The first release that the tables cover. Anything that they date to this release may be older.
 pub(crate) const OLDEST: Release = Release { major: 1, minor: 16 };
 
-/// What a gate is from one release until its next state. Past [`NEWEST`] it is only a plan.
+/// A gate's maturity and default, from one release until the next state. A state after [`NEWEST`]
+/// is only planned.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct State {
     since: Release,
-    /// The first patch of that release to which it applies.
+    /// The first patch of that release to which the state applies.
     patch: u16,
     pub(crate) maturity: Maturity,
     pub(crate) default_on: bool,
@@ -26,7 +28,8 @@ impl State {
     }
 }
 
-/// The components warn that a stable or deprecated gate is going away.
+/// A gate's maturity. Components log a warning if a stable or deprecated gate is set, because it
+/// will be removed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Maturity {
     Alpha,
@@ -35,7 +38,7 @@ pub(crate) enum Maturity {
     Deprecated,
 }
 
-/// Adds a milestone, as a plan if its release has not shipped.
+/// Adds a milestone, and marks it as planned if its release has not shipped.
 fn with_milestone(
     timeline: Timeline,
     release: Release,
@@ -46,7 +49,7 @@ fn with_milestone(
     if release > NEWEST { timeline.planned() } else { timeline }
 }
 
-/// A gate's states in order, and the release that no longer knows its name.
+/// A gate's history: its states in order, and the release that removes it.
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Life {
     states: Vec<State>,
@@ -59,7 +62,7 @@ pub(crate) fn names() -> impl Iterator<Item = &'static str> {
 }
 
 impl Life {
-    /// The life of a gate in one component, or in most of them.
+    /// Returns a gate's history in one component, or its usual history if no component is given.
     pub(crate) fn of(gate: &str, component: Option<Component>) -> Option<Self> {
         let row = |wanted| GATES.find(gate).find(|row| row.get("component") == wanted);
         let row = component.and_then(|component| row(component.name())).or_else(|| row("*"))?;
@@ -106,8 +109,9 @@ impl Life {
         (life != Self::default()).then_some(life)
     }
 
-    /// When a component starts with the gate set to this value. None if it always does, silently.
-    /// `refusal` says what happens where a lock refuses the value.
+    /// Returns the timeline of setting the gate to this value, or `None` if every release accepts
+    /// that without a warning. `refusal` says what happens if the gate is locked to the other
+    /// value.
     pub(crate) fn of_setting(&self, value: bool, refusal: &str) -> Option<Timeline> {
         let first = self.states.first()?;
         let mut timeline = Timeline::new();
@@ -162,11 +166,13 @@ impl Life {
         self.states.iter().rev().take_while(against).last().map(|state| state.since)
     }
 
-    /// The release from which leaving the gate out means this value for good, as it ends up locked.
+    /// Returns the release from which this setting can be deleted: the gate defaults to this value
+    /// from then on, and ends up locked to it.
     pub(crate) fn redundant_from(&self, value: bool) -> Option<Release> {
         self.shipped().next_back().filter(|last| last.locked)?;
         let same = self.shipped().rev().take_while(|state| state.default_on == value);
-        // The earlier patches of a release in which the default changed have the other value.
+        // If the default changed in a patch release, wait for the next minor release, because
+        // earlier patches have the other value.
         same.last().map(|state| Release {
             minor: state.since.minor + u16::from(state.patch > 0),
             ..state.since
@@ -177,14 +183,16 @@ impl Life {
         self.states.iter().filter(|state| state.since <= NEWEST)
     }
 
-    /// What the gate is in the newest patch of a release. None if the release does not know it.
+    /// Returns the gate's state in the newest patch of a release, or `None` if that release does
+    /// not have the gate.
     pub(crate) fn at(&self, release: Release) -> Option<State> {
         let state = self.states.iter().rfind(|state| state.since <= release)?;
         self.removed.is_none_or(|removed| release < removed).then_some(*state)
     }
 
-    /// When something that needs the gate works, given the value that its config sets, if any.
-    /// It says nothing against the releases before the gate, or after it.
+    /// Returns the timeline of a feature that needs this gate. `set` is the value that the config
+    /// gives the gate, if any. The feature counts as available before the gate exists and after it
+    /// is removed.
     pub(crate) fn of_dependant(&self, gate: &str, set: Option<bool>) -> Timeline {
         let mut timeline = Timeline::new().available("always");
         for state in self.shipped() {

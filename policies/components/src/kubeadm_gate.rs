@@ -1,4 +1,4 @@
-//! kubeadm's own feature gates.
+//! Checks kubeadm's feature gates, which are separate from those of the components.
 
 use foghorn_flags::gate_settings;
 use foghorn_sdk::{Report, Rule, Subject, Table};
@@ -8,15 +8,16 @@ use crate::verdicts;
 
 pub(crate) const RULE: Rule = Rule {
     id: "kubeadm-gate",
-    summary: "kubeadm is given a feature gate of its own that the release lacks",
+    summary: "kubeadm's config names a kubeadm feature gate that the release does not have",
     manual: r"
-kubeadm has feature gates of its own, and refuses a config that names one that it does not know,
-whatever the value. It removes a gate one release after the gate becomes stable, so a stable or
-deprecated gate is a warning. A component's gate does not belong here either.
+kubeadm has its own feature gates, separate from the components' gates. It refuses a config that
+names a gate which it does not know, whatever the value. It removes a gate one release after the
+gate becomes stable, so a stable or deprecated gate is a warning.
 
-Gates are read from the `featureGates` of a ClusterConfiguration, bare, embedded or in Cluster API's
-kinds, and from Kubespray's `kubeadm_feature_gates`. A finding is only likely in a ConfigMap, where
-kubeadm keeps a config that it has already accepted, and in a config with no `apiVersion`.
+### What to do
+
+Remove the gate. If it is a component's gate, move it to that component's `extraArgs` or config
+file.
 
 ```yaml
 # Before: kubeadm 1.33 refuses the config.
@@ -26,6 +27,13 @@ featureGates: {EtcdLearnerMode: true}
 # After. Learner mode is always on.
 kind: ClusterConfiguration
 ```
+
+### What is matched
+
+The rule reads the `featureGates` of a ClusterConfiguration, as a file, as text in another object or
+in Cluster API's kinds. It also reads Kubespray's `kubeadm_feature_gates`. A finding is only likely
+in a ConfigMap, where kubeadm keeps a config that it has already accepted, and in a config with no
+`apiVersion`.
 ",
     sources: &[
         "https://kubernetes.io/docs/reference/setup-tools/kubeadm/kubeadm-init/#feature-gates",

@@ -1,5 +1,6 @@
-//! What kube-apiserver, kube-controller-manager, kube-scheduler, the kubelet, kube-proxy and kubeadm
-//! accept in each release. The facts are the tables in `data/`.
+//! Checks the flags, feature gates and config files of kube-apiserver, kube-controller-manager,
+//! kube-scheduler, the kubelet, kube-proxy and kubeadm. The tables in `data/` say what each release
+//! accepts.
 
 mod admission_plugin;
 mod command;
@@ -20,7 +21,8 @@ mod verdicts;
 
 use foghorn_sdk::Policy;
 
-/// Text with no `kind`, such as a k3s config or user data, has one of these if it configures a component.
+/// Embedded text with no `kind`, such as a k3s config or user data, contains one of these words if
+/// it configures a component.
 const EMBEDDED_WORDS: &[&str] = &[
     "kubelet",
     "kube-proxy",

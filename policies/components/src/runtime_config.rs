@@ -8,16 +8,15 @@ use crate::verdicts;
 
 pub(crate) const RULE: Rule = Rule {
     id: "runtime-config",
-    summary: "The API server is told of an API version that the release does not know",
+    summary: "The API server's --runtime-config names an API version that the release does not know",
     manual: r"
-kube-apiserver does not start if `--runtime-config` names a version that it does not know, whether to
-turn it on or off. `networking.k8s.io/v1alpha1` went in 1.34, and `autoscaling/v2beta2` in 1.36.
+kube-apiserver does not start if `--runtime-config` names a version that it does not know, whether
+to turn it on or off. `networking.k8s.io/v1alpha1` was removed in 1.34, and `autoscaling/v2beta2` in
+1.36.
 
-Versions are read from the flag wherever `components/flag` finds flags, from the `runtimeConfig` of kind
-and kOps, and from Kubespray's `kube_api_runtime_config`.
+### What to do
 
-Left alone: a version that is no longer served but still known, such as `batch/v1beta1`, with which the
-server starts; `api/all` and its like; and a version that no release has.
+Remove the version from the list.
 
 ```yaml
 # Before: kube-apiserver 1.34 does not start.
@@ -26,6 +25,15 @@ extraArgs: {runtime-config: 'networking.k8s.io/v1alpha1=true,resource.k8s.io/v1b
 # After
 extraArgs: {runtime-config: resource.k8s.io/v1beta2=true}
 ```
+
+### What is matched
+
+The rule reads the flag wherever `components/flag` finds flags. It also reads the `runtimeConfig` of
+kind and kOps, and Kubespray's `kube_api_runtime_config`.
+
+It ignores a version that is no longer served but still known, such as `batch/v1beta1`, because the
+server starts with that. It also ignores wildcards such as `api/all`, and a version that no release
+has.
 ",
     sources: &[
         "https://github.com/kubernetes/apiserver/blob/master/pkg/server/resourceconfig/helpers.go",
@@ -49,7 +57,7 @@ fn interests() -> Vec<Interest> {
     [configs::place_interests(PLACES), interests_about(&[Component::ApiServer], &[FLAG])].concat()
 }
 
-/// The row for `GROUP/VERSION`, which `/RESOURCE` and `=VALUE` may follow.
+/// Looks up an entry of the form `GROUP/VERSION[/RESOURCE][=VALUE]`.
 fn row_of(entry: &str) -> Option<Row> {
     let key = entry.split('=').next()?.trim();
     let end = key.match_indices('/').nth(1).map_or(key.len(), |(at, _)| at);

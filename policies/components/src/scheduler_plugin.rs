@@ -10,12 +10,14 @@ pub(crate) const RULE: Rule = Rule {
     id: "scheduler-plugin",
     summary: "The scheduler's config enables a plugin that the release has removed",
     manual: r"
-kube-scheduler does not start if a profile enables a plugin that it does not have. `SelectorSpread` went
-in 1.29. `AzureDiskLimits`, `CinderLimits`, `EBSLimits` and `GCEPDLimits` went in 1.32, and 1.31 already
-refuses them in `pluginConfig` and at any extension point but `multiPoint`.
+kube-scheduler does not start if a profile enables a plugin that it does not have. `SelectorSpread`
+was removed in 1.29. `AzureDiskLimits`, `CinderLimits`, `EBSLimits` and `GCEPDLimits` were removed
+in 1.32. 1.31 already refuses those four in `pluginConfig`, and at every extension point except
+`multiPoint`.
 
-The files are those that `components/config-field` reads. Left alone: a plugin under `disabled`, which
-the scheduler accepts, and any other name, since a scheduler may be built with plugins of its own.
+### What to do
+
+Remove the plugin from the profile. The finding names the plugin that replaces it.
 
 ```yaml
 # Before: kube-scheduler 1.32 does not start.
@@ -24,6 +26,12 @@ plugins: {multiPoint: {enabled: [{name: EBSLimits}]}}
 # After. NodeVolumeLimits, which is on by default, counts the volumes of every CSI driver.
 plugins: {}
 ```
+
+### What is matched
+
+The rule reads the same scheduler configs as `components/config-field`. It ignores a plugin under
+`disabled`, which the scheduler accepts. It also ignores unknown names, because a scheduler may be
+built with extra plugins.
 ",
     sources: &[
         "https://github.com/kubernetes/kubernetes/pull/117720",
@@ -41,7 +49,8 @@ plugins: {}
 pub(crate) const SCHEDULER_PLUGINS: Table =
     Table::new(include_str!("../data/scheduler-plugins.tsv"));
 
-/// Each name of a plugin in use, with the column that dates it there.
+/// Returns each plugin name that the config uses. Each comes with the table column that holds the
+/// timeline for that kind of use.
 fn names(file: Node<'_>) -> impl Iterator<Item = (Node<'_>, &'static str)> {
     let enabled = file.select("/profiles/*/plugins/*").into_iter().flat_map(|point| {
         let is_multi = point.key() == Some("multiPoint");

@@ -38,13 +38,13 @@ fn timelines_parse_and_only_plans_lie_past_the_newest_release() {
             let milestones = row.get_timeline("timeline").milestones;
             assert!(!milestones.is_empty(), "{row:?}");
             let dated =
-                milestones.iter().all(|one| one.planned == (one.release > foghorn_sdk::NEWEST));
+                milestones.iter().all(|step| step.planned == (step.release > foghorn_sdk::NEWEST));
             assert!(dated, "{row:?}");
         }
     }
 }
 
-/// Otherwise raising `NEWEST` would turn a plan that slipped into an error.
+/// Without this, raising `NEWEST` would turn a planned change that was postponed into an error.
 #[test]
 fn the_states_of_gates_are_marked_as_plans_past_the_newest_release_and_only_there() {
     for row in GATES.rows() {
@@ -138,7 +138,7 @@ fn a_lock_ends_only_the_other_value() {
     let life = Life::parse(life).unwrap();
     let stages = |value| {
         let milestones = life.of_setting(value, "it fails").unwrap().milestones;
-        Vec::from_iter(milestones.iter().map(|one| format!("{} {:?}", one.release, one.stage)))
+        Vec::from_iter(milestones.iter().map(|step| format!("{} {:?}", step.release, step.stage)))
     };
     assert_eq!(stages(false), ["1.20 Stage::Available", "1.23 Stage::Removed"]);
     assert_eq!(

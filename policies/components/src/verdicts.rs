@@ -1,24 +1,27 @@
-//! What the rules share: their limits, and how to word a refusal.
+//! Limits and wording that the rules share.
 
 use foghorn_sdk::{Row, Timeline, nearest};
 
-/// A rule stops just past the host's limit on findings, which then reports the subject as too big.
+/// A rule stops one finding past the host's limit of 1,000, so that the host reports the subject as
+/// too big.
 pub(crate) const MOST_FINDINGS: usize = 1001;
 
-/// A suggestion compares a name with a whole table, so only a rule's first findings get one.
+/// Only a rule's first findings get a "did you mean" suggestion, because each compares a name with
+/// a whole table.
 const MOST_SUGGESTIONS: usize = 50;
 
-/// The effect of nearly all that this policy finds.
+/// The effect of nearly every finding of this policy.
 pub(crate) fn does_not_start(program: impl std::fmt::Display) -> String {
     format!("{program} does not start")
 }
 
-/// The remedy of a row, or this one if it has none.
+/// Returns a row's remedy, or `fallback` if the cell is empty.
 pub(crate) fn remedy(row: Row, fallback: &'static str) -> &'static str {
     Some(row.get("remedy")).filter(|cell| !cell.is_empty()).unwrap_or(fallback)
 }
 
-/// The timeline and the remedy for a name that no table has, in a rule's finding number `index`.
+/// Returns the timeline and the remedy for a name that no release has. `index` is the number of
+/// findings that the rule has already reported.
 pub(crate) fn unknown(
     name: &str,
     known: impl Iterator<Item = &'static str>,

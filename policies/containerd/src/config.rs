@@ -6,7 +6,7 @@ use foghorn_sdk::{Interest, Knowledge, Node, Row, Subject, SubjectKind, Table};
 use crate::entry::{Entry, Written, keyed_ancestors, split_key};
 use crate::text;
 
-/// A text is read only if it has one of these.
+/// A string is searched for containerd settings only if it contains one of these words.
 pub const WORDS: &[&str] = &[
     "containerd/config.toml",
     "io.containerd.cri.v1",
@@ -25,22 +25,25 @@ pub const WORDS: &[&str] = &[
 /// The name of each plugin's section in each version of the config. Version 4 has the names of 3.
 const PLUGINS: Table = Table::new(include_str!("../data/plugins.tsv"));
 
-/// The files, fields and kinds that an installer merges into a version 3 config, once it has containerd 2.
+/// The files, fields and kinds that an installer merges into a version 3 config once the installer
+/// ships containerd 2.
 const DESTINATIONS: Table = Table::new(include_str!("../data/destinations.tsv"));
 
 const KOPS_ADDITIONS: &str = "/spec/containerd/configAdditions";
 
-/// A whole config, or a patch for one.
+/// A whole containerd config, or a patch for such a config.
 pub struct Config<'a> {
     pub entries: Vec<Entry<'a>>,
-    /// Its row in the table of destinations.
+    /// The row of `destinations.tsv` for the installer that merges this config, if there is any.
     pub destination: Option<Row>,
-    /// Whether it is a config file, or is in an installer's description of a cluster.
+    /// Whether the config is certainly in use: it is a config file, or part of an installer's
+    /// cluster definition.
     pub is_applied: bool,
 }
 
 impl Config<'_> {
-    /// The version that it states. If a template chooses between several, it is the oldest.
+    /// Returns the config's `version`. If a template chooses between several versions, returns the
+    /// oldest.
     pub fn version(&self) -> Option<u8> {
         let stated = self.entries.iter().filter(|entry| entry.path == ["version"]);
         stated.filter_map(|entry| entry.value.parse().ok()).min()
@@ -59,7 +62,7 @@ pub fn name_in(plugin: &str, version: u8) -> &'static str {
     PLUGINS.find(plugin).next().map_or("", |row| row.get(&format!("version {version}")))
 }
 
-/// The starts of the keys under `plugins` that show a file to be containerd's.
+/// A file is containerd's config if a key under `plugins` starts with one of these.
 const SECTIONS: [&str; 3] = ["io.containerd.", "cri", "linux"];
 
 pub fn interests() -> Vec<Interest> {
@@ -102,7 +105,8 @@ pub fn all<'a>(subject: &'a Subject) -> Vec<Config<'a>> {
             let key = node.key().unwrap_or_default();
             let names = [file.opening, key, beside("path"), beside("dest"), &identity.kind];
             let destination = destination(&names);
-            // A script may write its file only under some condition.
+            // A here-document is not certainly applied, because the script may write it only under
+            // some condition.
             let is_applied = is_applied && file.opening.is_empty();
             configs.push(Config { entries: file.entries, destination, is_applied });
         }
@@ -134,7 +138,8 @@ fn has_word(text: &str) -> bool {
     WORDS.iter().any(|word| text.contains(word))
 }
 
-/// The strings that may hold or write a config. In a pod, these are the commands of its containers.
+/// Returns the strings that may contain or write a config. In a pod, these are the containers'
+/// commands and arguments.
 fn texts<'a>(subject: &'a Subject) -> impl Iterator<Item = Node<'a>> {
     let containers = subject.containers().filter(|_| subject.is_pod());
     let commands = containers

@@ -13,6 +13,11 @@ These settings still work, or had an effect only on a runtime that containerd 2 
 common are `registry.mirrors`, `registry.auths` and the credentials in `registry.configs`, which
 containerd plans to remove in 2.4. `registry.mirrors` also stops the CRI plugin in 2.2.0 and 2.2.1.
 
+### What to do
+
+Follow the finding's remedy, which names the replacement. For example, move registry mirrors to
+`hosts.toml` files:
+
 ```toml
 # Before
 [plugins."io.containerd.grpc.v1.cri".registry.mirrors."docker.io"]
@@ -21,6 +26,10 @@ endpoint = ["https://mirror.example.com"]
 [plugins."io.containerd.grpc.v1.cri".registry]
 config_path = "/etc/containerd/certs.d"
 ```
+
+### What is matched
+
+The rule reads containerd's config in the same places as `containerd/removed-setting`.
 "#,
     sources: &[
         "https://github.com/containerd/containerd/blob/main/RELEASES.md",

@@ -1,4 +1,5 @@
-//! One value in containerd's config, wherever it is written.
+//! A single key and value of containerd's config, from a TOML file, a script or an installer's
+//! field.
 
 use foghorn_sdk::{Finding, Node, Report};
 
@@ -6,9 +7,9 @@ use foghorn_sdk::{Finding, Node, Report};
 pub struct Entry<'a> {
     /// The keys from the root of the config. An edit such as `sed` gives only the last key.
     pub path: Vec<String>,
-    /// Without quotes. It may be a credential, so it must not be shown.
+    /// The value without quotes. It may be a credential, so it must never be shown.
     pub value: String,
-    /// The value itself, or the text that it is in.
+    /// The node of the value itself, or of the string that contains it.
     pub node: Node<'a>,
     pub written: Written<'a>,
 }
@@ -19,22 +20,22 @@ pub enum Written<'a> {
     Parsed,
     /// As one key with dots, as in kOps's `configAdditions`.
     DottedKey,
-    /// In a text, under the header of its table if it has one.
+    /// Inside a string. `header` is the TOML table header above it, if there is any.
     Text { header: Option<&'a str> },
 }
 
 impl<'a> Entry<'a> {
-    /// Whether it has a value other than the empty one that `containerd config default` prints.
+    /// Whether the value is more than the empty default that `containerd config default` prints.
     pub fn is_set(&self) -> bool {
         !["", "false", "0"].contains(&&*self.value)
     }
 
-    /// Whether a template or a shell has yet to fill in its value.
+    /// Whether the value is a placeholder that a template or a shell will fill in.
     pub fn is_unknown(&self) -> bool {
         self.value.contains(['$', '%', '{'])
     }
 
-    /// The name of its plugin, and its path within that plugin's section.
+    /// Returns the name of the entry's plugin, and the entry's path inside that plugin's section.
     pub fn in_plugin(&self) -> Option<(&str, &[String])> {
         match &self.path[..] {
             [plugins, name, rest @ ..] if plugins == "plugins" => Some((name, rest)),
@@ -42,7 +43,7 @@ impl<'a> Entry<'a> {
         }
     }
 
-    /// Reports the key or table that the first `depth` keys of its path name.
+    /// Reports the key or table that is named by the first `depth` keys of the entry's path.
     pub fn flag<'r>(
         &self,
         depth: usize,
@@ -57,7 +58,8 @@ impl<'a> Entry<'a> {
         let names_it = |header: &&str| split_key(header).len() >= depth && !header.contains('@');
         let excerpt = match header.filter(names_it) {
             Some(header) => header,
-            // A config has many keys for runtimes and plugins, so the name is the better sign.
+            // Keys such as `runtime_type` occur many times in a config, so the value makes the more
+            // useful excerpt.
             None if depth == self.path.len() && self.value.starts_with("io.containerd.") => {
                 &self.value
             }
@@ -66,8 +68,8 @@ impl<'a> Entry<'a> {
         report.flag(self.node, message, remedy).excerpt(excerpt)
     }
 
-    /// The nearest value that a report may show. Reports quote a scalar and print its pointer, so
-    /// this is a table wherever either could hold a credential.
+    /// Returns the nearest node that a report can safely show. A report quotes a scalar and prints
+    /// its path. If either could contain a credential, this returns an enclosing table instead.
     fn shown_node(&self, depth: usize) -> Node<'a> {
         let mut shown = self.path.iter().take(depth).take_while(|key| !key.contains('@')).count();
         if shown == self.path.len() && self.value.contains("://") {
@@ -83,13 +85,13 @@ impl<'a> Entry<'a> {
     }
 }
 
-/// A value and the tables around it, innermost first, without the items of lists and the root.
+/// Returns a value and the tables around it, innermost first. List items and the root are skipped.
 pub fn keyed_ancestors(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     let outwards = std::iter::successors(Some(node), |node| node.parent());
     outwards.filter(|node| node.parent().is_some_and(Node::is_map))
 }
 
-/// Splits a key at the dots that are outside quotes and template tags. There is always one part.
+/// Splits a key at each dot that is outside quotes and template tags. The result is never empty.
 pub fn split_key(key: &str) -> Vec<String> {
     let (mut parts, mut part, mut closer) = (Vec::new(), String::new(), None);
     for c in key.chars().filter(|c| *c != '\\') {
@@ -103,7 +105,8 @@ pub fn split_key(key: &str) -> Vec<String> {
         }
     }
     parts.push(part);
-    // A shell removes the quotes around a plugin's name if they are not escaped.
+    // Rejoin a plugin's name. A shell removes unescaped quotes around it, so it was split at its
+    // dots.
     if parts.len() >= 6 && parts[..3] == ["plugins", "io", "containerd"] {
         let version = parts.iter().position(|part| part == "v1").unwrap_or(4);
         let name = Vec::from_iter(parts.drain(1..(version + 2).min(parts.len()))).join(".");

@@ -1,4 +1,4 @@
-//! The CRI plugin's version 2 name in a config of version 3 or 4.
+//! Reports settings under the CRI plugin's old section name in a config of version 3 or 4.
 
 use std::collections::BTreeSet;
 
@@ -15,9 +15,9 @@ Version 3 of the config splits `io.containerd.grpc.v1.cri` into `io.containerd.c
 `io.containerd.cri.v1.images`. Only the settings of the streaming server keep the old name. containerd 2
 converts a whole file of version 2, but ignores the old name in a file of version 3 or 4.
 
-A patch has no version of its own. Talos, kOps, Kubespray, and the `config-v3.toml.tmpl` of k3s and RKE2
-put it into a version 3 file once they have containerd 2. nodeadm does so if the patch has any name of
-version 3. k0s refuses to start with a version 2 drop-in. kind's config stays at version 2.
+### What to do
+
+Move the settings to the section that the finding names.
 
 ```toml
 # Before
@@ -29,6 +29,17 @@ version = 3
 [plugins."io.containerd.cri.v1.images".pinned_images]
 sandbox = "registry.example.com/pause:3.10"
 ```
+
+### What is matched
+
+The rule checks configs that state version 3 or later. It also checks patches, which have no
+version, if their installer merges them into a version 3 config:
+
+- Talos, kOps, Kubespray, and the `config-v3.toml.tmpl` of k3s and RKE2 do so once they ship
+  containerd 2.
+- nodeadm does so if the patch uses any section name of version 3.
+- k0s refuses to start with a version 2 drop-in.
+- kind's config stays at version 2, so its patches are not reported.
 "#,
     sources: &[
         "https://github.com/containerd/containerd/blob/v2.1.9/cmd/containerd/server/config/config.go",
@@ -39,7 +50,8 @@ sandbox = "registry.example.com/pause:3.10"
     check,
 };
 
-/// The keys that move to the images plugin, or that stay (`-`). All others move to the runtime plugin.
+/// Lists the keys that move to the images plugin, and the keys that stay where they are (`-`). All
+/// other keys move to the runtime plugin.
 const MOVES: Table = Table::new(include_str!("../data/moves.tsv"));
 
 fn check(subject: &Subject, report: &mut Report) {
@@ -57,18 +69,21 @@ fn check(subject: &Subject, report: &mut Report) {
             let message = format!(
                 "containerd's config has {plugin} settings under the version 2 name {name}"
             );
-            // This is the plugin's section, so that the report shows none of its values.
+            // Report the plugin's section and not the key, so that the report shows none of its
+            // values.
             let depth = 2;
             let life = Timeline::of(PRODUCT).then(VERSION_2, Stage::Removed).saying_only(&effect);
             for timeline in [timelines::removed_in(VERSION_2, &effect), life] {
-                // containerd 2.3 may convert these names after all, on its way from version 3 to 4.
+                // This is only likely, because containerd 2.3 may convert these names when it
+                // migrates a config from version 3 to 4.
                 entry.flag(depth, report, &message, &remedy).timeline(timeline).likely();
             }
         }
     }
 }
 
-/// What happens to the version 2 names in this config, unless containerd 2 converts them.
+/// Describes what happens to version 2 section names in this config. Returns `None` if containerd 2
+/// converts them.
 fn effect(subject: &Subject, config: &Config) -> Option<String> {
     let is_new = |name| ["runtime", "images"].iter().any(|plugin| name == name_in(plugin, 3));
     let mut names = config.entries.iter().filter_map(|entry| Some(entry.in_plugin()?.0));
@@ -91,7 +106,8 @@ fn effect(subject: &Subject, config: &Config) -> Option<String> {
     ))
 }
 
-/// The plugin that has a setting in version 3, and advice on moving it. None if the setting stays.
+/// Returns the plugin that a setting belongs to in version 3, and advice on moving it. Returns
+/// `None` if the setting does not move.
 fn new_place(keys: &[String]) -> Option<(&'static str, String)> {
     let moved =
         [1, 2].into_iter().find_map(|depth| MOVES.find(&keys.get(..depth)?.join(".")).next());

@@ -1,4 +1,4 @@
-//! `registry.mirrors` beside `registry.config_path`.
+//! Reports configs that set both `registry.mirrors` and `registry.config_path`.
 
 use foghorn_sdk::{Report, Rule, Subject, Timeline};
 
@@ -10,9 +10,12 @@ pub const RULE: Rule = Rule {
     id: "mirrors-conflict",
     summary: "containerd's config has both registry.mirrors and registry.config_path",
     manual: r#"
-containerd refuses the two together: its CRI plugin does not load, and the node does not become ready.
-This usually happens part of the way through a move to `hosts.toml` files. The finding is at most a
-warning, because a template may choose between the two.
+containerd refuses these two settings together: its CRI plugin does not load, and the node does not
+become ready. This usually happens halfway through a move to `hosts.toml` files.
+
+### What to do
+
+Move the mirrors to `hosts.toml` files under `config_path`, and delete `registry.mirrors`.
 
 ```toml
 # Before
@@ -23,6 +26,11 @@ mirrors."docker.io".endpoint = ["https://mirror.example.com"]
 [plugins."io.containerd.grpc.v1.cri".registry]
 config_path = "/etc/containerd/certs.d"
 ```
+
+### What is matched
+
+The rule reports a config in which both settings have a value. The finding is at most a warning,
+because a template may choose between them.
 "#,
     sources: &["https://github.com/containerd/containerd/issues/5306"],
     timeline: None,

@@ -1,4 +1,4 @@
-//! The lower limit on open files under containerd 2.
+//! Notes that containers get a lower limit on open files when a node moves to containerd 2.
 
 use foghorn_installers::containerd::OPEN_FILES_FEATURE as FEATURE;
 use foghorn_sdk::{Interest, Knowledge, Report, Row, Rule, Subject, SubjectKind, Table};
@@ -13,14 +13,20 @@ The systemd unit of containerd 1.x sets `LimitNOFILE=infinity`, and that of cont
 Containers then inherit systemd's soft limit of 1024 open files. Programs that do not raise it
 themselves, such as Envoy, fail under load with `too many open files`.
 
-This is a note on Linux nodes that run containerd 1.x, in the step that brings containerd 2. EKS, AKS,
-Talos, kOps and kind set their own limit, and get no note.
+### What to do
+
+Set the limit in a systemd drop-in, or make busy programs raise their soft limit.
 
 ```ini
 # /etc/systemd/system/containerd.service.d/limits.conf
 [Service]
 LimitNOFILE=1048576
 ```
+
+### What is matched
+
+The rule gives a note for Linux nodes that run containerd 1.x, in the upgrade that brings containerd
+2. EKS, AKS, Talos, kOps and kind set a limit themselves, so their nodes get no note.
 ",
     sources: &[
         "https://github.com/containerd/containerd/blob/v2.0.0/docs/containerd-2.0.md",

@@ -9,13 +9,13 @@ pub const RULE: Rule = Rule {
     id: "removed-setting",
     summary: "containerd's config has a setting or a runtime that containerd 2 has removed",
     manual: r#"
-containerd 2 ignores a key that it no longer knows, so the damage shows later: Pods on a removed
-runtime do not start, pulls lose their TLS settings, and `default_runtime` no longer selects a runtime.
-Empty and false values, such as `containerd config default` prints, are not reported.
+containerd 2 silently ignores keys that it no longer knows, so the damage shows later. Pods on a
+removed runtime do not start, image pulls lose their TLS settings, and `default_runtime` no longer
+selects a runtime.
 
-To judge an upgrade of containerd, name it as a target, such as `--target containerd=2.1`. At a
-Kubernetes target the finding is a warning. It puts the target at risk from the release whose node
-image has containerd 2, or else from 1.36, which is not tested with containerd 1.x.
+### What to do
+
+Follow the finding's remedy, which names the replacement.
 
 ```toml
 # Before
@@ -25,6 +25,16 @@ runtime_type = "io.containerd.runtime.v1.linux"
 [plugins."io.containerd.grpc.v1.cri".containerd.runtimes.runc]
 runtime_type = "io.containerd.runc.v2"
 ```
+
+### What is matched
+
+The rule reads containerd's config in TOML files, in installers' patches, and in scripts that write
+or edit it. It ignores empty and false values, which `containerd config default` prints.
+
+To check an upgrade of containerd itself, name it as a target, as in `--target containerd=2.1`. At a
+Kubernetes target the finding is a warning. It makes the verdict `at-risk` from the release whose
+node image has containerd 2. If the platform is unknown, it does so from 1.36, which is not tested
+with containerd 1.x.
 "#,
     sources: &[
         "https://github.com/containerd/containerd/blob/main/RELEASES.md",

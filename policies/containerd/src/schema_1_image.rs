@@ -12,7 +12,9 @@ containerd 2.0 pulls such an image only if `CONTAINERD_ENABLE_DEPRECATED_PULL_SC
 its environment, and 2.1 does not pull it at all. Old nodes go on running it from their cache, so the
 failure shows only on a new node.
 
-The rule needs the image's manifest, so it runs only with `--fetch=images`.
+### What to do
+
+Use a newer image, or pull the image and push it again with a current tool.
 
 ```yaml
 # Before: pushed in 2016, with a schema 1 manifest
@@ -20,6 +22,11 @@ image: registry.example.com/tools/backup:1.0
 # After: built or pushed again with a current tool
 image: registry.example.com/tools/backup:1.0.1
 ```
+
+### What is matched
+
+The rule checks the image of every container. It needs the image's manifest from the registry, so it
+runs only with `--fetch=images`.
 ",
     sources: &["https://github.com/containerd/containerd/blob/v2.0.0/docs/containerd-2.0.md"],
     timeline: None,

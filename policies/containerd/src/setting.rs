@@ -1,11 +1,12 @@
-//! The table of removed and deprecated settings, and the search for them in a config.
+//! Searches a config for the removed and deprecated settings in `settings.tsv`, which has these
+//! columns:
 //!
 //! | Column | Holds |
 //! |---|---|
 //! | `plugin` | A row of `plugins.tsv`, or `-` for a key at the top of the config |
 //! | `path` | The keys within that plugin's section. `*` is any key, and a final `.*` is anything in a table |
 //! | `when` | `set`, `is VALUE`, `is VALUE in version 3`, or `not DEFAULT` |
-//! | `timeline` | The setting's life in containerd's releases |
+//! | `timeline` | The containerd releases that deprecate and remove the setting |
 //! | `effect` | What happens at the first removal that has shipped, or else at the last milestone |
 
 use std::collections::BTreeSet;
@@ -18,7 +19,7 @@ use crate::timelines::{self, PRODUCT};
 
 const SETTINGS: Table = Table::new(include_str!("../data/settings.tsv"));
 
-/// The old runtime that has a successor with the same options, and that successor.
+/// A removed runtime and its successor. They take the same options, so `--fix` can swap them.
 const RUNC: [&str; 2] = ["io.containerd.runc.v1", "io.containerd.runc.v2"];
 
 pub struct Setting {
@@ -41,18 +42,20 @@ impl Setting {
         })
     }
 
-    /// Whether losing it does harm in the newest containerd.
+    /// Whether the newest containerd has removed the setting in a way that does harm.
     pub fn is_removed(&self) -> bool {
         self.row.get_timeline("timeline").milestones.last().is_some_and(is_shipped_removal)
     }
 
-    /// If the entry is a use of this setting, how many keys of the entry's path name the setting.
+    /// If the entry uses this setting, returns how many keys at the start of the entry's path name
+    /// the setting.
     fn depth_in(&self, entry: &Entry) -> Option<usize> {
         let is_edit = matches!(entry.written, Written::Text { header: None, .. });
         let (version, keys) = match (entry.in_plugin(), &entry.path[..]) {
             (Some((name, keys)), _) => (version_of_name(self.plugin, name)?, keys),
             (None, keys) if self.plugin == "-" => (2, keys),
-            // An edit names no table. Only the CRI plugin's keys are distinctive enough for that.
+            // An edit such as `sed` gives a key without its table. Only the CRI plugin's keys are
+            // distinctive enough to recognise on their own.
             (None, [key]) if is_edit && self.plugin == "runtime" && !self.is_table => {
                 let fits = self.keys.last() == Some(&&**key) && key != "bin_dir";
                 return (fits && self.accepts(entry, 2)).then_some(1);
@@ -75,7 +78,8 @@ impl Setting {
         }
     }
 
-    /// It has no text from the config, which may hold credentials.
+    /// Returns the finding's message. It quotes nothing from the config, which may contain
+    /// credentials.
     fn message(&self) -> String {
         let section = match self.plugin {
             "-" | "runtime" | "images" => String::new(),
@@ -89,7 +93,8 @@ impl Setting {
         format!("containerd's config sets {name}{section}{value}")
     }
 
-    /// Its life in Kubernetes releases, and in containerd's.
+    /// Returns the setting's timeline in Kubernetes releases, and its timeline in containerd
+    /// releases.
     fn timelines(&self) -> [Timeline; 2] {
         let mut life =
             Timeline { product: Some(PRODUCT.into()), ..self.row.get_timeline("timeline") };
@@ -125,7 +130,8 @@ pub fn report_uses(subject: &Subject, report: &mut Report, is_wanted: fn(&Settin
                 let Some(depth) = depth.filter(|&depth| seen.insert(&entry.path[..depth])) else {
                     continue;
                 };
-                // In a text, the uses of a key have the same excerpt and cannot be told apart.
+                // Within one string, every use of a key has the same location and excerpt, so
+                // report only the first.
                 let is_only_use =
                     !setting.is_table && matches!(entry.written, Written::Text { .. });
                 for timeline in setting.timelines() {

@@ -6,18 +6,29 @@ use crate::timelines::{ARRIVAL, arrival};
 
 pub const RULE: Rule = Rule {
     id: "socket",
-    summary: "A Pod mounts containerd's socket, which drops CRI v1alpha2 in containerd 2",
+    summary: "A Pod mounts containerd's socket, where containerd 2 no longer serves CRI v1alpha2",
     manual: r"
-containerd 2 no longer serves version v1alpha2 of the Container Runtime Interface. An old security or
-monitoring agent that uses it fails with `unknown service runtime.v1alpha2.RuntimeService`. Clients of
-CRI v1 and of containerd's own API are not affected. A mount does not show which API is used, so this is
-only a note, in the step that brings containerd 2.
+containerd 2 no longer serves version v1alpha2 of the Container Runtime Interface (CRI). An old
+security or monitoring agent that uses it fails with `unknown service
+runtime.v1alpha2.RuntimeService`. Clients of CRI v1 and of containerd's native API are not affected.
+
+### What to do
+
+Run `ctr deprecations list` on a node to see whether CRI v1alpha2 is in use. If it is, upgrade the
+agent.
+
+### What is matched
+
+The rule matches a pod that mounts containerd's socket, or the folder under `/run` that holds it.
 
 ```yaml
 volumes:
   - name: runtime
     hostPath: {path: /run/containerd/containerd.sock}
 ```
+
+A mount does not show which API the program uses, so the finding is only a note, in the upgrade that
+brings containerd 2.
 ",
     sources: &["https://cloud.google.com/kubernetes-engine/docs/deprecations/migrate-containerd-2"],
     timeline: None,

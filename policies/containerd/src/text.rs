@@ -6,14 +6,14 @@ use foghorn_sdk::Node;
 
 use crate::entry::{Entry, Written, split_key};
 
-/// Longer keys and headers are not read, which keeps the work in proportion to the text.
+/// Longer keys and headers are skipped, so that the work stays linear in the size of the text.
 const LONGEST_KEY: usize = 300;
 const DEEPEST: usize = 12;
 
-/// The entries of one file that a text holds or writes.
+/// The entries of one config file that a string contains or writes.
 #[derive(Default)]
 pub struct File<'a> {
-    /// The command that opens its here-document, which names the file.
+    /// The command that opens the file's here-document, such as `cat > config.toml <<EOF`.
     pub opening: &'a str,
     pub entries: Vec<Entry<'a>>,
 }
@@ -28,7 +28,8 @@ struct Reader<'a> {
     terminator: Option<&'a str>,
 }
 
-/// The files in a string. Comments, and text that a script only prints or searches for, are skipped.
+/// Returns the config files in a string. It skips comments, and text that a script only prints or
+/// searches for.
 pub fn read(node: Node<'_>) -> Vec<File<'_>> {
     let (files, file, header, table, terminator) = Default::default();
     let mut reader = Reader { node, files, file, header, table, terminator };
@@ -78,7 +79,8 @@ impl<'a> Reader<'a> {
             let key = key_at_end(before.trim_end());
             let closed = before.matches('}').count().min(inline.len());
             inline.truncate(inline.len() - closed);
-            // A shell's variables and flags have no spaces around the `=`, and TOML usually has.
+            // Tell TOML from shell variables and flags: TOML usually has spaces around the `=`, and
+            // they never do.
             let is_bare = starts_line && before.len() == key.len() && self.header.is_some();
             let is_toml = before.ends_with(' ')
                 || !inline.is_empty()
@@ -108,7 +110,8 @@ fn terminator(line: &str) -> Option<&str> {
     rest.split(|c: char| !c.is_alphanumeric() && c != '_').next().filter(|word| !word.is_empty())
 }
 
-/// The name in a table's header, and the text after it. Only a plugin's header may be inside a line.
+/// Returns the name in a table header, and the text after the header. A header must start its line,
+/// except that a `[plugins…]` header may be anywhere.
 fn header(line: &str) -> Option<(&str, &str)> {
     let opens = |text: &&str| text.starts_with(char::is_alphabetic) && !text.contains(" = ");
     let alone = || line.strip_prefix('[').map(|rest| rest.trim_start_matches('[')).filter(opens);
@@ -142,8 +145,8 @@ fn key_at_end(text: &str) -> &str {
     }
 }
 
-/// The value or the items of the list that a text starts with, and the text after that. An inline
-/// table has no values.
+/// Reads the value at the start of a text, or the items if it is a list, and also returns the
+/// remaining text. Returns `None` in place of the values for an inline table.
 fn values(text: &str) -> (Option<Vec<String>>, &str) {
     let unquoted = |word: &str| word.trim().trim_matches(['"', '\'', '\\']).to_owned();
     let text = text.trim_start_matches('\\');

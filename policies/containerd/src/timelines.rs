@@ -1,7 +1,8 @@
 //! Translates containerd's releases into Kubernetes releases.
 //!
-//! A finding is reported with both timelines, and the host shows it once. On a platform, the release
-//! whose node image brings containerd 2 replaces the release in containerd's support matrix.
+//! Each finding is reported with two timelines, in containerd releases and in Kubernetes releases.
+//! The host shows whichever fits the target. The Kubernetes release comes from containerd's support
+//! matrix. On a known platform, it is instead the release whose node image brings containerd 2.
 
 use foghorn_installers::containerd::{
     BUNDLES, FEATURE as CONTAINERD_1, at_risk_from, first_needing,
@@ -11,7 +12,7 @@ use foghorn_sdk::{Knowledge, Release, Stage, Timeline};
 pub const PRODUCT: &str = "containerd";
 pub const VERSION_2: Release = Release { major: 2, minor: 0 };
 
-/// The feature for a note that belongs to the step that brings containerd 2.
+/// The feature name for notes that appear only in the upgrade that brings containerd 2.
 pub const ARRIVAL: &str = "containerd-2-arrival";
 
 /// The platforms that use another container runtime.
@@ -27,7 +28,8 @@ pub fn removed_in(containerd: Release, effect: &str) -> Timeline {
     if containerd == VERSION_2 { timeline.feature(CONTAINERD_1) } else { timeline }
 }
 
-/// The timelines of a note about a change in containerd 2.0. `feature` is for the Kubernetes timeline.
+/// Returns both timelines for a note about a change in containerd 2.0. The Kubernetes timeline gets
+/// `feature` as its feature name.
 pub fn arrival(feature: &str) -> [Timeline; 2] {
     let release = first_needing(VERSION_2).expect("the support matrix has containerd 1.x");
     let kubernetes = Timeline::new()
@@ -44,7 +46,8 @@ fn bundles() -> impl Iterator<Item = (&'static str, &'static str, Release)> {
     })
 }
 
-/// Declares the step in which each platform shows the notes of a feature, unless it is exempt.
+/// Tells the host in which upgrade each platform shows the notes of a feature. Exempt platforms
+/// never show them.
 pub fn teach_arrival(knowledge: &Knowledge, feature: &str, is_exempt: impl Fn(&str) -> bool) {
     for (platform, bundle, release) in bundles() {
         let words = format!("{bundle} has containerd 2 from {{release}}");
@@ -67,7 +70,8 @@ pub fn teach(knowledge: &Knowledge) {
     for (platform, bundle, release) in bundles() {
         let words = format!("{bundle} has containerd 2 from {release}, where this no longer works");
         let timeline = Timeline::always(&words).then(release, Stage::Removed).saying_only(words);
-        // Users can bring their own node image or their own containerd.
+        // `true` marks the change as avoidable: users can bring their own node image or
+        // containerd.
         knowledge.platform_timeline(platform, CONTAINERD_1, timeline, true);
     }
     teach_other_runtimes(knowledge, CONTAINERD_1);

@@ -1,8 +1,9 @@
-//! The pods that mount a claim, and the SELinux level with which each has it mounted.
+//! Finds the pods that mount a PersistentVolumeClaim, and the SELinux level with which each mounts
+//! it.
 
 use foghorn_sdk::{Need, Node, Related};
 
-/// What is read of the pod at a pointer.
+/// Lists the fields to read from the pod or pod template at a JSON pointer.
 macro_rules! reads {
     ($pod:literal) => {
         &[
@@ -33,21 +34,24 @@ const fn workloads(kind: &'static str) -> Need<'static> {
     Need::in_namespace(kind, reads!("/spec/template")).optional()
 }
 
-/// How many objects of a kind are compared, which keeps an answer within the host's limit.
+/// The maximum number of objects of each kind to compare, which keeps the host's answer within its
+/// size limit.
 const MAX_USERS: u32 = 2000;
 
 /// A Pod or a workload that mounts a claim.
 pub struct User {
-    /// The level in its `-o context` mount option. None if it has the volume mounted without one.
+    /// The SELinux level in its `-o context` mount option, or `None` if it mounts the volume
+    /// without that option.
     pub level: Option<&'static str>,
     /// Such as "Pod web (level s0:c1,c2)".
     pub description: String,
 }
 
-/// Those that mount the claim of this name, in the subject's namespace.
+/// Returns the Pods and workloads in the subject's namespace that mount the claim with this name.
 pub fn of(claim: &str) -> Vec<User> {
     let mut kinds = vec![(PODS, ""), (CRON_JOBS, "/spec/jobTemplate/spec/template")];
-    // A cluster's Pods show what admission has added to their templates.
+    // Look at workloads only if there are no live Pods. Live Pods are better, because they show
+    // what admission added to the template.
     if !PODS.is_complete() {
         kinds.extend(
             [DEPLOYMENTS, STATEFUL_SETS, DAEMON_SETS, JOBS].map(|need| (need, "/spec/template")),
@@ -72,12 +76,12 @@ fn user(object: Related, spec: Node<'static>, claim: &str) -> Option<User> {
     }
     let options = |holder: Node<'static>| holder.at("/securityContext/seLinuxOptions");
     let options: Vec<_> =
-        containers.iter().filter_map(|one| options(*one).or(options(spec))).collect();
-    let level = options.iter().find_map(|one| one.text("/level").filter(|level| !level.is_empty()));
+        containers.iter().filter_map(|container| options(*container).or(options(spec))).collect();
+    let level = options.iter().find_map(|entry| entry.text("/level").filter(|level| !level.is_empty()));
     let is_privileged = containers
         .iter()
-        .any(|one| one.at("/securityContext/privileged").is_some_and(Node::is_true))
-        || options.iter().any(|one| one.text("/type") == Some("spc_t"));
+        .any(|container| container.at("/securityContext/privileged").is_some_and(Node::is_true))
+        || options.iter().any(|entry| entry.text("/type") == Some("spc_t"));
     let (level, how) = match level {
         _ if spec.text("/securityContext/seLinuxChangePolicy") == Some("Recursive") => {
             (None, "seLinuxChangePolicy: Recursive".into())

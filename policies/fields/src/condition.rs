@@ -1,8 +1,8 @@
-//! The `when` and `unless` cells of a table: which values make a finding.
+//! Parses the `when` and `unless` cells of a table, which say which values are reported.
 
 use foghorn_sdk::{Interest, Node};
 
-/// What a value must be. Lists of words are separated by `|`.
+/// The condition that a value must meet to be reported. Alternatives are separated by `|`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum When {
     /// Anything but null.
@@ -49,7 +49,7 @@ impl When {
         }
     }
 
-    /// Whether the value itself, and not only the field, is what a message should name.
+    /// Whether a message should quote the value, and not only name the field.
     pub fn is_about_the_value(self) -> bool {
         !matches!(self, Self::Present | Self::Set | Self::Filled)
     }
@@ -68,7 +68,8 @@ fn is_set(value: Node) -> bool {
     value.scalar().map_or_else(|| value.children().next().is_some(), |text| !text.is_empty())
 }
 
-/// Whether an `unless` cell, `PATH` or `PATH=VALUE`, holds under `scope`. An empty cell never does.
+/// Whether an `unless` cell matches under `scope`. The cell is `PATH` or `PATH=VALUE`, and an empty
+/// cell never matches.
 pub fn excuses(cell: &'static str, scope: Node) -> bool {
     let (path, when) =
         cell.split_once('=').map_or((cell, When::Set), |(path, value)| (path, When::Is(value)));

@@ -1,4 +1,4 @@
-//! CSI drivers: which are installed, and which in-tree plugins they stand in for.
+//! Finds which CSI drivers are installed, and which in-tree plugins they replace.
 
 use foghorn_sdk::{Need, Row, Table};
 
@@ -7,7 +7,8 @@ const MIGRATIONS: Table = Table::new(include_str!("../data/migrations.tsv"));
 const REGISTERED: &str = "/spec/drivers/*/name";
 pub const DRIVERS: Need =
     Need::in_cluster("storage.k8s.io/CSIDriver", &["/spec/seLinuxMount"]).optional();
-/// A driver need not have a CSIDriver, but each kubelet lists those that have registered with it.
+/// A driver may have no CSIDriver object, but each kubelet lists its registered drivers in a
+/// CSINode.
 pub const NODES: Need = Need::in_cluster("storage.k8s.io/CSINode", &[REGISTERED]).optional();
 
 /// The row of `migrations.tsv` for a volume's field or a StorageClass's provisioner.

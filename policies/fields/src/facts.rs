@@ -1,4 +1,4 @@
-//! Turning the rows of a table into interests and findings.
+//! Turns the rows of a table into interests and findings.
 
 use foghorn_sdk::{
     Fix, Interest, Node, Report, Row, Stage, Subject, Table, Timeline, is_placeholder,
@@ -7,8 +7,9 @@ use foghorn_sdk::{
 use crate::condition::{When, excuses};
 use crate::origin;
 
-/// One fact is reported this often in a subject. A schema can hold thousands of validation rules,
-/// and a call that returns over 1,000 findings fails, even if all are fine at the target.
+/// The maximum number of findings for one row in one subject. A CRD's schema can hold thousands of
+/// validation rules, and a call that returns over 1,000 findings fails, even if none applies at the
+/// target.
 pub const MAX_REPEATS: usize = 50;
 /// A message quotes this many characters of a value.
 const MAX_QUOTED: usize = 80;
@@ -62,7 +63,7 @@ impl Fact {
         }
     }
 
-    /// How the title of a task names it: by its key, or as the value of its key.
+    /// The name of the field in a task's title: its key, or "the value of" its key.
     fn name(self) -> String {
         let key = self.path().rsplit('/').find(|key| !key.starts_with('*')).unwrap_or_default();
         let key = key.replace("~1", "/");
@@ -104,7 +105,7 @@ impl Fact {
         }
     }
 
-    /// The row's fix, unless it would overwrite something.
+    /// Returns the row's fix, unless the fix would overwrite an existing value.
     fn fix(self, scope: Node, value: Node) -> Option<Fix> {
         let fix = match self.0.get("fix").split_once(' ')? {
             ("set", text) => Fix::new().set(value.pointer(), text),
@@ -122,7 +123,7 @@ impl Fact {
     }
 }
 
-/// The title of the task for a field or annotation that is on its way out.
+/// Returns the title of the task that replaces a deprecated field or annotation.
 pub fn replace(name: &str) -> Option<String> {
     Some(format!("Replace {name} in {{subject}}"))
 }
@@ -131,13 +132,13 @@ fn has_sibling(value: Node, key: &str) -> bool {
     value.parent().is_some_and(|map| map.children().any(|sibling| sibling.key() == Some(key)))
 }
 
-/// The start of a value that is to go in a message.
+/// Shortens a value for use in a message.
 pub fn quoted(text: &str) -> String {
     text.chars().take(MAX_QUOTED).collect()
 }
 
-/// Puts an `effect` cell where it is shown: where the feature fails or, if it never does, on each
-/// milestone.
+/// Attaches an `effect` cell to a timeline. If the feature can stop working, the text describes
+/// that failure. Otherwise it is shown at every milestone.
 pub fn with_effect(mut timeline: Timeline, effect: &str) -> Timeline {
     if effect.is_empty() {
         return timeline;
@@ -152,7 +153,8 @@ pub fn with_effect(mut timeline: Timeline, effect: &str) -> Timeline {
     timeline
 }
 
-/// An interest for each place of each row, which the host skips where the row troubles no target.
+/// Returns an interest for each place where a row applies. Each has the row's timeline, so the host
+/// skips rows that matter at none of the targets.
 pub fn interests(table: Table) -> Vec<Interest> {
     let of_fact = |fact: Fact| {
         let places = origin::interests(fact.scope(), fact.path()).into_iter();
@@ -161,8 +163,8 @@ pub fn interests(table: Table) -> Vec<Interest> {
     table.rows().map(Fact).flat_map(of_fact).collect()
 }
 
-/// Reports every value that a row describes.
-/// `action` makes the title of a task from the name of a field, or leaves it to the rule.
+/// Reports every value that matches a row. `action` builds a task's title from the field's name, or
+/// returns `None` to use the rule's title.
 pub fn check(
     table: Table,
     action: fn(&str) -> Option<String>,
@@ -185,16 +187,17 @@ pub fn check(
             scopes.flat_map(|scope| scope.select(path).into_iter().map(|value| (*scope, value)));
         for (scope, value) in values.filter(|(_, value)| when.holds(*value)).take(MAX_REPEATS) {
             let finding = report.flag(value, fact.message(value), fact.remedy());
-            // Custom resources have fields of these names beside a template's, with other meanings.
-            let may_be_own =
+            // A custom resource may have a field of the same name as a pod template's field, with a
+            // different meaning.
+            let may_be_custom_field =
                 fact.scope() == crate::places::TEMPLATE && !origin::is_built_in(subject);
-            // A percentage and a cron schedule are values, not templates.
+            // The `%` of a percentage and the `*` of a cron schedule do not mark placeholders.
             let mut pieces =
                 value.as_str().unwrap_or_default().trim_end_matches('%').split(['*', '?']);
             let is_open = when.is_about_the_value() && pieces.any(is_placeholder);
             finding
                 .timeline(fact.timeline())
-                .likely_if(doubt || may_be_own || is_open || fact.is_likely());
+                .likely_if(doubt || may_be_custom_field || is_open || fact.is_likely());
             finding.fixes.extend(fact.fix(scope, value));
             finding.task.action = action(&fact.name());
         }

@@ -1,4 +1,4 @@
-//! Filling in a timeline from the history of the gate that it names.
+//! Expands a timeline that names a feature gate into that gate's full history.
 //!
 //! The build script and the tests against real binaries both include this file.
 
@@ -7,7 +7,8 @@ use foghorn_sdk::{Release, Start, Step, Table, format_start, steps};
 /// The columns that hold timelines.
 const TIMELINES: [&str; 2] = ["timeline", "needs"];
 
-/// A table with its timelines written out. `gates` is the `components` policy's `gates.tsv`.
+/// Returns a table with all its timelines expanded. `gates` is the `components` policy's
+/// `gates.tsv`.
 pub fn expand_table(table: Table, gates: Table) -> Result<String, String> {
     let mut expanded = Vec::from_iter(table.columns()).join("\t") + "\n";
     for (row, number) in table.rows().zip(2..) {
@@ -22,7 +23,8 @@ pub fn expand_table(table: Table, gates: Table) -> Result<String, String> {
     Ok(expanded)
 }
 
-/// Replaces each `RELEASE STAGE GATE` with what the gate does until the next milestone.
+/// Replaces each `RELEASE STAGE GATE` milestone with one milestone for each change of the gate, up
+/// to the next written milestone.
 fn expand(timeline: &str, gates: Table) -> Result<String, String> {
     let written = steps(timeline)?;
     let mut milestones = Vec::new();
@@ -41,8 +43,8 @@ fn expand(timeline: &str, gates: Table) -> Result<String, String> {
     Ok(milestones.join(", "))
 }
 
-/// A gate's setting at `start`, and each change to it before `end`. A setting is `on`, `off` or
-/// `off locked`, or None once nobody can turn the gate off.
+/// Returns a gate's default at `start`, and each change to it before `end`. A default is `on`,
+/// `off` or `off locked`. It is `None` once the gate can no longer be turned off.
 fn settings<'t>(
     gates: Table,
     gate: &str,
@@ -54,11 +56,11 @@ fn settings<'t>(
     if life.first().is_none_or(|first| position(first) > position(start)) {
         return Err(format!("{} has no gate {gate} yet", start.release));
     }
-    let mut all: Vec<(Step, Option<String>)> = vec![(start.clone(), None)];
+    let mut changes: Vec<(Step, Option<String>)> = vec![(start.clone(), None)];
     for state in
         life.into_iter().take_while(|state| end.is_none_or(|end| position(state) < position(end)))
     {
-        let before = all[all.len() - 1].1.as_deref();
+        let before = changes[changes.len() - 1].1.as_deref();
         let setting = match state.words[..] {
             [_, "on", "locked"] => None,
             ["removed"] if before.is_some_and(|words| words != "on") => {
@@ -71,12 +73,12 @@ fn settings<'t>(
             [_, ref words @ ..] => Some(words.join(" ")),
         };
         if position(&state) <= position(start) {
-            all[0].1 = setting;
+            changes[0].1 = setting;
         } else if setting.as_deref() != before {
-            all.push((state, setting));
+            changes.push((state, setting));
         }
     }
-    Ok(all)
+    Ok(changes)
 }
 
 /// The release and the patch at which a step starts.

@@ -1,5 +1,6 @@
-//! The `components` policy's table owns the history of each gate. Most timelines here are filled in
-//! from it, and those that are written out must agree with it in every release.
+//! The `components` policy's table is the source of each gate's history. Most timelines of this
+//! policy are expanded from it. These tests check that the other timelines agree with it in every
+//! release.
 
 use foghorn_sdk::{Component, Milestone, NEWEST, Release, Stage, Table, Timeline};
 
@@ -8,15 +9,15 @@ use crate::{POLICY, rules};
 
 const GATES: Table = Table::new(include_str!("../../components/data/gates.tsv"));
 
-/// What the table says of a gate in a release, such as `beta on`, or `removed`.
+/// Returns a gate's state in a release according to the table, such as `beta on` or `removed`.
 fn state(gate: &str, release: Release) -> Option<String> {
     let row = GATES.find(gate).find(|row| row.get("component") == "*")?;
     let states = foghorn_sdk::steps(row.get("life")).ok()?;
     states.iter().rfind(|state| state.release <= release).map(|state| state.words.join(" "))
 }
 
-/// Whether the milestone in force in a release says what the table does of its gate or, if it has
-/// none, of the gate that came before.
+/// Whether a milestone agrees with the gate's state in the table. A milestone without a gate agrees
+/// if the previous milestone's gate is removed or locked on.
 fn agrees(current: &Milestone, state: Option<&str>) -> bool {
     let Some(state) = state else { return false };
     match &current.gate {
@@ -31,9 +32,9 @@ fn agrees(current: &Milestone, state: Option<&str>) -> bool {
 /// Each gate and release at which a timeline disagrees with the table.
 fn disagreements(timeline: &Timeline) -> Vec<(String, String)> {
     let at = |release: Release| {
-        let mut reached = timeline.milestones.iter().filter(|one| one.release <= release);
-        let current = reached.clone().next_back().filter(|one| one.stage != Stage::Removed)?;
-        let gate = reached.rfind(|one| one.gate.is_some())?.gate.as_ref()?;
+        let mut reached = timeline.milestones.iter().filter(|step| step.release <= release);
+        let current = reached.clone().next_back().filter(|step| step.stage != Stage::Removed)?;
+        let gate = reached.rfind(|step| step.gate.is_some())?.gate.as_ref()?;
         (!agrees(current, state(&gate.name, release).as_deref()))
             .then(|| (gate.name.clone(), release.to_string()))
     };
@@ -48,7 +49,7 @@ fn timelines_agree_with_the_table_of_gates() {
         rules::TABLES.into_iter().flat_map(Table::rows).map(|row| row.get_timeline("needs"));
     let timelines = interests.filter_map(|interest| interest.timeline).chain(needs);
     let gated =
-        Vec::from_iter(timelines.filter(|all| all.milestones.iter().any(|one| one.gate.is_some())));
+        Vec::from_iter(timelines.filter(|timeline| timeline.milestones.iter().any(|step| step.gate.is_some())));
     assert!(
         gated.len() > rules::TABLES[0].rows().count(),
         "the interests have lost their timelines"

@@ -1,6 +1,7 @@
-//! Fields, values, annotations, labels and volume plugins that a release lacks or has retired.
+//! Reports fields, values, annotations, labels and volume plugins that a release does not have yet,
+//! or has deprecated or removed.
 //!
-//! Most of what it knows is in the tables that `data/README.md` describes.
+//! Most of the facts are in the tables that `data/README.md` describes.
 
 mod claim_users;
 mod condition;

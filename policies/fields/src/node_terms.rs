@@ -1,8 +1,8 @@
-//! Terms that select nodes, and when an old label in one is only a fallback for its replacement.
+//! Works out whether an old label in a node selector term is only a fallback for its replacement.
 
 use foghorn_sdk::Node;
 
-/// Lists in which a node need meet only one term.
+/// The lists of terms in which a node has to match only one term.
 const ALTERNATIVES: [&str; 3] =
     ["nodeSelectorTerms", "allowedTopologies", "preferredDuringSchedulingIgnoredDuringExecution"];
 
@@ -12,21 +12,23 @@ const MOST: usize = 16;
 /// The label that replaces another, if any does.
 pub type Replacement<'r> = &'r dyn Fn(&str) -> Option<&'static str>;
 
-/// Whether a requirement on an old label changes nothing on nodes that have only the new one.
+/// Whether a requirement on an old label is harmless, because the selector behaves the same on
+/// nodes that have only the new label.
 pub fn is_fallback(requirement: Node, replacement: Replacement) -> bool {
     let new = requirement.text("key").and_then(replacement);
     let (Some(new), Some(list)) = (new, requirement.parent()) else { return false };
     let stands_in = |other: Node| other.text("key") == Some(new) && follows(other, requirement);
     if matches!(operator(requirement), "NotIn" | "DoesNotExist") {
-        // Keeping off nodes with either label takes both requirements in one term.
+        // To exclude nodes with either label, the same term must have both requirements.
         let mut others = list.children().take(MOST);
         return others.any(|other| other.text("key") == Some(new) && follows(requirement, other));
     }
-    // The other term must not ask for anything that this one, with its labels renamed, does not.
+    // The other term must not require anything that this term would not require after renaming its
+    // labels.
     let is_asked_here = |other: Node| {
-        list.children().take(MOST).any(|own| {
-            let key = own.text("key").map(|key| replacement(key).unwrap_or(key));
-            key == other.text("key") && follows(other, own)
+        list.children().take(MOST).any(|current| {
+            let key = current.text("key").map(|key| replacement(key).unwrap_or(key));
+            key == other.text("key") && follows(other, current)
         })
     };
     let terms = list.parent().into_iter().flat_map(alternatives);
@@ -40,7 +42,7 @@ pub fn is_fallback(requirement: Node, replacement: Replacement) -> bool {
     })
 }
 
-/// The terms of the list that holds this one.
+/// Returns all the terms in the list that contains this term.
 fn alternatives(term: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     let item = if term.key() == Some("preference") { term.parent() } else { Some(term) };
     let list = item.and_then(Node::parent);
@@ -49,22 +51,22 @@ fn alternatives(term: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     items.map(|item| item.get("preference").unwrap_or(item))
 }
 
-/// A StorageClass's requirements have no operator.
+/// Returns a requirement's operator. A StorageClass's requirements have none, and behave like `In`.
 fn operator(requirement: Node<'_>) -> &str {
     requirement.text("operator").unwrap_or("In")
 }
 
 /// Whether a label that meets `given` also meets `wanted`.
 fn follows(wanted: Node, given: Node) -> bool {
-    let within = |some: Node, all: Node| {
+    let within = |subset: Node, superset: Node| {
         let has =
-            |value: Node| all.items("values").take(MOST).any(|one| one.scalar() == value.scalar());
-        some.items("values").nth(MOST).is_none() && some.items("values").all(has)
+            |value: Node| superset.items("values").take(MOST).any(|item| item.scalar() == value.scalar());
+        subset.items("values").nth(MOST).is_none() && subset.items("values").all(has)
     };
     match (operator(wanted), operator(given)) {
         ("Exists", "In" | "Gt" | "Lt") | ("NotIn", "DoesNotExist") => true,
         ("In", "In") => within(given, wanted),
         ("NotIn", "NotIn") => within(wanted, given),
-        (one, other) => one == other && within(given, wanted) && within(wanted, given),
+        one == other && => (left, right) => left == right && => one == other && within(given, wanted) && within(wanted, given),
     }
 }

@@ -1,4 +1,5 @@
-//! Where a scope occurs in a subject, and whether its fields have Kubernetes' own meaning there.
+//! Finds where a scope occurs in a subject, and whether its fields have their usual Kubernetes
+//! meaning there.
 
 use foghorn_sdk::{Interest, Node, Subject};
 
@@ -7,7 +8,8 @@ use crate::places::{self, POD, ScopePath, TEMPLATE};
 /// The built-in groups whose kinds hold pods.
 const WORKLOAD_GROUPS: [&str; 4] = ["", "apps", "batch", "extensions"];
 
-/// The kinds in those groups that hold pods. Data with no kind has the core group's empty name too.
+/// The kinds in those groups that hold pods. Checking the group is not enough, because data with no
+/// kind has an empty group too.
 const WORKLOAD_KINDS: [&str; 9] = [
     "CronJob",
     "DaemonSet",
@@ -20,18 +22,19 @@ const WORKLOAD_KINDS: [&str; 9] = [
     "StatefulSet",
 ];
 
-/// Keys that applications put beside `containers` in their own formats, and that no PodSpec has.
+/// Keys that applications put next to `containers` in their own formats, and that a PodSpec does
+/// not have.
 const FOREIGN_KEYS: [&str; 5] = ["enabled", "image", "label", "name", "replicas"];
 
-/// Whether a pod is held by a built-in kind, in which every field has Kubernetes' own meaning.
+/// Whether a pod belongs to a built-in kind, so that every field has its usual meaning.
 pub fn is_built_in(pod: &Subject) -> bool {
     let holder = pod.identity();
     WORKLOAD_GROUPS.contains(&holder.group()) && WORKLOAD_KINDS.contains(&holder.kind.as_str())
 }
 
-/// Whether a pod is a Pod or a template. Custom resources such as Prometheus have `containers`
-/// beside fields of their own, and what those mean is up to their operator. The same goes for an
-/// application's config, such as an agent template of Jenkins.
+/// Whether a pod subject is a real Pod or pod template. Custom resources such as Prometheus have
+/// `containers` next to other fields, whose meaning is up to their operator. The same goes for an
+/// application's config, such as a Jenkins agent template.
 pub fn is_template(pod: &Subject) -> bool {
     let key = pod.pointer().rsplit('/').next().unwrap_or_default().to_ascii_lowercase();
     let is_named_template = key.ends_with("template") || key.ends_with("templatespec");
@@ -45,7 +48,7 @@ fn has_foreign_fields(pod: &Subject) -> bool {
         || spec.get("serviceAccount").is_some_and(Node::is_map)
 }
 
-/// Whether it only resembles a pod, so that a finding in it is only likely.
+/// Whether the subject only resembles a pod. Findings in such a subject are only likely.
 pub fn only_resembles_pod(subject: &Subject) -> bool {
     subject.is_pod() && !is_template(subject)
 }

@@ -1,4 +1,5 @@
-//! Scopes: the names that tables use for a shape that occurs in several places.
+//! Resolves scopes. A scope is a name such as `probe` or `volume`, which the tables use for a
+//! structure that occurs in several places.
 
 use foghorn_sdk::Table;
 
@@ -6,7 +7,7 @@ const PLACES: Table = Table::new(include_str!("../data/places.tsv"));
 
 /// Any pod.
 pub const POD: &str = "pod";
-/// A Pod or a pod template, but not a custom resource's own spec that only resembles one.
+/// A Pod or a pod template, but not a custom resource's spec that only resembles a pod.
 pub const TEMPLATE: &str = "template";
 
 /// One place where a scope occurs.

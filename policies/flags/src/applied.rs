@@ -25,7 +25,7 @@ const CONSUMERS: &[&str] = &["tee", "sponge", "dd", "ssh", "xargs", "kubectl"];
 /// How far back in a list the program of an argument is looked for.
 const MOST_ITEMS: usize = 64;
 
-/// The parts of a text that may set something, in order, without comments. Left out are:
+/// Returns the parts of a text that may set something, in order. It leaves out comments, and also:
 ///
 /// - the arguments of `grep`, of `test`, and of an `echo` whose output goes to no file;
 /// - the patterns of `sed`, `awk` and `${NAME/pattern/}`, but not their replacements;
@@ -61,13 +61,13 @@ pub(crate) fn written_by_sed(script: &str) -> Vec<&str> {
     without(script, &skipped)
 }
 
-/// Where a slice of a text is in that text.
+/// Returns the byte range of `part`, which must be a slice of `text`.
 fn range_in(text: &str, part: &str) -> Range<usize> {
     let start = part.as_ptr().addr() - text.as_ptr().addr();
     start..start + part.len()
 }
 
-/// The code in a text, split where these slices of it are taken out.
+/// Returns the code in a text with the `skipped` slices cut out.
 fn without<'t>(text: &'t str, skipped: &[&str]) -> Vec<&'t str> {
     let mut gaps = Vec::from_iter(skipped.iter().map(|part| range_in(text, part)));
     gaps.sort_by_key(|gap| gap.start);
@@ -95,7 +95,7 @@ enum Role {
 impl Role {
     /// The role of a word that follows a word with this role.
     fn of(self, word: &str) -> Self {
-        let removes = ["--remove", "--delete", "regexp="].iter().any(|it| word.starts_with(it));
+        let removes = ["--remove", "--delete", "regexp="].iter().any(|prefix| word.starts_with(prefix));
         match self {
             Self::Other | Self::Removed if removes => Self::Removed,
             Self::Removed if word.starts_with('-') => Self::Other,
@@ -130,7 +130,7 @@ impl Role {
 fn role_in_list(item: Node<'_>) -> Option<Role> {
     let list = item.parent().filter(|list| list.is_list())?;
     let container = list.parent().filter(|_| list.key() == Some("args"));
-    let words = container.into_iter().flat_map(|it| it.items("command")).chain(list.children());
+    let words = container.into_iter().flat_map(|container| container.items("command")).chain(list.children());
     let mut role = Role::Other;
     for word in words.take(MOST_ITEMS) {
         let text = word.as_str().unwrap_or_default();
@@ -143,7 +143,8 @@ fn role_in_list(item: Node<'_>) -> Option<Role> {
     None
 }
 
-/// Collects the slices of a script that set nothing. `is_stored` says that its output is kept.
+/// Collects the slices of a script that set nothing. `is_stored` is true if the script's output
+/// goes to a file or a variable.
 fn skip_in_script<'t>(
     text: &'t str,
     node: Node<'_>,
@@ -158,7 +159,7 @@ fn skip_in_script<'t>(
     let commands = std::iter::from_fn(|| lexer.command(&variables));
     let commands = commands.filter(|command| !command.words.is_empty() || command.output.is_some());
     let commands: Vec<_> = commands.take(MOST_WORDS).collect();
-    // Going backwards tells where the output of each command ends up.
+    // Walk backwards, because where a command's output ends up depends on the commands after it.
     let (mut group_stores, mut next_stores) = (is_stored, false);
     for command in commands.iter().rev() {
         let (name, _) = program(&command.words);
@@ -207,7 +208,7 @@ fn skip_editor_patterns<'t>(written: &'t str, skipped: &mut Vec<&'t str>) {
     let script = written.strip_prefix("--expression=").or_else(|| written.strip_prefix("-e"));
     let mut rest = script.unwrap_or(written);
     loop {
-        // Quotes, line numbers, separators, and the commands and flags that add no text.
+        // Skip quotes, line numbers, separators, and the sed commands and flags that add no text.
         rest = rest.trim_start_matches(|c: char| {
             c.is_whitespace() || c.is_ascii_digit() || "\"';{}(!,$~dDgIp".contains(c)
         });

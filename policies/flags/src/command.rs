@@ -1,4 +1,4 @@
-//! Working out which program a command starts.
+//! Works out which Kubernetes component a command starts, and with which flags.
 
 use foghorn_sdk::Node;
 
@@ -48,7 +48,7 @@ const WRAPPERS: &[&str] = &[
 pub(crate) struct Found<'a> {
     pub(crate) invocations: Vec<Invocation<'a>>,
     size: usize,
-    /// The limit that kept some flags from being read.
+    /// Describes the limit that was exceeded, if some flags could not be read.
     pub(crate) excess: Option<String>,
 }
 
@@ -56,7 +56,8 @@ impl<'a> Found<'a> {
     /// No more flags and invocations than this are read, to stay within a policy's memory.
     pub(crate) const MOST: usize = 20_000;
 
-    /// Call it with any words that stand for a component's flags.
+    /// Records an exceeded limit if `words` were cut short. Call this for any words that hold a
+    /// component's flags.
     pub(crate) fn require_whole(&mut self, words: &[Word<'a>]) {
         if words.last().is_some_and(|word| word.is_cut_after) {
             self.excess =
@@ -126,7 +127,8 @@ impl<'a> Reader<'a, '_> {
                 self.script(&text[inner.range], node, false, depth + 1);
             }
             for document in command.documents {
-                // It may be a unit that is being installed, or only a message.
+                // A here-document may be a systemd unit that is being installed, or only a message,
+                // so it is uncertain.
                 self.script(document, node, false, depth + 1);
             }
         }
@@ -150,11 +152,13 @@ impl<'a> Reader<'a, '_> {
             words = match rest {
                 [_root, command @ ..] if name == "chroot" => command,
                 _ if WRAPPERS.contains(&name) || (wrapped && option) => rest,
-                // Options with no program are an installer's, kept in a variable of their own.
+                // Options without a program are probably an installer's options that are kept in a
+                // variable.
                 _ if option && self.written_in == WrittenIn::Script => {
                     return self.perhaps_passed_on(words, depth);
                 }
-                // `--service=kube-system/kubelet` and the kubelet's folder end in a program's name.
+                // `--service=kube-system/kubelet` and `/var/lib/kubelet` end in a component's name,
+                // but do not start it.
                 _ if option || program.ends_with("/lib/kubelet") => return,
                 _ => {
                     self.handed_over(name, words, depth);
@@ -167,7 +171,7 @@ impl<'a> Reader<'a, '_> {
 
     /// Reads the scripts that a program such as `ssh` or `docker exec … sh -c` runs.
     fn handed_over(&mut self, name: &str, words: &[Word<'a>], depth: u8) {
-        // `program` reads a shell's own script, and can be certain of it.
+        // Skip shells. `program` reads their scripts, and can treat them as certain.
         if self.written_in == WrittenIn::Script && !SHELLS.contains(&name) {
             for (script, node) in nested::scripts_in(words) {
                 self.script(script, node, false, depth + 1);
@@ -185,7 +189,7 @@ impl<'a> Reader<'a, '_> {
         } else if let Some(script) = SHELLS.contains(&name).then(|| inline_script(rest)).flatten() {
             let before = self.found.invocations.len();
             self.script(&script[0].text, script[0].node, script[0].certain, depth + 1);
-            // `sh -c 'exec kubelet "$@"' -- --flag` hands on what follows the script's own name.
+            // `sh -c 'exec kubelet "$@"' -- --flag` passes on the arguments after `$0`.
             let passes = script[0].text.contains("$@");
             if let ([run], true) = (&mut self.found.invocations[before..], passes) {
                 let passed = pflag::parse(script.get(2..).unwrap_or_default()).flags;
@@ -268,7 +272,7 @@ impl<'a> Reader<'a, '_> {
             // The assignment may be in a branch that is not taken.
             return self.variables.set(name, value.to_owned(), false);
         }
-        // An environment file needs no quotes round a value with spaces.
+        // In an environment file, a value with spaces needs no quotes.
         let unquoted = rest.iter().take_while(|next| assignment(&next.text).is_none());
         let unquoted = unquoted.take_while(|_| rest[0].text.starts_with('-')).cloned();
         let words = Word::bounded(word.with(value).split().into_iter().chain(unquoted));
@@ -306,7 +310,7 @@ pub(crate) fn is_distribution(program: &str) -> bool {
     matches!(program, "k3s" | "rke2" | "k0s")
 }
 
-/// A shell's arguments from the script that `-c` gives it.
+/// Finds the script that `-c` gives to a shell, and returns it with the arguments after it.
 pub(crate) fn inline_script<'w, 'a>(arguments: &'w [Word<'a>]) -> Option<&'w [Word<'a>]> {
     let mut inline = false;
     for (index, word) in arguments.iter().enumerate() {

@@ -1,4 +1,4 @@
-//! The other names that components go by.
+//! Recognises components by their other names, in subcommands, variables and k3s options.
 
 use crate::Component;
 
@@ -7,7 +7,7 @@ pub(crate) fn of_subcommand(word: &str) -> Option<Component> {
     Component::named(word).or_else(|| Component::named(&format!("kube-{word}")))
 }
 
-/// How the names of its variables start.
+/// Returns the prefix of a component's environment variables, such as `KUBE_PROXY_`.
 pub(crate) fn variable_prefix(component: Component) -> String {
     component.name().to_ascii_uppercase().replace('-', "_") + "_"
 }
@@ -22,7 +22,7 @@ pub(crate) fn of_variable(name: &str) -> Option<Component> {
         .into_iter()
         .find_map(|middle| stem.strip_suffix(middle))
         .unwrap_or(stem);
-    Component::ALL.into_iter().find(|one| variable_prefix(*one).strip_suffix('_') == Some(stem))
+    Component::ALL.into_iter().find(|component| variable_prefix(*component).strip_suffix('_') == Some(stem))
 }
 
 /// The component that an option of k3s or RKE2, such as `kubelet-arg`, passes a flag to.

@@ -1,4 +1,4 @@
-//! The config files of components, bare or nested in an installer's object.
+//! Finds components' config files, whether they stand alone or are nested in an installer's object.
 
 use foghorn_installers::SettingKind;
 use foghorn_sdk::{Node, Subject};

@@ -23,7 +23,8 @@ pub(crate) fn read<'a>(pod: &'a Subject<'_>, found: &mut Found<'a>) {
         } else {
             entrypoint(&mut reader, container, words);
         }
-        // A vendor's own build may have other flags and gates. With no image, this is a patch.
+        // A vendor's own build may have different flags and gates. A container without an image is
+        // a patch, and stays certain.
         if container.text("image").is_some_and(|image| !is_upstream_build(image)) {
             let runs = found.invocations[before..].iter_mut();
             for run in runs.filter(|run| run.written_in == WrittenIn::Container) {
@@ -36,17 +37,19 @@ pub(crate) fn read<'a>(pod: &'a Subject<'_>, found: &mut Found<'a>) {
 
 /// Whether an image is upstream's, or a mirror or a distribution's rebuild of it, in any registry.
 fn is_upstream_build(image: &str) -> bool {
-    // A mirror with no folders puts the original registry in the name.
+    // A mirror without folders puts the original registry into the image's name.
     let name = image_name(image).replace(['.', '_'], "-");
     let mirrors = ["registry-k8s-io-", "k8s-gcr-io-", "mirrored-"];
     let name = mirrors.iter().find_map(|mirror| name.strip_prefix(mirror)).unwrap_or(&name);
-    // A `kube-scheduler:v0.30.6` has its own plugins, and a version that Kubernetes never had.
+    // An image such as `kube-scheduler:v0.30.6` is a custom build, because Kubernetes never had
+    // that version.
     let tag = ImageRef::parse(image).tag;
     let major = tag.and_then(|tag| tag.trim_start_matches('v').split_once('.')?.0.parse().ok());
     is_kubernetes_image(name) && major.is_none_or(|major: u32| major == 1)
 }
 
-/// Reads `args` that go to the image's own entrypoint, which only its name hints at.
+/// Reads the `args` of a container that has no `command`. The image's name is the only hint of
+/// which program gets them.
 fn entrypoint<'a>(reader: &mut Reader<'a, '_>, container: Node<'a>, mut words: Vec<Word<'a>>) {
     let Some(image) = container.get("image").and_then(Word::item) else { return };
     let name = image_name(&image.text);

@@ -26,7 +26,8 @@ pub(crate) fn read<'a>(subject: &'a Subject<'_>, found: &mut Found<'a>) {
                 field.is_some_and(|field| field.overridden_by == Some(Override::ConfigFile));
         }
     }
-    // These need no interest of their own: one in words such as `kubelet-extra-args` finds them.
+    // These options need no separate interest, because the interest in words such as
+    // `kubelet-extra-args` finds them.
     let listed: Vec<_> = installers::listed(subject, SettingKind::InstallerOptions).collect();
     for list in &listed {
         let is_filtered = list.field.is_some_and(|field| field.spelling == Spelling::NodeFiltered);
@@ -50,7 +51,7 @@ pub(crate) fn read<'a>(subject: &'a Subject<'_>, found: &mut Found<'a>) {
             false => vec![item],
         });
         let words = Word::bounded(words.map(|word| Word { certain: false, ..word }));
-        // A shell's script is a text, which is read as one.
+        // Skip `sh -c`. Its script is a string, which `text::read` handles.
         if !words.iter().any(|word| word.text == "-c") {
             reader(found, WrittenIn::Script).command(&words, 0);
         }
@@ -65,7 +66,7 @@ pub(crate) fn is_option(item: Node<'_>) -> bool {
     item.as_str().is_some_and(|text| text.starts_with("--"))
 }
 
-/// How the flags of a tool that is not in the table are written.
+/// Guesses how the flags are written, for a tool that is not in the table of installers.
 fn spelling_of(flags: Node<'_>) -> Spelling {
     let has_dashes = |entry: Node| entry.as_str().is_some_and(|text| text.contains("--"));
     if flags.children().chain([flags]).any(has_dashes) {

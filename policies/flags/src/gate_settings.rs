@@ -1,4 +1,4 @@
-//! Finding the values given to feature gates, in flags and in mappings.
+//! Finds the values that are given to feature gates, in flags and in mappings.
 
 use foghorn_installers::SettingKind;
 use foghorn_sdk::{Node, Subject};
@@ -9,28 +9,29 @@ use crate::{Component, Flag, Invocation, go_bool, installers};
 pub struct Setting<'a> {
     /// The name of the gate.
     pub gate: &'a str,
-    /// What it is set to.
+    /// The value that the gate is set to.
     pub value: Value,
-    /// None if every component gets it.
+    /// The component that gets the gate, or `None` if every component does.
     pub component: Option<Component>,
     /// The value to point at.
     pub node: Node<'a>,
-    /// The words to point at. None if `node` is the gate's own entry in a mapping.
+    /// The text to quote in a finding. `None` if `node` is the gate's entry in a mapping.
     pub excerpt: Option<&'a str>,
-    /// False if it may not take effect as read.
+    /// False if the setting may not take effect as written.
     pub certain: bool,
-    /// Whether only a name says that it is a component's, so that an unknown gate is another program's.
+    /// Whether only the name of a key suggests that this configures a component. An unknown gate
+    /// then probably belongs to another program.
     pub by_shape: bool,
 }
 
-/// What a gate is set to.
+/// The value of a gate.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Value {
     /// On or off.
     Bool(bool),
     /// A variable or a template.
     Open,
-    /// Nothing that Go reads as a boolean.
+    /// A value that Go does not accept as a boolean.
     Invalid,
 }
 
@@ -54,13 +55,14 @@ pub fn all<'a>(
     runs.iter().flat_map(in_flags).chain(in_fields(subject)).chain(in_lists(subject))
 }
 
-/// The gates that an invocation sets, each with the value that takes effect: its last.
+/// Returns the gates that an invocation sets. If a gate is set twice, the last value counts.
 pub fn in_flags<'a>(run: &'a Invocation<'a>) -> impl Iterator<Item = Setting<'a>> {
-    // A flag's entries follow each other, so its value is searched for variables only once.
+    // Remember the previous flag, so that a flag with many gates is searched for variables only
+    // once.
     let mut last: Option<(&Flag, bool)> = None;
     run.gates().filter(|entry| is_plain_name(entry.name)).map(move |entry| {
         let known = last.filter(|(flag, _)| std::ptr::eq(*flag, entry.flag));
-        // A template may leave a setting out, or put words of its own between the commas.
+        // A flag with a template in it is uncertain, because the template may remove or add gates.
         let certain = known.map_or_else(
             || entry.flag.certain && entry.flag.literal().is_some(),
             |(_, certain)| certain,
@@ -80,7 +82,8 @@ pub fn in_flags<'a>(run: &'a Invocation<'a>) -> impl Iterator<Item = Setting<'a>
 
 /// The gates in the `featureGates` of a config file or an installer's object.
 pub fn in_fields<'a>(subject: &'a Subject<'_>) -> impl Iterator<Item = Setting<'a>> {
-    // Those of a config file that is found by its shape have a shape of their own.
+    // Use only the files in the table of installers. Gates in other tools' files are found by their
+    // own key below.
     let in_files = installers::listed(subject, SettingKind::ConfigFile).filter_map(|file| {
         Some(installers::Value { node: file.node.get("featureGates")?, ..file })
     });
@@ -97,7 +100,7 @@ pub fn in_fields<'a>(subject: &'a Subject<'_>) -> impl Iterator<Item = Setting<'
     })
 }
 
-/// A gate, its value, where it is, and its words there.
+/// A gate's name, its value, the node that holds it, and its text within that node.
 pub type Entry<'a> = (&'a str, Value, Node<'a>, Option<&'a str>);
 
 /// The entries of a mapping from name to boolean, of `A=true,B=false`, or of a list of such texts.
@@ -125,7 +128,8 @@ fn in_texts(gates: Node<'_>) -> impl Iterator<Item = Entry<'_>> {
     })
 }
 
-/// The gates in a list like k0s's. One with no `enabled` is off, and one with no `components` goes to all.
+/// Returns the gates in a list like k0s's. A gate without `enabled` is off, and a gate without
+/// `components` applies to every component.
 pub fn in_lists<'a>(subject: &'a Subject<'_>) -> impl Iterator<Item = Setting<'a>> {
     let names = installers::values(subject, SettingKind::GateList);
     let entries = names.filter_map(|installers::Value { node, .. }| {
@@ -134,8 +138,8 @@ pub fn in_lists<'a>(subject: &'a Subject<'_>) -> impl Iterator<Item = Setting<'a
     entries.flat_map(move |(node, gate, entry)| {
         let enabled = entry.get("enabled").map_or(Some(false), Node::as_bool);
         let named = entry.items("components").filter_map(|name| Component::named(name.as_str()?));
-        let all = entry.items("components").next().is_none().then_some(None);
-        named.map(Some).chain(all).map(move |component| Setting {
+        let every_component = entry.items("components").next().is_none().then_some(None);
+        named.map(Some).chain(every_component).map(move |component| Setting {
             gate,
             value: enabled.map_or(Value::Open, Value::Bool),
             component,

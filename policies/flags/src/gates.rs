@@ -18,13 +18,14 @@ pub struct GateEntry<'a> {
 }
 
 impl Invocation<'_> {
-    /// The entry that takes effect for each gate, last first. None if a config file replaces them.
+    /// Returns the entry that takes effect for each gate, last first. Returns nothing if a config
+    /// file overrides the flags.
     pub fn gates(&self) -> impl Iterator<Item = GateEntry<'_>> {
         let overridden = self.is_overridden_by_file();
         let flags =
             self.flags.iter().filter(move |flag| flag.name == "feature-gates" && !overridden);
         let entries = flags.rev().flat_map(|flag| {
-            flag.value.iter().flat_map(|all| all.rsplit(',')).map(move |text| {
+            flag.value.iter().flat_map(|gates| gates.rsplit(',')).map(move |text| {
                 let text = text.trim();
                 let (name, value) = text.split_once('=').unwrap_or((text, ""));
                 let name = name.strip_prefix("kube:").unwrap_or(name).trim();

@@ -1,4 +1,4 @@
-//! The images that a subject chooses for nodes.
+//! Finds the operating system images that a subject chooses for nodes.
 
 use foghorn_installers::{NODE_IMAGES, NodeImage, SettingKind, fields};
 use foghorn_sdk::{Finding, Interest, Node, Release, Report, Subject};
@@ -7,13 +7,14 @@ use crate::name::Name;
 use crate::source_line::{self, Setting, SourceLine};
 use crate::{installers, scripts, shapes};
 
-/// Where an image that any machine may boot is searched for, beyond the table of installers.
+/// The kinds that are searched for general-purpose images such as Ubuntu, in addition to the table
+/// of installers.
 const MACHINES: [&str; 3] = ["/", "terraform/*", "infrastructure.cluster.x-k8s.io/*"];
 
 /// One choice of an image.
 #[derive(Debug)]
 pub struct ImageChoice<'a> {
-    /// What is chosen.
+    /// The chosen image.
     pub image: &'static NodeImage,
     node: Node<'a>,
     /// The image's name, where `node` is a script.
@@ -23,7 +24,7 @@ pub struct ImageChoice<'a> {
 }
 
 impl ImageChoice<'_> {
-    /// Reports it, as only likely unless it is certain. `more` ends the message.
+    /// Reports the choice, as only likely unless it is certain. `more` is appended to the message.
     pub fn report<'r>(
         &self,
         report: &'r mut Report,
@@ -47,21 +48,21 @@ pub fn interests(wanted: fn(&NodeImage) -> bool) -> Vec<Interest> {
             images.map(|image| image.word).filter(|word| !word.is_empty()).collect();
         (!words.is_empty()).then(|| Interest::object().at("/**").contains(words))
     };
-    // The names that have no word to search for are found by their keys.
+    // Some image names are too common to search for, so find those by their keys.
     let anywhere = mentions(true).into_iter().chain([Interest::object().at("/**/amiFamily")]);
     let machines = mentions(false).map(|interest| interest.kinds(MACHINES));
     let free_form = Interest::object().kinds(shapes::FREE_FORM).at("/**");
     let free_form =
         [free_form.clone().has_key(["ami_", "Ami"]), free_form.contains(["ami-family"])];
     let listed = fields(SettingKind::NodeImage).map(installers::interest);
-    let all = anywhere.chain(machines).chain(free_form).chain(listed);
-    all.flat_map(|interest| interest.outside_parts().bare_or_embedded()).collect()
+    let interests = anywhere.chain(machines).chain(free_form).chain(listed);
+    interests.flat_map(|interest| interest.outside_parts().bare_or_embedded()).collect()
 }
 
 /// Interests in the lines of programs that may name one of the images that pass a test.
 pub fn source_line_interests(wanted: fn(&NodeImage) -> bool) -> Vec<Interest> {
     let images = NODE_IMAGES.iter().filter(|image| wanted(image) && !image.word.is_empty());
-    let (of_providers, general): (Vec<_>, Vec<_>) = images.partition(|it| !it.keys.is_empty());
+    let (of_providers, general): (Vec<_>, Vec<_>) = images.partition(|image| !image.keys.is_empty());
     let words = |images: Vec<&NodeImage>| {
         let words = Vec::from_iter(images.iter().map(|image| image.word));
         (!words.is_empty()).then_some(words)
@@ -76,7 +77,7 @@ pub fn chosen_in(line: SourceLine<'_>) -> Option<&'static NodeImage> {
         // A constant such as `NodegroupAmiType.AL2_ARM_64` ends with the image's name.
         let ends = value.match_indices(['.', '_']).map(|(at, _)| &value[at + 1..]).take(4);
         let key = name.rsplit('.').next()?;
-        let image = [value].into_iter().chain(ends).find_map(|it| NodeImage::named(key, it))?;
+        let image = [value].into_iter().chain(ends).find_map(|name| NodeImage::named(key, name))?;
         let name = Name::of_keys([name]);
         let is_for_nodes = shapes::names_image(name.words())
             && name.words().has(shapes::NODE)

@@ -1,4 +1,5 @@
-//! Looking for installers' settings in a subject: by the table of installers, and else by shape.
+//! Finds installers' settings in a subject. Known installers are listed in a table. For other
+//! tools, a setting is recognised by its *shape*: the names of its keys.
 
 use foghorn_installers::{Condition, Field, Override, SettingKind, Spelling, fields};
 use foghorn_sdk::{Interest, Node, Subject};
@@ -6,7 +7,8 @@ use foghorn_sdk::{Interest, Node, Subject};
 use crate::name::lineage;
 use crate::{Component, shapes};
 
-/// What a shape can be taken for. A value that the table has as one of these is not guessed at.
+/// The kinds of setting that can be recognised by shape. A value that the table lists as one of
+/// these is never also matched by shape.
 const SHAPED: [SettingKind; 8] = [
     SettingKind::Flags,
     SettingKind::ConfigFile,
@@ -18,7 +20,8 @@ const SHAPED: [SettingKind; 8] = [
     SettingKind::NodeImage,
 ];
 
-/// No subject that is worth reading has more values that look like one setting.
+/// The maximum number of values in one subject that may look like one kind of setting. No real
+/// configuration comes close.
 const MOST_SHAPES: usize = 2000;
 
 /// A value that sets something.
@@ -26,11 +29,12 @@ const MOST_SHAPES: usize = 2000;
 pub struct Value<'a> {
     /// The value or, for a default, the mapping that lacks it.
     pub node: Node<'a>,
-    /// Whose setting it is. None if it is every component's, or the node's.
+    /// The component that the setting is for. `None` if it is for every component, or for the node.
     pub component: Option<Component>,
-    /// Its row in the table. None if only its shape tells.
+    /// The setting's row in the table, or `None` if it was recognised by its shape.
     pub field: Option<&'static Field>,
-    /// False if it may not take effect as read. Never true of a shape.
+    /// False if the setting may not take effect as written. Always false for a setting that was
+    /// recognised by its shape.
     pub certain: bool,
 }
 
@@ -72,7 +76,7 @@ pub fn interest(field: &Field) -> Interest {
     }
 }
 
-/// The same, only where the field may choose this mode.
+/// Like [`interest`], but only for values that choose this mode.
 pub fn interest_in_mode(field: &Field, mode: &str) -> Option<Interest> {
     match field.spelling {
         Spelling::Default { value } => (value == mode).then(|| interest(field)),
@@ -86,24 +90,26 @@ fn has_field(subject: &Subject, field: &Field) -> bool {
     !subject.is_pod() && (field.kinds.is_empty() || subject.is_one_of(field.kinds))
 }
 
-/// Each value in a subject that sets this: those of the table, then those that only look like it.
-/// Left out: a value that another field wins over, and one for a component that is not run.
-pub fn values<'a>(subject: &'a Subject<'_>, says: SettingKind) -> impl Iterator<Item = Value<'a>> {
-    let mut shaped = if SHAPED.contains(&says) { shapes::find(subject, says) } else { Vec::new() };
+/// Returns each value in a subject that is this kind of setting: first those in the table, then
+/// those recognised by shape. It leaves out a value that another field overrides, and a value for a
+/// component that is not run.
+pub fn values<'a>(subject: &'a Subject<'_>, kind: SettingKind) -> impl Iterator<Item = Value<'a>> {
+    let mut shaped = if SHAPED.contains(&kind) { shapes::find(subject, kind) } else { Vec::new() };
     if shaped.len() > MOST_SHAPES {
         subject.give_up(format!("more than the limit of {MOST_SHAPES} values look like settings"));
         shaped.clear();
     }
     if !shaped.is_empty() {
-        let all = SHAPED.into_iter().flat_map(|says| matches(subject, says));
-        for (field, value) in all.filter(|(field, value)| !is_another_spelling(field, *value)) {
-            // The table has had its say of these, even if that is that they have no effect.
+        let listed_values = SHAPED.into_iter().flat_map(|kind| matches(subject, kind));
+        for (field, value) in listed_values.filter(|(field, value)| !is_another_spelling(field, *value)) {
+            // The table decides about the values that it lists, even if it decides that they have
+            // no effect.
             let is_listed = |node| value.holds(node) || Node::holds(node, value);
             shaped.retain(|&(node, _)| is_default(field) || !is_listed(node));
         }
     }
     let shaped = shaped.into_iter();
-    listed(subject, says).chain(shaped.map(|(node, component)| Value {
+    listed(subject, kind).chain(shaped.map(|(node, component)| Value {
         node,
         component,
         field: None,
@@ -111,7 +117,8 @@ pub fn values<'a>(subject: &'a Subject<'_>, says: SettingKind) -> impl Iterator<
     }))
 }
 
-/// Whether a key that many things have, such as `mode`, is not written as its row's installer does.
+/// Whether a common key such as `mode` has a value that this row's installer would not write, so
+/// that it belongs to another tool.
 fn is_another_spelling(field: &Field, value: Node<'_>) -> bool {
     let (Spelling::Capitals { prefix }, Some(mode)) = (field.spelling, value.as_str()) else {
         return false;
@@ -120,8 +127,8 @@ fn is_another_spelling(field: &Field, value: Node<'_>) -> bool {
 }
 
 /// Those of [`values`] that are in the table.
-pub fn listed<'a>(subject: &'a Subject<'_>, says: SettingKind) -> impl Iterator<Item = Value<'a>> {
-    matches(subject, says).into_iter().filter_map(move |(field, node)| {
+pub fn listed<'a>(subject: &'a Subject<'_>, kind: SettingKind) -> impl Iterator<Item = Value<'a>> {
+    matches(subject, kind).into_iter().filter_map(move |(field, node)| {
         let block = if is_default(field) { node } else { node.parent().unwrap_or(node) };
         let is_used = all_hold(field.only_if, subject, block)
             && (block == subject.root() && node == block || !is_unused(field, block));
@@ -130,12 +137,13 @@ pub fn listed<'a>(subject: &'a Subject<'_>, says: SettingKind) -> impl Iterator<
     })
 }
 
-/// The values at the paths of the fields that set this.
-fn matches<'a>(subject: &'a Subject<'_>, says: SettingKind) -> Vec<(&'static Field, Node<'a>)> {
-    let own: Vec<_> = fields(says).filter(|field| has_field(subject, field)).collect();
-    // One pass finds the last key of every path that would otherwise search all of the subject.
+/// Returns the values at the table's paths for this kind of setting.
+fn matches<'a>(subject: &'a Subject<'_>, kind: SettingKind) -> Vec<(&'static Field, Node<'a>)> {
+    let applicable: Vec<_> = fields(kind).filter(|field| has_field(subject, field)).collect();
+    // Find the last key of every `/**/` path in a single pass, so that each path does not have to
+    // search the whole subject.
     let searches = |field: &Field| field.path.starts_with("/**/");
-    let searching: Vec<_> = own.iter().filter(|field| searches(field)).collect();
+    let searching: Vec<_> = applicable.iter().filter(|field| searches(field)).collect();
     let is_wanted = |key| searching.iter().any(|field| field.has_key(key));
     let keys: Vec<_> =
         subject.root().descendants().filter_map(Node::key).filter(|key| is_wanted(*key)).collect();
@@ -152,7 +160,7 @@ fn matches<'a>(subject: &'a Subject<'_>, says: SettingKind) -> Vec<(&'static Fie
         };
         nodes.into_iter().map(move |node| (field, node))
     };
-    own.iter().copied().filter(may_match).flat_map(select).collect()
+    applicable.iter().copied().filter(may_match).flat_map(select).collect()
 }
 
 fn all_hold(conditions: &[Condition], subject: &Subject, block: Node<'_>) -> bool {
@@ -169,14 +177,14 @@ fn is_certain(field: &Field, subject: &Subject, block: Node<'_>) -> bool {
     !is_guess && field.certain_if.is_some_and(|conditions| all_hold(conditions, subject, block))
 }
 
-/// Whether a value, or the list that holds it, is certainly a field that sets this.
-pub fn is_certainly(says: SettingKind, subject: &Subject, node: Node<'_>) -> bool {
+/// Whether a value, or the list that holds it, is certainly this kind of setting.
+pub fn is_certainly(kind: SettingKind, subject: &Subject, node: Node<'_>) -> bool {
     let Some(value) = lineage(node).take(2).find(|value| value.key().is_some()) else {
         return false;
     };
     let (key, block) = (value.key().unwrap_or_default(), value.parent().unwrap_or(value));
     let has_its_place = |field: &Field| field.path.contains('*') || value.pointer() == field.path;
-    fields(says).any(|field| {
+    fields(kind).any(|field| {
         field.has_key(key)
             && has_field(subject, field)
             && has_its_place(field)
@@ -199,7 +207,7 @@ fn is_unused(field: &Field, block: Node<'_>) -> bool {
         || field.component.is_some_and(|component| is_switched_off(component, block))
 }
 
-/// Whether a value of a patch takes its key away.
+/// Whether a value in a patch deletes its key.
 pub fn is_deleted(value: Node<'_>) -> bool {
     value.is_null() || value.text("$patch") == Some("delete")
 }
@@ -213,14 +221,12 @@ fn is_switched_off(component: Component, block: Node<'_>) -> bool {
         Component::KubeProxy => ("disable-kube-proxy", Some("kubeProxy")),
         Component::Kubelet => return false,
     };
-    let says = |key, value| block.get(key).and_then(Node::as_bool) == Some(value);
+    let is_set_to = |key, value| block.get(key).and_then(Node::as_bool) == Some(value);
     // Cluster API's RKE2 kinds keep a list beside `agentConfig` and inside `serverConfig`.
     let spec = block.parent().and_then(Node::parent);
     let mut disabled = spec
         .into_iter()
         .flat_map(|spec| spec.items("serverConfig/disableComponents/kubernetesComponents"));
-    says("disabled", true)
-        || says("enabled", false)
-        || says(k3s_option, true)
+    is_set_to("disabled", true) || is_set_to("enabled", false) || is_set_to(k3s_option, true)
         || disabled.any(|name| rke2_name.is_some() && name.as_str() == rke2_name)
 }

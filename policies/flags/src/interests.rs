@@ -34,8 +34,8 @@ const AFTER_A_NAME: &[&str] = &[
 pub fn interests(components: &[Component]) -> Vec<Interest> {
     let words = |endings: &[&str]| {
         let named =
-            |one: &Component| endings.iter().map(|end| format!("{one}{end}")).collect::<Vec<_>>();
-        let variables = components.iter().map(|one| component::variable_prefix(*one));
+            |component: &Component| endings.iter().map(|end| format!("{component}{end}")).collect::<Vec<_>>();
+        let variables = components.iter().map(|component| component::variable_prefix(*component));
         components
             .iter()
             .flat_map(named)
@@ -47,8 +47,8 @@ pub fn interests(components: &[Component]) -> Vec<Interest> {
     let elsewhere = [words(AFTER_A_NAME), vec!["--extra-config".to_owned()]].concat();
     let in_pods = words(&[""]);
     let listed = mentions(&in_pods, &elsewhere).chain(fields(components));
-    // A command that is a list has the name as an item of its own.
-    let names = components.iter().map(|one| one.name());
+    // In a command that is written as a list, the component's name is a whole item.
+    let names = components.iter().map(|component| component.name());
     let in_lists = Interest::object().kinds(shapes::FREE_FORM).at("/**").contains(names);
     let in_lists = in_lists.outside_parts().bare_or_embedded();
     listed.chain(in_lists).chain(shapes::interests(components)).collect()
@@ -65,8 +65,8 @@ pub fn interests_about(components: &[Component], words: &[&str]) -> Vec<Interest
     mentions(&words, &words).chain(listed).chain(shapes::interests(components)).collect()
 }
 
-/// Interests in any text of a pod that has one of the first words, and any other text that has one
-/// of the second.
+/// Returns interests in any string of a pod that contains one of `in_pods`, and in any other string
+/// that contains one of `elsewhere`.
 pub fn mentions(
     in_pods: &[String],
     elsewhere: &[String],
@@ -78,11 +78,11 @@ pub fn mentions(
 
 fn fields(components: &[Component]) -> impl Iterator<Item = Interest> {
     foghorn_installers::fields(SettingKind::Flags)
-        .filter(|field| field.component.is_some_and(|one| components.contains(&one)))
+        .filter(|field| field.component.is_some_and(|owner| components.contains(&owner)))
         .flat_map(|field| installers::interest(field).outside_parts().bare_or_embedded())
 }
 
-/// The word with each `-` as itself and as `_`.
+/// Returns every spelling of a word in which each `-` is either `-` or `_`.
 pub fn spellings(word: &str) -> Vec<String> {
     let mut parts = word.split('-');
     let first = vec![parts.next().unwrap_or_default().to_owned()];

@@ -1,5 +1,6 @@
-//! The ways to choose kube-proxy's ipvs mode that rely on the word `ipvs`, which has few other
-//! meanings: a switch such as `enable_ipvs`, an edit of a saved config, or a line of a program.
+//! Finds unusual ways to choose kube-proxy's ipvs mode: a switch such as `enable_ipvs`, an edit of
+//! a saved config, or a line of source code. The search relies on the word `ipvs`, which has few
+//! other meanings.
 
 use std::cell::LazyCell;
 
@@ -15,7 +16,7 @@ pub(crate) const IPVS: &str = "ipvs";
 /// Words that may follow `ipvs` in the name of a switch.
 const SWITCH_ENDINGS: &[&str] = &["enable", "enabled", "mode", "proxy", "kube", "on"];
 
-/// Words that make a name a switch, wherever it stands.
+/// Words that make a name a switch, wherever the setting is.
 const VERBS: &[&str] = &["enable", "enabled", "use", "mode"];
 
 /// Words that make a switch about something else, such as kernel modules or metrics.
@@ -31,7 +32,8 @@ pub fn interests() -> impl Iterator<Item = Interest> {
     let keys = ["ipvs", "IPVS", "enableIPVS", "enableIpvs", "ipvsEnabled", "useIPVS", "useIpvs"];
     let in_objects = keys.map(|key| Interest::object().at(format!("/**/{key}")));
     let in_objects = in_objects.into_iter().flat_map(|key| key.outside_parts().bare_or_embedded());
-    // Variables have any prefix. These kinds are only in files, so admission does not pay for it.
+    // A variable's name can have any prefix, so match every true value. These kinds occur only in
+    // files, so this does not slow admission.
     let in_files = Interest::object().kinds(["/", "terraform/*"]).at("/**").outside_parts();
     in_objects.chain([in_files.one_of(["true", "True", "yes"])])
 }
@@ -80,7 +82,7 @@ pub fn switches<'a>(subject: &'a Subject<'_>) -> Vec<Node<'a>> {
     scripts::settings(subject).filter(is_switch).collect()
 }
 
-/// Whether a mapping chooses a mode by name, which says more than a switch does.
+/// Whether a mapping names a mode explicitly. That overrides a switch in the same mapping.
 fn names_a_mode(block: Node<'_>) -> bool {
     block.children().take(200).any(|field| {
         field.key().is_some_and(|key| scripts::ends_in_any_case(key, "mode"))
@@ -99,7 +101,7 @@ pub fn in_scripts<'a>(subject: &'a Subject<'_>) -> Vec<(Node<'a>, &'a str)> {
     let chosen = scripts.chain(edits).filter_map(|(node, is_edit)| {
         let text = node.as_str()?.to_ascii_lowercase();
         text.contains(IPVS).then_some(())?;
-        // A task names its file beside the edit.
+        // An Ansible task names the edited file in a sibling key.
         let beside = node.parent().filter(|_| is_edit).into_iter().flat_map(Node::children);
         let code = scripts::code_lines(&text).chain(beside.filter_map(Node::as_str));
         let code = Vec::from_iter(code).join("\n");
@@ -122,7 +124,7 @@ fn runs_editor(line: Line<'_>) -> bool {
 /// an edit of kube-proxy's config.
 fn in_command(line: Line<'_>, edits_config: bool) -> Option<&str> {
     let lower = line.text.to_ascii_lowercase();
-    if !lower.contains(IPVS) || ["kube-router", "kube-vip"].iter().any(|it| lower.contains(it)) {
+    if !lower.contains(IPVS) || ["kube-router", "kube-vip"].iter().any(|name| lower.contains(name)) {
         return None;
     }
     let assigned = line.assignments().find_map(|(name, value)| {

@@ -1,8 +1,9 @@
 //! Finds the flags given to Kubernetes components, wherever people write them.
 //!
-//! [`invocations`] reads a subject. [`interests`] and [`interests_about`] say which subjects are
-//! worth reading. Each place is reported once: containers for a pod, the rest for the object or
-//! document that holds it. [`installers`] finds their other settings, and [`images`] nodes' images.
+//! [`invocations`] finds the flags in a subject. [`interests`] and [`interests_about`] return the
+//! interests that a rule needs to be given those subjects. Each place is found only once: a
+//! container's flags belong to its pod, and all others to the object or document that holds them.
+//! [`installers`] finds installers' other settings, and [`images`] finds node images.
 //!
 //! ```
 //! use foghorn_flags::{Component, interests_about, invocations};
@@ -78,30 +79,31 @@ pub enum WrittenIn {
     Installer,
 }
 
-/// One start of a component, or one list of flags that something else adds to its command line.
+/// One command that starts a component, or one list of flags that an installer adds to that
+/// command.
 #[derive(Clone, Debug)]
 pub struct Invocation<'a> {
-    /// Whose flags these are.
+    /// The component that gets the flags.
     pub component: Component,
     /// Where they are written.
     pub written_in: WrittenIn,
     /// The value that names the program, or that holds the flags.
     pub node: Node<'a>,
-    /// In the order written, repeats included.
+    /// The flags in the order written, including repeats.
     pub flags: Vec<Flag<'a>>,
     /// False if it may never run, as with a script in a ConfigMap.
     pub certain: bool,
     /// Whether this is the whole command line, so that a flag missing here is not given at all.
     pub complete: bool,
-    /// Whether only a name says that they are the component's. A flag or a gate that no release
-    /// has is then probably another program's.
+    /// Whether only the name of a key suggests that these are the component's flags. A flag or gate
+    /// that no release has then probably belongs to another program.
     pub by_shape: bool,
     /// Whether the installer always passes `--config` itself.
     has_config_file: bool,
 }
 
 impl<'a> Invocation<'a> {
-    /// The flag of this name that takes effect: the last.
+    /// Returns the last flag with this name, which is the flag that takes effect.
     pub fn last(&self, name: &str) -> Option<&Flag<'a>> {
         self.flags.iter().rfind(|flag| flag.name == name)
     }
@@ -116,7 +118,7 @@ impl<'a> Invocation<'a> {
 /// A long flag. One-dash shorthands such as `-v` are left out.
 #[derive(Clone, Debug)]
 pub struct Flag<'a> {
-    /// Without its dashes, and with `-` for `_`, as the components read it.
+    /// The name without its dashes. Each `_` is replaced with `-`, as the components do.
     pub name: String,
     /// Unquoted, with known variables filled in. None for a bare flag such as `--profiling`.
     pub value: Option<String>,
@@ -124,7 +126,8 @@ pub struct Flag<'a> {
     pub node: Node<'a>,
     /// The flag as written, where `node` is a longer text.
     pub excerpt: Option<String>,
-    /// False if the component may not get it as read here. Never true in an uncertain invocation.
+    /// False if the component may not get the flag as written. Always false in an uncertain
+    /// invocation.
     pub certain: bool,
 }
 
@@ -139,7 +142,7 @@ impl Flag<'_> {
         self.value.as_deref().map_or(Some(true), go_bool)
     }
 
-    /// Reports it, with its excerpt, and as only likely unless it is certain.
+    /// Reports the flag with its excerpt. The finding is only likely unless the flag is certain.
     pub fn report<'r, S>(
         &self,
         report: &'r mut Report<'_, S>,

@@ -1,4 +1,5 @@
-//! The name of a setting as words, so that `kubeProxy.mode` and `KUBE_PROXY_MODE` are the same.
+//! Splits the name of a setting into words, so that `kubeProxy.mode` and `KUBE_PROXY_MODE` compare
+//! as equal.
 
 use foghorn_sdk::Node;
 
@@ -49,12 +50,13 @@ impl Name {
     }
 }
 
-/// The start of a [`Name`]. A phrase has `-` between its words, and may span keys.
+/// A [`Name`] or a prefix of it. The methods take phrases, which have `-` between their words and
+/// may span keys.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Words<'n>(&'n str);
 
 impl Words<'_> {
-    /// What comes before the first of these phrases that it ends with.
+    /// If the name ends with one of these phrases, returns the part before that phrase.
     pub(crate) fn before(self, phrases: &[&str]) -> Option<Self> {
         phrases.iter().find_map(|phrase| {
             let rest = phrase
@@ -73,7 +75,7 @@ impl Words<'_> {
         self.before(phrases).is_some_and(|rest| self.0[rest.0.len()..].starts_with('/'))
     }
 
-    /// Without any of these phrases at its end.
+    /// Removes any of these phrases from the end, repeatedly.
     pub(crate) fn trim(self, phrases: &[&str]) -> Self {
         std::iter::successors(Some(self), |rest| rest.before(phrases)).last().unwrap_or(self)
     }
@@ -84,12 +86,13 @@ impl Words<'_> {
     }
 }
 
-/// A value and all that hold it, from the inside out.
+/// Returns a value and its ancestors, innermost first.
 pub(crate) fn lineage(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     std::iter::successors(Some(node), |node| node.parent())
 }
 
-/// A value's key. That of a `{name, value}` pair is its name, and a `default` is its parameter's.
+/// Returns the name that a value is known by. That is usually its key, but the `name` for a `{name,
+/// value}` pair, and the parameter's key for a `default`.
 pub(crate) fn key_of(node: Node<'_>) -> Option<&str> {
     match node.key()? {
         "value" => node.parent()?.text("name").or(Some("value")),

@@ -10,7 +10,8 @@ const FOR_K3S: [&str; 4] = ["k3s-arg", "k3s-server-arg", "k3s-agent-arg", "k3s-e
 impl<'a> Reader<'a, '_> {
     /// Reads options such as k3s's `--kubelet-arg` and EKS's `--kubelet-extra-args`.
     pub(crate) fn passed_on(&mut self, words: &[Word<'a>], depth: u8) {
-        // Any script gets here, and most are not installers.
+        // Every script gets here, and most are not installers. Enforce the word limit only if the
+        // script looks like an installer.
         if words.iter().any(|word| word.text.starts_with("--kube")) {
             self.found.require_whole(words);
         }
@@ -24,7 +25,8 @@ impl<'a> Reader<'a, '_> {
             {
                 self.extra(component, WrittenIn::Installer, word, &value.split());
             } else if FOR_K3S.contains(&name) {
-                // A value that is a word of its own is not an option of this program.
+                // If the value is a separate word, skip it, so that it is not also read as an
+                // option of this program.
                 if !word.text.contains('=') && value.text.starts_with("--") {
                     options.next();
                 }
@@ -45,7 +47,8 @@ impl<'a> Reader<'a, '_> {
         self.add_each(&passed, words);
     }
 
-    /// The same for a program that is not known to be an installer.
+    /// Like [`passed_on`](Self::passed_on), for a program that is not known to be an installer. The
+    /// flags are uncertain.
     pub(crate) fn perhaps_passed_on(&mut self, words: &[Word<'a>], depth: u8) {
         if words.iter().any(|word| word.text.starts_with("--k") && word.text.contains("-arg")) {
             let doubted = words.iter().map(|word| Word { certain: false, ..word.clone() });
@@ -63,7 +66,8 @@ impl<'a> Reader<'a, '_> {
                 let flags =
                     Vec::from_iter(pflag::single(&value.with(&format!("{name}={}", value.text))));
                 let (component, written_in) = (Component::ApiServer, WrittenIn::Installer);
-                // It keeps kubeadm's own gates from the components.
+                // minikube accepts kubeadm's gates here too and does not pass them to components,
+                // so an unknown gate is not an error.
                 if let Some(run) = self.found.add(component, written_in, word.node, flags, false) {
                     run.by_shape = true;
                 }
@@ -75,8 +79,8 @@ impl<'a> Reader<'a, '_> {
     /// Adds an invocation for each component that a command's words pass flags to.
     fn add_each(&mut self, passed: &[(Component, Flag<'a>)], words: &[Word<'a>]) {
         for component in Component::ALL {
-            let own = passed.iter().filter(|(owner, _)| *owner == component);
-            let flags: Vec<_> = own.map(|(_, flag)| flag.clone()).collect();
+            let for_component = passed.iter().filter(|(owner, _)| *owner == component);
+            let flags: Vec<_> = for_component.map(|(_, flag)| flag.clone()).collect();
             if let Some((node, certain)) = flags.first().map(|flag| (flag.node, words[0].certain)) {
                 self.found.add(component, WrittenIn::Installer, node, flags, certain);
             }
@@ -100,11 +104,12 @@ fn options<'w, 'a>(
 /// The flag in minikube's `COMPONENT.NAME=VALUE`. For kube-proxy, that is a field of its config.
 fn extra_config<'a>(setting: &Word<'a>) -> Option<(Component, Flag<'a>)> {
     let (owner, flag) = setting.text.split_once('.')?;
-    let component = component::of_subcommand(owner).filter(|one| *one != Component::KubeProxy)?;
+    let component = component::of_subcommand(owner).filter(|component| *component != Component::KubeProxy)?;
     Some((component, pflag::single(&setting.with(flag))?))
 }
 
-/// An item may quote its value as for a shell, or leave all that follows its `=` unquoted.
+/// Splits a list item into words. An item may quote its value as in a shell, or leave everything
+/// after its `=` unquoted.
 pub(crate) fn option_words(item: Word<'_>) -> Vec<Word<'_>> {
     let has_value = item.text.split(' ').next().is_some_and(|name| name.contains('='));
     if has_value && !item.text.contains(['"', '\'']) { vec![item] } else { item.split() }
@@ -113,7 +118,7 @@ pub(crate) fn option_words(item: Word<'_>) -> Vec<Word<'_>> {
 /// An argument of k3d without the `@server:*` that says which nodes get it.
 pub(crate) fn without_node_filter<'a>(word: &Word<'a>) -> Word<'a> {
     let is_filter =
-        |filter: &str| ["server", "agent", "all"].iter().any(|it| filter.starts_with(it));
+        |filter: &str| ["server", "agent", "all"].iter().any(|role| filter.starts_with(role));
     let argument = word.text.rsplit_once('@').filter(|(_, filter)| is_filter(filter));
     word.with(argument.map_or(&word.text, |(argument, _)| argument))
 }

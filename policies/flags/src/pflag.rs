@@ -1,4 +1,4 @@
-//! Reading words as the components' flag parser does.
+//! Parses words as pflag, the components' flag parser, does.
 
 use crate::Flag;
 use crate::shell::Word;
@@ -8,17 +8,19 @@ use crate::variables::is_unresolved;
 /// 1.20, 1.23, 1.25, 1.30 and 1.34.
 const BOOLEANS: &str = include_str!("booleans.txt");
 
-/// What follows a program's name.
+/// The parsed arguments of a component.
 #[derive(Default)]
 pub(crate) struct Arguments<'a> {
     pub(crate) flags: Vec<Flag<'a>>,
-    /// A variable or a template stands where more flags could.
+    /// Whether there is a variable or a template that could expand to more flags.
     pub(crate) open: bool,
-    /// There is a word that is neither a flag nor a value, which no component accepts.
+    /// Whether there is a word that is neither a flag nor a value. No component accepts such a
+    /// word.
     pub(crate) stray: bool,
 }
 
-/// A flag's name as components know it, or none if this cannot be one.
+/// Normalises a flag's name as the components do. Returns `None` if the text cannot be a flag's
+/// name.
 pub(crate) fn normalise(name: &str) -> Option<String> {
     let name = name.trim_start_matches('-');
     let plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte);
@@ -41,7 +43,8 @@ pub(crate) fn single<'a>(word: &Word<'a>) -> Option<Flag<'a>> {
     })
 }
 
-/// The same for k3s and RKE2, where `name-=value` and `name+=value` add to the distribution's own value.
+/// Like [`single`], for k3s and RKE2. There `name-=value` and `name+=value` add to the
+/// distribution's default value.
 pub(crate) fn k3s<'a>(word: &Word<'a>) -> Option<Flag<'a>> {
     let (name, rest) = word.text.split_at(word.text.find('=').unwrap_or(word.text.len()));
     single(&word.with(&format!("{}{rest}", name.trim_end_matches(['-', '+']))))
@@ -77,7 +80,8 @@ fn is_boolean(name: &str) -> bool {
     SORTED.binary_search(&name).is_ok()
 }
 
-/// `true` and `false` never are: the flag before them is a boolean, even if it is not in the list.
+/// Whether a word can be the value of the flag before it. `true` and `false` cannot: that flag is a
+/// boolean, even if it is missing from the list.
 fn is_value(word: &str) -> bool {
     let flag =
         word.strip_prefix('-').is_some_and(|rest| !rest.starts_with(|c: char| c.is_numeric()));

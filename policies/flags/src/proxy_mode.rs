@@ -39,17 +39,17 @@ impl<'a> Choice<'a> {
 
 /// Interests that any subject with a [choice](choices) of this mode meets.
 pub fn interests(mode: &str) -> Vec<Interest> {
-    // In every other field the mode is a text, which counts as a mention.
+    // In all other fields the mode is a string value, which the search for mentions already finds.
     let unwritten = fields(SettingKind::ProxyMode)
         .filter(|field| matches!(field.spelling, Spelling::Key | Spelling::Default { .. }))
         .filter_map(|field| installers::interest_in_mode(field, mode));
     let flag = spellings("proxy-mode");
-    let mut all = Vec::from_iter(mentions(&flag, &[flag.as_slice(), &[mode.into()]].concat()));
-    all.extend(unwritten.flat_map(Interest::bare_or_embedded));
+    let mut interests = Vec::from_iter(mentions(&flag, &[flag.as_slice(), &[mode.into()]].concat()));
+    interests.extend(unwritten.flat_map(Interest::bare_or_embedded));
     if mode == IPVS {
-        all.extend(shapes::interests(&[Component::KubeProxy]).chain(ipvs::interests()));
+        interests.extend(shapes::interests(&[Component::KubeProxy]).chain(ipvs::interests()));
     }
-    all
+    interests
 }
 
 /// Each value in a subject that chooses this mode.
@@ -88,7 +88,8 @@ pub fn choices<'a>(subject: &'a Subject<'_>, mode: &str) -> Vec<Choice<'a>> {
     choices
 }
 
-/// The invocations of kube-proxy whose mode their own flags decide.
+/// Returns the invocations of kube-proxy whose mode is decided by their flags, and not by a config
+/// file.
 pub fn runs_on_flags<'a>(subject: &'a Subject<'_>) -> impl Iterator<Item = Invocation<'a>> {
     invocations(subject).into_iter().filter(|run| {
         let cleans = run.last("cleanup").is_some_and(|flag| flag.as_bool() == Some(true));
@@ -108,7 +109,8 @@ fn in_commands<'a>(subject: &'a Subject<'_>, mode: &str) -> Vec<(Node<'a>, &'a s
         chosen.append(&mut others);
     }
     if !chosen.is_empty() {
-        // A flag is judged with the rest of its command line, which may override it.
+        // Leave `--proxy-mode` flags to the caller, which also checks whether `--config` overrides
+        // them.
         for run in invocations(subject) {
             let flags = run.flags.iter().filter(|flag| flag.name == "proxy-mode");
             flags.for_each(|flag| chosen.retain(|(script, _)| *script != flag.node));

@@ -1,4 +1,4 @@
-//! Telling the text that runs or configures something from prose and comments.
+//! Tells text that runs or configures something apart from prose and comments.
 
 use foghorn_sdk::{Node, Subject};
 
@@ -7,7 +7,7 @@ use crate::installers::is_node_script;
 pub use crate::nested::{Argument, each_command};
 use crate::source_line::SourceLine;
 
-/// Keys under which everything describes things and runs nothing.
+/// Keys whose values only describe something, and never run.
 const PROSE_KEYS: &[&str] =
     &["annotations", "labels", "status", "description", "message", "summary"];
 
@@ -34,11 +34,11 @@ const COMMAND_KEYS: &[&str] =
 pub(crate) const ONLY_READ: &[&str] =
     &["echo", "printf", "grep", "egrep", "test", "[", "[[", "log", "warn", "die", "fail"];
 
-/// How the key of a text that is prose ends, in any case.
+/// A string is prose if its key ends with one of these, in any case.
 const PROSE_ENDINGS: &[&str] = &[".md", ".txt", ".rst", ".html", "readme", "description"];
 
-/// The values of an object or document that may configure something. Left out: its metadata, prose
-/// such as a status or a README, a schema, and the pods and documents inside it.
+/// Returns the values of an object or document that may configure something. It leaves out
+/// metadata, prose such as a status or a README, CRD schemas, and nested pods and documents.
 pub fn settings<'a>(subject: &'a Subject<'_>) -> impl Iterator<Item = Node<'a>> {
     let configures = !subject.is_pod()
         && subject.identity().kind != "CustomResourceDefinition"
@@ -104,7 +104,7 @@ fn is_in_word(letter: char) -> bool {
     letter.is_ascii_alphanumeric() || "-_./@*".contains(letter)
 }
 
-/// Whether what stands between a name and a word gives the word to the name.
+/// Whether the text between a name and a word assigns that word to the name.
 fn gives(name: &str, gap: &str) -> bool {
     match gap.trim_matches([' ', '\t', '"', '\'', '\\']) {
         "=" | ":" => true,

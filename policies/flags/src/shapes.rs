@@ -1,4 +1,5 @@
-//! Settings of tools that the table of installers does not list, told by their names alone.
+//! Recognises the settings of tools that are not in the table of installers, by the names of their
+//! keys alone.
 
 use std::cell::LazyCell;
 
@@ -21,7 +22,7 @@ const FILLERS: &[&str] =
 pub(crate) const KUBE_PROXY: &[&str] = &["kube-proxy", "kubeproxy"];
 const API_SERVER: &[&str] = &["api-server", "apiserver"];
 
-/// Each component's names: those that nothing else has, and those that other products use too.
+/// For each component: the names that only it has, and the names that other products use too.
 const NAMES: [(Component, &[&str], &[&str]); 5] = [
     (Component::Kubelet, &["kubelet"], &[]),
     (Component::KubeProxy, KUBE_PROXY, &[]),
@@ -55,7 +56,7 @@ const BLOCKS: [(Component, &[&str]); 5] = [
     (Component::Scheduler, &["kubeScheduler"]),
 ];
 
-/// How such a key may start in free-form data, where names vary more.
+/// The prefixes of such keys in free-form data, where names vary more.
 const KEY_STARTS: &[&str] = &[
     "kube",
     "Kube",
@@ -88,26 +89,27 @@ pub fn interests(components: &[Component]) -> impl Iterator<Item = Interest> {
     let blocks = BLOCKS.iter().filter(|(owner, _)| components.contains(owner));
     let blocks = blocks.flat_map(|(_, keys)| *keys);
     let free_form = Interest::object().kinds(FREE_FORM).at("/**").has_key(KEY_STARTS.to_vec());
-    let all = blocks.map(|key| Interest::object().at(format!("/**/{key}"))).chain([free_form]);
-    all.flat_map(|interest| interest.outside_parts().bare_or_embedded())
+    let interests = blocks.map(|key| Interest::object().at(format!("/**/{key}"))).chain([free_form]);
+    interests.flat_map(|interest| interest.outside_parts().bare_or_embedded())
 }
 
-/// The values whose names say that they set this, each with its component.
+/// Returns the values whose names suggest this kind of setting, each with the component that it is
+/// for.
 pub(crate) fn find<'a>(
     subject: &'a Subject<'_>,
-    says: SettingKind,
+    kind: SettingKind,
 ) -> Vec<(Node<'a>, Option<Component>)> {
     let identity = subject.identity();
-    // These have a schema, and the table has all of it.
+    // Components' own config files have a fixed schema, which the table covers completely.
     if is_component_config(&identity.api_version, &identity.kind) {
         return Vec::new();
     }
     let about_kubernetes = LazyCell::new(|| is_about_kubernetes(subject));
-    let shaped = |node: Node<'a>| match says {
+    let shaped = |node: Node<'a>| match kind {
         SettingKind::Flags
         | SettingKind::Gates
         | SettingKind::ConfigFile
-        | SettingKind::AdmissionPlugins => of_component(node, says),
+        | SettingKind::AdmissionPlugins => of_component(node, kind),
         SettingKind::ProxyMode => {
             is_proxy_mode(subject, node, || *about_kubernetes).then_some(Some(Component::KubeProxy))
         }
@@ -123,7 +125,7 @@ pub(crate) fn find<'a>(
     found.filter(|(node, _)| !lineage(*node).skip(1).any(is_disabled)).collect()
 }
 
-/// Whether a mapping says that what it configures is not made or run.
+/// Whether a mapping switches off the thing that it configures, as with `enabled: false`.
 pub(crate) fn is_disabled(block: Node<'_>) -> bool {
     block.is_map()
         && block.children().take(200).any(|field| match field.key() {
@@ -133,21 +135,23 @@ pub(crate) fn is_disabled(block: Node<'_>) -> bool {
         })
 }
 
-/// A cheap test of a value's key, which spares most values the making of a [`Name`].
+/// Whether a value's key has one of these endings. This cheap test avoids building a [`Name`] for
+/// most values.
 fn ends_in(node: Node<'_>, endings: &[&str]) -> bool {
     key_of(node).is_some_and(|key| endings.iter().any(|end| scripts::ends_in_any_case(key, end)))
 }
 
-/// Whose flags, gates, config file or plugins a value is. The inner none is every component.
-fn of_component(node: Node<'_>, says: SettingKind) -> Option<Option<Component>> {
-    let (nouns, endings): (_, &[&str]) = match says {
+/// If a value is a component's flags, gates, config file or plugins, returns that component.
+/// `Some(None)` means every component.
+fn of_component(node: Node<'_>, kind: SettingKind) -> Option<Option<Component>> {
+    let (nouns, endings): (_, &[&str]) = match kind {
         SettingKind::Flags => (FLAGS, FLAGS),
         SettingKind::Gates => (GATES, &["gates"]),
         SettingKind::ConfigFile if node.is_map() => (CONFIG, CONFIG),
         SettingKind::AdmissionPlugins => (PLUGINS, &["plugins"]),
         _ => return None,
     };
-    let names_owner = says == SettingKind::Flags
+    let names_owner = kind == SettingKind::Flags
         && node.parent().is_some_and(|holder| ends_in(holder, FLAGS))
         && !ends_in(node, FLAGS);
     if !names_owner && !ends_in(node, endings) {
@@ -156,32 +160,33 @@ fn of_component(node: Node<'_>, says: SettingKind) -> Option<Option<Component>> 
     let name = Name::of_node([], node);
     // As in `extraArgs: {kubelet: [...]}`.
     let owner = if names_owner { name.words() } else { name.words().before(nouns)?.trim(FILLERS) };
-    if says == SettingKind::Gates && owner.ends_with(KUBERNETES) {
+    if kind == SettingKind::Gates && owner.ends_with(KUBERNETES) {
         return Some(None);
     }
     // As in Juju's `proxy-extra-args`. No other proxy has this flag.
     let sets_mode = || node.descendants().any(|part| mentions(part, "proxy-mode"));
-    if says == SettingKind::Flags && owner.ends_with(&["proxy"]) && sets_mode() {
+    if kind == SettingKind::Flags && owner.ends_with(&["proxy"]) && sets_mode() {
         return Some(Some(Component::KubeProxy));
     }
     let (component, ..) = NAMES.into_iter().find(|(_, distinct_names, shared)| {
         owner.before(distinct_names).is_some_and(|rest| !rest.ends_with(&["virtual"]))
-            || is_shared_name_ours(owner, shared, node, says)
+            || means_kubernetes_component(owner, shared, node, kind)
     })?;
     // Only a kubelet's config is commonly kept as a mapping under such a name.
-    (says != SettingKind::ConfigFile || component == Component::Kubelet).then_some(Some(component))
+    (kind != SettingKind::ConfigFile || component == Component::Kubelet).then_some(Some(component))
 }
 
 fn mentions(node: Node<'_>, word: &str) -> bool {
     [node.key(), node.as_str()].into_iter().flatten().any(|text| text.contains(word))
 }
 
-/// Whether a name such as `scheduler` means Kubernetes's, by what stands before, beside or in it.
-fn is_shared_name_ours(
+/// Whether an ambiguous name such as `scheduler` means the Kubernetes component, judging by the
+/// keys around it and its contents.
+fn means_kubernetes_component(
     owner: Words<'_>,
     shared: &[&str],
     node: Node<'_>,
-    says: SettingKind,
+    kind: SettingKind,
 ) -> bool {
     let Some(before) = owner.before(shared).map(|rest| rest.trim(FLAGS).trim(FILLERS)) else {
         return false;
@@ -194,7 +199,7 @@ fn is_shared_name_ours(
         })
     };
     let sets_gates_or_plugins = || {
-        says != SettingKind::Flags
+        kind != SettingKind::Flags
             || node.descendants().any(|part| {
                 mentions(part, "feature-gates") || mentions(part, "able-admission-plugins")
             })
@@ -211,7 +216,8 @@ fn is_proxy_mode(subject: &Subject, node: Node<'_>, about_kubernetes: impl Fn() 
     if node.as_str().is_none() || !ends_in(node, &["mode"]) {
         return false;
     }
-    // An add-on's values say whose they are only by their name, or by the key that holds them.
+    // An add-on's values do not mention kube-proxy. Only the object's name or the key that holds
+    // the values does.
     let holders = subject.pointer().split('/').filter(|key| key.parse::<usize>().is_err());
     let (by_place, by_name) =
         (Name::of_node(holders, node), Name::of_node([subject.identity().name.as_str()], node));
@@ -249,7 +255,8 @@ fn is_cgroup_mode(subject: &Subject, node: Node<'_>, about_kubernetes: impl Fn()
     }
     let identity = subject.identity();
     let name = Name::of_node([], node);
-    // A workload's own setting says what it expects, and boots nothing.
+    // A workload's setting only says which version the workload expects. It does not change how a
+    // node boots.
     let is_of_nodes = identity.kind.is_empty()
         || identity.group() == "terraform"
         || describes_cluster(&identity.api_version, &identity.kind)
@@ -260,7 +267,7 @@ fn is_cgroup_mode(subject: &Subject, node: Node<'_>, about_kubernetes: impl Fn()
 
 fn is_node_image(subject: &Subject, node: Node<'_>, about_kubernetes: impl Fn() -> bool) -> bool {
     let Some((key, image)) = image_in(node) else { return false };
-    // A table from each type of image to its address chooses none of them.
+    // Skip a lookup table from image types to addresses, which does not choose an image.
     if !image.keys.is_empty() {
         return !NodeImage::is_name(key);
     }
@@ -330,12 +337,12 @@ pub fn proxy_modes_in(line: scripts::Line<'_>) -> impl Iterator<Item = &str> {
         let is_of_a_proxy = owner.is_some_and(|owner| owner.ends_with(&["proxy", "kubeproxy"]));
         // In `s/old/mode`, the name is the last part.
         let is_bare = name.rsplit('/').next() == Some("mode");
-        let is_variable_of_ours = || {
+        let is_kube_proxy_variable = || {
             let script = line.node.as_str().unwrap_or_default();
             name.eq_ignore_ascii_case("proxy_mode")
                 && ["kube", "KUBE", "k8s", "K8S"].iter().any(|word| script.contains(word))
         };
-        (is_near && (is_bare || is_of_a_proxy)) || is_variable_of_ours()
+        (is_near && (is_bare || is_of_a_proxy)) || is_kube_proxy_variable()
     });
     modes.map(|(_, mode)| mode.split('/').next().unwrap_or(mode))
 }

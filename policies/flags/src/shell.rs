@@ -1,4 +1,4 @@
-//! Splitting a script, a systemd unit or an environment file into commands and words.
+//! Splits a script, a systemd unit or an environment file into commands and words.
 
 use std::ops::Range;
 
@@ -38,7 +38,7 @@ pub fn words(text: &str, node: Node<'_>) -> impl Iterator<Item = String> {
 pub(crate) struct Word<'a> {
     pub(crate) text: String,
     pub(crate) node: Node<'a>,
-    /// As written, if it is only a part of `node`.
+    /// The word as written, if it is only a part of `node`.
     pub(crate) excerpt: Option<String>,
     pub(crate) certain: bool,
     /// Whether the words that followed it were dropped.
@@ -57,7 +57,7 @@ impl<'a> Word<'a> {
         Self { text, node, excerpt, certain, is_cut_after: false, range: 0..0 }
     }
 
-    /// As many words as a command may have.
+    /// Collects words, up to the limit for one command.
     pub(crate) fn bounded(words: impl Iterator<Item = Self>) -> Vec<Self> {
         let mut words = words.take(MOST_WORDS + 1).collect();
         Self::bound(&mut words);
@@ -76,12 +76,12 @@ impl<'a> Word<'a> {
         Some(Self::new(node.scalar()?.into_owned(), node, None, true))
     }
 
-    /// Another text from the same place.
+    /// Returns a word with different text and the same origin.
     pub(crate) fn with(&self, text: &str) -> Self {
         Self::new(text.to_owned(), self.node, self.excerpt.clone(), self.certain)
     }
 
-    /// The words in its text, however many lines that has.
+    /// Splits the word's text into words, across all its lines.
     pub(crate) fn split(self) -> Vec<Self> {
         let (mut lexer, none) =
             (Lexer::new(&self.text, self.node, self.certain), Variables::default());
@@ -117,7 +117,7 @@ pub(crate) struct Lexer<'a, 't> {
     length: usize,
     node: Node<'a>,
     certain: bool,
-    /// systemd, unlike a shell, carries a line on past a comment.
+    /// Whether the text is a systemd unit. Unlike a shell, systemd continues a line past a comment.
     unit: bool,
     /// The words that will end the here-documents opened on this line.
     delimiters: Vec<String>,
@@ -168,7 +168,8 @@ impl<'a, 't> Lexer<'a, 't> {
             self.line();
             self.take();
         }
-        // A template's `if` on a line of its own leaves nothing, so the command carries on past it.
+        // A template's `if` on a line by itself renders to nothing, so the command continues after
+        // it.
         while continued && self.rest.lines().next().is_some_and(is_only_a_branch) {
             self.certain = false;
             self.line();
@@ -239,7 +240,8 @@ impl<'a, 't> Lexer<'a, 't> {
         }
     }
 
-    /// Reads one word as written, which is several if it has a variable with spaces.
+    /// Reads one word as written. That yields several words if it contains an unquoted variable
+    /// whose value has spaces.
     fn word(&mut self, variables: &Variables, words: &mut Vec<Word<'a>>) {
         let (start, offset) = (self.rest, self.position());
         let assigns = crate::variables::assignment(start).is_some();
@@ -323,7 +325,8 @@ impl<'a, 't> Lexer<'a, 't> {
         }
     }
 
-    /// Reads what follows a `$`: a known value, or else nothing, with the reference kept in `text`.
+    /// Reads the reference after a `$`. If the variable is known, returns its value and whether
+    /// that is certain. Otherwise it appends the reference to `text` unchanged.
     fn reference<'v>(
         &mut self,
         variables: &'v Variables,
@@ -346,7 +349,8 @@ impl<'a, 't> Lexer<'a, 't> {
         let inner = written.strip_prefix('{').and_then(|inner| inner.strip_suffix('}'));
         let inner = inner.unwrap_or(written);
         let value = match inner.split_once(":-").filter(|_| !written.starts_with('(')) {
-            // The variable may be set where we cannot see.
+            // The default is uncertain, because the variable may be set somewhere that we cannot
+            // see.
             Some((name, default)) => variables.get(name).or(Some((default, false))),
             None => variables.get(inner),
         };
@@ -391,8 +395,9 @@ fn is_only_a_branch(line: &str) -> bool {
     template_action(line.trim()).is_some_and(|action| action == line.trim() && has_branch(action))
 }
 
-/// The length up to and including the bracket that closes the first, or all of the text. Brackets
-/// that are escaped, or in quotes that close on the same line, do not count.
+/// Returns the length of the text up to and including the bracket that closes its first bracket, or
+/// the whole length if none does. Brackets do not count if they are escaped, or inside quotes that
+/// close on the same line.
 fn bracketed(text: &str, open: u8, close: u8) -> usize {
     let (bytes, mut at, mut depth) = (text.as_bytes(), 0, 0);
     while let Some(&byte) = bytes.get(at) {

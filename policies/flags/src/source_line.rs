@@ -94,8 +94,8 @@ impl<'a> SourceLine<'a> {
         format!("{}\n{}", self.root.text("before").unwrap_or_default(), self.text).to_lowercase()
     }
 
-    /// The values that it sets. Left out are those in comparisons, messages and search patterns,
-    /// and the definition of a constant that is named after its value.
+    /// Returns the values that the line sets. It leaves out values in comparisons, messages and
+    /// search patterns, and the definition of a constant that is named after its value.
     pub fn settings(self) -> Vec<Setting<'a>> {
         let tokens = tokens(self.text);
         let applied = self.applied_parts();
@@ -103,7 +103,8 @@ impl<'a> SourceLine<'a> {
             let has_word = |part: &&str| part.as_bytes().as_ptr_range().contains(&word.as_ptr());
             applied.iter().any(has_word)
         };
-        // Everything after the first such word is an argument of it.
+        // Stop at the first function that only reads or prints, because the rest of the line is its
+        // arguments.
         let read_until = tokens.windows(2).position(|pair| only_mentions(&pair[0], &pair[1]));
         let read_until = read_until.unwrap_or(tokens.len());
         let sentences = sentences(&tokens);
@@ -197,7 +198,8 @@ fn only_mentions(token: &Token, next: &Token) -> bool {
         || (takes_text && (has_any_word(token, READERS) || has_any_word(token, MESSAGES)))
 }
 
-/// The string literals that are sentences. None stands for the text outside any literal.
+/// Returns the numbers of the string literals that read as sentences. `None` stands for the text
+/// outside any literal.
 fn sentences(tokens: &[Token]) -> Vec<Option<usize>> {
     let is_common = |token: &&Token| {
         !token.gap.ends_with(['=', '$'])
@@ -207,7 +209,7 @@ fn sentences(tokens: &[Token]) -> Vec<Option<usize>> {
     common.windows(2).filter(|pair| pair[0] == pair[1]).map(|pair| pair[0]).collect()
 }
 
-/// The name that the word at a position is given to.
+/// Returns the name that the word at this position is assigned to.
 fn name_of<'a>(tokens: &[Token<'a>], mut at: usize) -> Option<&'a str> {
     let operator = |at: usize| {
         tokens[at].gap.trim_matches([' ', '\t', '"', '\'', '`', '\\', '[', ']', '$', '&', '{'])

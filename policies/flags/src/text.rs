@@ -15,7 +15,7 @@ pub(crate) fn read<'a>(subject: &'a Subject<'_>, found: &mut Found<'a>) {
     let may_provision = !subject.is("", "ConfigMap");
     for node in scripts::settings(subject) {
         let Some(text) = node.as_str().filter(|text| may_hold_flags(text)) else { continue };
-        // These are read with the list that holds them.
+        // Skip options in a list. `fields::read` reads those together with their list.
         let is_k3d_item = node.key() == Some("arg") && subject.is("k3d.io", "Simple");
         if is_option(node) && (node.key().is_none() || is_k3d_item) {
             continue;
@@ -32,7 +32,8 @@ fn may_hold_flags(text: &str) -> bool {
     has(&["--", "-arg"]) && has(&["kubelet", "kube-", "hyperkube", "minikube", "KUBELET_", "KUBE_"])
 }
 
-/// Reads `kubelet-arg:` and its like. With no `kind`, such a file is not a document of its own.
+/// Reads options such as `kubelet-arg:` in the text of a k3s config. The config has no `kind`, so
+/// the host does not parse it as a document.
 fn k3s_config<'a>(text: &str, node: Node<'a>, certain: bool, found: &mut Found<'a>) {
     let mut lines = scripts::code_lines(text).peekable();
     while let Some(line) = lines.next() {

@@ -3,7 +3,8 @@
 use std::cell::Cell;
 use std::collections::BTreeMap;
 
-/// How much text references may add, so that variables that double each other end.
+/// The maximum number of bytes that expanding variables may add. This stops variables that grow
+/// exponentially by referring to each other.
 const BUDGET: usize = 1 << 18;
 
 /// Whether a text still holds a variable, a command substitution or a template.

@@ -1,4 +1,4 @@
-//! kube-proxy is left to its default mode.
+//! Reports a kube-proxy whose mode is not set.
 
 use foghorn_flags::Component;
 use foghorn_flags::proxy_mode::{CONFIG_GROUP, CONFIG_KIND, runs_on_flags};
@@ -8,17 +8,13 @@ pub(crate) const RULE: Rule = Rule {
     id: "default-mode",
     summary: "kube-proxy is left to its default mode, which is planned to change",
     manual: r#"
-With no mode set, kube-proxy uses iptables on Linux. The plan is to make nftables the default in
-1.40, so that the upgrade would switch such a cluster over. nftables needs Linux 5.13. From 1.37
-kube-proxy logs a warning about an unset mode, and kubeadm writes `iptables` in its place.
+With no mode set, kube-proxy uses iptables on Linux. Upstream plans to make nftables the default in
+1.40, so that upgrade would switch the cluster's mode. nftables needs Linux 5.13. From 1.37
+kube-proxy logs a warning about an unset mode, and kubeadm fills in `iptables`.
 
-The rule finds a KubeProxyConfiguration whose `mode` is missing or empty, and a kube-proxy command
-line with neither `--proxy-mode` nor `--config`.
+### What to do
 
-It leaves alone kube-proxy on Windows, a patch with no `apiVersion`, a command line that a variable
-may add to, and distributions' own settings, whose defaults are theirs to change.
-
-Name the mode that you want: `iptables` keeps things as they are.
+Set the mode that you want. `iptables` keeps today's behaviour.
 
 ```yaml
 # Before
@@ -31,6 +27,14 @@ mode: ""
 kind: KubeProxyConfiguration
 mode: iptables
 ```
+
+### What is matched
+
+The rule finds a KubeProxyConfiguration whose `mode` is missing or empty, and a kube-proxy command
+line with neither `--proxy-mode` nor `--config`.
+
+It ignores kube-proxy on Windows, a patch with no `apiVersion`, and a command line that a variable
+may add to. It also ignores the settings of distributions, which choose their own defaults.
 "#,
     sources: &[
         "https://github.com/kubernetes/enhancements/tree/master/keps/sig-network/5343-nftables-to-default",
@@ -53,8 +57,8 @@ fn timeline() -> Timeline {
 
 fn interests() -> Vec<Interest> {
     let config = Interest::object().kinds([CONFIG_KIND]).bare_or_embedded();
-    let all = foghorn_flags::interests(&[Component::KubeProxy]).into_iter().chain(config);
-    all.map(|interest| interest.during(timeline())).collect()
+    let interests = foghorn_flags::interests(&[Component::KubeProxy]).into_iter().chain(config);
+    interests.map(|interest| interest.during(timeline())).collect()
 }
 
 fn check(subject: &Subject, report: &mut Report) {

@@ -1,4 +1,4 @@
-//! kube-proxy runs in ipvs mode.
+//! Reports kube-proxy's ipvs mode.
 
 use std::cell::LazyCell;
 
@@ -16,36 +16,10 @@ kube-proxy's ipvs mode is deprecated since 1.35: it still works, and logs a warn
 feature gate `KubeProxyIPVS`, on by default. The plan is to turn the gate off in 1.40, when
 kube-proxy exits unless you turn it back on, and to remove the mode in 1.43.
 
-The rule finds the mode in:
-
-- a KubeProxyConfiguration: a file, a part of a kubeadm file, or text in a ConfigMap or a patch;
-- `--proxy-mode` given to kube-proxy in a container, a script or a systemd unit;
-- kind's `networking.kubeProxyMode`, kOps's `spec.kubeProxy.proxyMode`, k0s's
-  `spec.network.kubeProxy.mode`, Gardener's `spec.kubernetes.kubeProxy.mode`, Talos's
-  `cluster.proxy.mode`, its `extraArgs` and a KubeProxyConfig's `mode`, and `kube-proxy-arg` of k3s and RKE2;
-- Kubespray's `kube_proxy_mode`, RKE's `extra_args`, k3d's `extraArgs`, KubeKey's `proxyMode` and its
-  default, KubeOne's `kubeProxy.ipvs`, OpenShift's `proxyArguments`, and AKS's `kubeProxyConfig` and
-  the file that sets it;
-- as likely, the values of EKS's kube-proxy add-on, and any other tool's `kubeProxy.mode`,
-  `proxy_mode` or the like;
-- as likely, a command that names kube-proxy and sets a mode: `KUBE_PROXY_MODE=ipvs`, `helm --set`,
-  `aws eks update-addon`, `minikube --extra-config`, or `sed` on its ConfigMap or on a saved copy;
-- as likely, `proxy-mode=ipvs` inside another option, such as Juju's `proxy-extra-args`;
-- as likely, a switch such as `cluster_ipvs = true`, `kubeProxy: {ipvs: true}` or `ENABLE_IPVS=true`.
-
-A line that chooses the mode in a file that Foghorn cannot interpret, such as Go, TypeScript or Nix,
-is listed as not judged (`ipvs-in-code`).
-
-It leaves alone an `ipvs:` block under another mode, `--proxy-mode` beside `--config` (the file
-decides), `kube-proxy --cleanup`, a distribution whose kube-proxy is switched off, and programs that
-use IPVS themselves, such as kube-router, kube-vip and keepalived.
+### What to do
 
 Move to `nftables`, which is stable since 1.33 and needs Linux 5.13, or to `iptables` on older
-kernels. There is no automatic fix, since the choice depends on your nodes.
-
-Where an audit or a check sees Nodes, the remedy says which of them have that kernel: of all Linux
-nodes for a configuration or a DaemonSet, and of its own node for a Pod. An installer's settings may
-describe another cluster, so they get the general advice.
+kernels. `--fix` does not do this, because the choice depends on your nodes.
 
 ```yaml
 # Before
@@ -58,6 +32,40 @@ mode: ipvs
 kind: KubeProxyConfiguration
 mode: nftables
 ```
+
+If Foghorn can see your Nodes, the remedy says how many have a new enough kernel. It checks all
+Linux nodes for a configuration or a DaemonSet, and the assigned node for a Pod. An installer's
+settings may describe another cluster, so they get the general advice.
+
+### What is matched
+
+The finding is certain in:
+
+- a KubeProxyConfiguration: a file, a part of a kubeadm file, or text in a ConfigMap or a patch;
+- `--proxy-mode` given to kube-proxy in a container, a script or a systemd unit;
+- kind's `networking.kubeProxyMode`, kOps's `spec.kubeProxy.proxyMode`, k0s's
+  `spec.network.kubeProxy.mode`, Gardener's `spec.kubernetes.kubeProxy.mode`, Talos's
+  `cluster.proxy.mode`, its `extraArgs` and a KubeProxyConfig's `mode`, and `kube-proxy-arg` of k3s
+  and RKE2;
+- Kubespray's `kube_proxy_mode`, RKE's `extra_args`, k3d's `extraArgs`, KubeKey's `proxyMode` and
+  its default, KubeOne's `kubeProxy.ipvs`, OpenShift's `proxyArguments`, and AKS's `kubeProxyConfig`
+  and the file that sets it.
+
+The finding is likely in:
+
+- the values of EKS's kube-proxy add-on, and any other tool's setting such as `kubeProxy.mode` or
+  `proxy_mode`;
+- a command that names kube-proxy and sets a mode: `KUBE_PROXY_MODE=ipvs`, `helm --set`, `aws eks
+  update-addon`, `minikube --extra-config`, or `sed` on its ConfigMap or on a saved copy;
+- `proxy-mode=ipvs` inside another option, such as Juju's `proxy-extra-args`;
+- a switch such as `cluster_ipvs = true`, `kubeProxy: {ipvs: true}` or `ENABLE_IPVS=true`.
+
+A line that chooses the mode in a file that Foghorn cannot interpret, such as Go, TypeScript or Nix,
+is listed as not judged (`ipvs-in-code`).
+
+The rule ignores an `ipvs:` block under another mode, and `--proxy-mode` together with `--config`,
+where the file decides. It also ignores `kube-proxy --cleanup`, a distribution whose kube-proxy is
+switched off, and other programs that use IPVS, such as kube-router, kube-vip and keepalived.
 "#,
     sources: &[
         "https://github.com/kubernetes/enhancements/tree/master/keps/sig-network/5495-deprecate-ipvs-mode-in-kube-proxy",
@@ -83,7 +91,8 @@ fn timeline() -> Timeline {
     shipped().deprecated("1.40").gate_off(GATE).planned().removed("1.43").planned()
 }
 
-/// For a kube-proxy that turns the gate on itself, and so outlives the change of its default.
+/// The timeline for a kube-proxy that turns the gate on explicitly. It keeps working when the
+/// gate's default changes.
 fn opted_in() -> Timeline {
     shipped().removed("1.43").planned()
 }

@@ -1,4 +1,5 @@
-//! Whether the nodes that a kube-proxy runs on can use nftables mode.
+//! Checks whether the nodes' kernels can run kube-proxy in nftables mode, to give a more exact
+//! remedy.
 
 use foghorn_flags::proxy_mode::CONFIG_KIND;
 use foghorn_sdk::{Need, Node, Related, Subject};
@@ -13,7 +14,8 @@ pub(crate) const NODES: Need =
 const OLDEST: (u16, u16) = (5, 13);
 const SWITCH: &str = "Switch to nftables mode (stable since 1.33)";
 
-/// What to use in place of ipvs, if the kernels of the subject's nodes are known.
+/// Returns a remedy that names the mode to use instead of ipvs, if the kernels of the subject's
+/// nodes are known.
 pub(crate) fn remedy(subject: &Subject) -> Option<String> {
     remedy_for(nodes_of(subject).into_iter().map(|node| *node))
 }
@@ -42,17 +44,18 @@ fn remedy_for<'a>(nodes: impl Iterator<Item = Node<'a>>) -> Option<String> {
     })
 }
 
-/// Only what a cluster has few of asks for every Node. An installer's settings ask for none, as they
-/// may describe another cluster.
+/// Returns the Nodes that the subject applies to. Only kinds that are rare in a cluster ask for
+/// every Node, which keeps the cost down. An installer's settings get no Nodes, because they may
+/// describe another cluster.
 fn nodes_of(subject: &Subject) -> Vec<Related> {
     let owner = subject.owner();
-    let own = match owner.kind.as_str() {
+    let node_name = match owner.kind.as_str() {
         "ConfigMap" | "DaemonSet" | CONFIG_KIND => return NODES.all(),
         "Pod" => subject.root().text("/spec/nodeName"),
         "Node" => Some(owner.name.as_str()),
         _ => None,
     };
-    own.and_then(|name| NODES.named(name)).into_iter().collect()
+    node_name.and_then(|name| NODES.named(name)).into_iter().collect()
 }
 
 /// The Linux kernel that a Node reports.

@@ -1,4 +1,5 @@
-//! kube-proxy's modes: userspace is gone, ipvs is going, and the default is planned to change.
+//! Checks kube-proxy's mode: userspace is removed, ipvs is deprecated, and the default is planned
+//! to change.
 
 mod default_mode;
 mod ipvs_mode;

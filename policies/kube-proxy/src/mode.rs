@@ -1,9 +1,10 @@
-//! Reporting the places in which kube-proxy's mode is chosen.
+//! Reports each place that selects a given kube-proxy mode.
 
 use foghorn_flags::proxy_mode;
 use foghorn_sdk::{Finding, Report, Subject};
 
-/// Reports each choice of a mode. `amend` is also given the gates that the same kube-proxy turns on.
+/// Reports each place that selects `mode`. `amend` can change each finding, and is given the
+/// feature gates that the same kube-proxy turns on.
 pub(crate) fn report(
     mode: &str,
     remedy: impl Fn() -> String,

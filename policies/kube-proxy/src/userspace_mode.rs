@@ -1,4 +1,4 @@
-//! kube-proxy runs in userspace mode.
+//! Reports kube-proxy's userspace mode.
 
 use foghorn_flags::proxy_mode;
 use foghorn_sdk::{Report, Rule, Subject, Timeline};
@@ -9,8 +9,12 @@ pub(crate) const RULE: Rule = Rule {
     id: "userspace-mode",
     summary: "kube-proxy runs in userspace mode, which is removed",
     manual: r"
-kube-proxy's userspace mode logs a deprecation warning from 1.23. From 1.26 kube-proxy refuses it and
-does not start. The rule looks wherever `kube-proxy/ipvs-mode` does.
+kube-proxy's userspace mode logs a deprecation warning from 1.23. From 1.26 kube-proxy refuses it
+and does not start.
+
+### What to do
+
+Switch to `iptables` or `nftables` on Linux, or to `kernelspace` on Windows.
 
 ```yaml
 # Before
@@ -21,6 +25,10 @@ mode: userspace
 kind: KubeProxyConfiguration
 mode: iptables
 ```
+
+### What is matched
+
+The rule looks in the same places as `kube-proxy/ipvs-mode`.
 ",
     sources: &[
         "https://github.com/kubernetes/kubernetes/issues/104631",

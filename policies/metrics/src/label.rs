@@ -11,18 +11,15 @@ pub(crate) const RULE: Rule = Rule {
     summary: "A query uses a label, or a label's value, that the metric loses in the release",
     manual: r#"
 A metric can keep its name and lose a label. A condition on that label then matches nothing or
-everything, and `by` puts all series in one group. In 1.34, `type` on the API server's `etcd_request`
-metrics became `group` and `resource`, and some twenty metrics moved the API group out of their
-`resource` label, so that `resource="deployments.apps"` matches nothing.
+everything, and `by` puts all series in one group.
 
-Queries are found as for `metrics/name`. One is reported only if it uses what has gone: in a
-condition on the metric, in `by`, `without`, `on` or `ignoring`, or in Grafana's `label_values`. A
-finding is at most a warning, as labels can be added while a metric is scraped.
+For example, in 1.34 the label `type` on the API server's `etcd_request` metrics became `group` and
+`resource`. About twenty metrics also moved the API group out of their `resource` label, so that
+`resource="deployments.apps"` matches nothing.
 
-Left alone: a query that falls back with `or` to the same metric without the label; a list that
-names the new label too; a value that is excluded under both the old label and the new; a list whose
-label may come from another metric or from `label_replace`; and a pattern that may match the new
-value too.
+### What to do
+
+Use the label that the finding names. To cover older releases too, join both queries with `or`.
 
 ```yaml
 # Before: from 1.34, no series matches.
@@ -31,6 +28,21 @@ expr: sum(rate(etcd_requests_total{type="deployments.apps"}[5m]))
 # After.
 expr: sum(rate(etcd_requests_total{group="apps", resource="deployments"}[5m]))
 ```
+
+### What is matched
+
+The rule reads the same queries as `metrics/name`. It reports a query that uses the old label or
+value in a condition on the metric, in `by`, `without`, `on` or `ignoring`, or in Grafana's
+`label_values`. A finding is at most a warning, because labels can be added when a metric is
+scraped.
+
+The rule ignores:
+
+- a query that falls back with `or` to the same metric without the label;
+- a list of labels that names the new label too;
+- a value that is excluded under both the old and the new label;
+- a list whose label may come from another metric or from `label_replace`;
+- a pattern that may match the new value too.
 "#,
     sources: &[
         "https://github.com/kubernetes/kubernetes/pull/131845",
@@ -56,11 +68,12 @@ fn usages<'q>(query: &Query<'q>) -> Vec<Usage<'q>> {
     usages
 }
 
-/// The words with which a query uses what a selector's metric loses.
+/// If the query uses the label or value that this selector's metric loses, returns the part of the
+/// query that uses it.
 fn usage<'q>(query: &Query<'q>, selector: &Selector<'q>, entry: &Entry) -> Option<&'q str> {
     let mut conditions = selector.matchers.iter().filter(|matcher| matcher.label == entry.label);
     if !entry.values.is_empty() {
-        return conditions.find(|it| wants_only(it, entry)).map(|matcher| matcher.text);
+        return conditions.find(|matcher| wants_only(matcher, entry)).map(|matcher| matcher.text);
     }
     let is_successor = |label: &str| entry.successor.split(" and ").any(|new| new == label);
     // `container_name!="POD", container!="POD"` leaves out the same series on every release.
@@ -87,12 +100,12 @@ fn usage<'q>(query: &Query<'q>, selector: &Selector<'q>, entry: &Entry) -> Optio
         })
     };
     conditions
-        .find(|it| !has_twin(it))
+        .find(|matcher| !has_twin(matcher))
         .map(|matcher| matcher.text)
         .or_else(|| Some(grouping()?.text))
 }
 
-/// Whether every value that a condition names is one that goes.
+/// Whether a condition names only values that are removed.
 fn wants_only(matcher: &Matcher, entry: &Entry) -> bool {
     if !matcher.operator.ends_with('~') {
         return entry.loses(matcher.value);
@@ -107,12 +120,12 @@ fn falls_back(query: &Query, selector: &Selector, entry: &Entry) -> bool {
 }
 
 fn wording(entry: &Entry) -> Wording {
-    let (what, effect) = match entry.values {
+    let (label_or_value, effect) = match entry.values {
         "" => ("the label", "no series has that label"),
         _ => ("an old value of the label", "no series has that value"),
     };
     Wording {
-        message: format!("a query uses {what} {} of {}", entry.label, entry.metric),
+        message: format!("a query uses {label_or_value} {} of {}", entry.label, entry.metric),
         remedy: remedy(entry),
         timeline: entry.life().timeline(effect),
     }

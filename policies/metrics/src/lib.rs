@@ -1,5 +1,5 @@
-//! Alerts, dashboards and autoscalers that read a metric which a release no longer has in that
-//! form. The facts are the tables in `data/`.
+//! Reports alerts, dashboards and autoscalers that read a metric or label which a release has
+//! changed or removed. The tables in `data/` hold the facts.
 
 mod label;
 mod life;

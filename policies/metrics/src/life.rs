@@ -1,11 +1,11 @@
-//! The steps by which a metric or a label goes, and how each is worded.
+//! The steps in which a metric or a label is retired, and the wording for each step.
 
 use foghorn_sdk::{Release, Stage, Timeline};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Change {
     Deprecated,
-    /// Still in the component, which does not export it by default.
+    /// The component still has the metric, but does not export it by default.
     Hidden,
     Renamed,
     Removed,
@@ -43,12 +43,13 @@ impl Life {
         steps.is_sorted_by(|step, next| step.release < next.release).then_some(Self(steps))
     }
 
-    /// The first release at which there is something to say.
+    /// The release of the first step.
     pub(crate) fn start(&self) -> Release {
         self.0[0].release
     }
 
-    /// Its timeline, given what becomes of a query once it has gone.
+    /// Converts the steps to a timeline. `effect` says what happens to a query once the metric or
+    /// label is gone.
     pub(crate) fn timeline(&self, effect: &str) -> Timeline {
         let mut timeline = Timeline::new().effect(effect);
         for (index, step) in self.0.iter().enumerate() {
@@ -56,7 +57,7 @@ impl Life {
                 Change::Deprecated => (Stage::Deprecated, self.deprecation(index)),
                 Change::Removed => (Stage::Removed, None),
                 Change::Hidden | Change::Renamed => {
-                    (Stage::Removed, step.wording("{release}").map(|it| format!("{it}: {effect}")))
+                    (Stage::Removed, step.wording("{release}").map(|words| format!("{words}: {effect}")))
                 }
             };
             timeline = timeline.then(step.release, stage);
@@ -70,7 +71,8 @@ impl Life {
         timeline
     }
 
-    /// Our own wording of a deprecation, where the host would call the next step a removal.
+    /// Words a deprecation whose next step is hiding or renaming. The host's default wording would
+    /// call that step a removal.
     fn deprecation(&self, index: usize) -> Option<String> {
         let next = self.0.get(index + 1)?;
         let end = next.wording(&next.release.to_string())?;
@@ -81,7 +83,7 @@ impl Life {
 }
 
 impl Step {
-    /// None where the host has the words.
+    /// Returns the wording of this step, or `None` if the host's default wording fits.
     fn wording(self, release: &str) -> Option<String> {
         let plan = if self.planned { "planned to be " } else { "" };
         match self.change {

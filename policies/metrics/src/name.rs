@@ -10,32 +10,18 @@ pub(crate) const RULE: Rule = Rule {
     id: "name",
     summary: "A query reads a metric that the release has deprecated, hidden, renamed or removed",
     manual: r#"
-A query for a metric that has gone is not an error to Prometheus. It finds no data, so an alert
-never fires again, a panel stays empty, and an autoscaler has nothing to go by. This rule knows the
+Prometheus does not treat a query for a missing metric as an error. The query finds no data, so an
+alert never fires again, a panel stays empty, and an autoscaler has no input. This rule knows the
 metrics of kube-apiserver, kube-controller-manager, kube-scheduler, kube-proxy, the kubelet and its
 cAdvisor.
 
-A deprecated metric is hidden before it is removed: the component no longer exports it by default.
-Up to 1.34 that happens one release after the deprecation. From 1.35 it happens at once for an alpha
-metric, after one release for a beta metric, and after three for a stable one.
+A deprecated metric is hidden before it is removed, which means that the component no longer exports
+it by default. Up to 1.34 that happens one release after the deprecation. From 1.35 it happens at
+once for an alpha metric, after one release for a beta metric, and after three for a stable metric.
 
-Queries are read from keys that end in `expr`, `expression`, `query`, `queries` or `promql`, in:
+### What to do
 
-- PrometheusRules, their equivalents for VictoriaMetrics, Google Cloud, Azure, AWS and OpenShift,
-  Sloth's objectives, and rule files;
-- Grafana and Perses dashboards, bare or as objects;
-- KEDA triggers, prometheus-adapter rules, and the analyses of Argo Rollouts and Flagger;
-- ConfigMaps and Helm values that hold any of these, even as templates that do not parse.
-
-Names are matched whole, with the suffixes of histograms and summaries. A finding is at most a
-warning, as the series may come from another cluster, or be renamed as it is scraped. After 250
-findings in one object, only metrics that have not been reported yet are added.
-
-Left alone: a query that falls back to the new name, with `or` or in a pattern for `__name__`; a
-pattern that does not spell the old name out; a name that a recording rule in the same object
-defines; comments, label values, annotations and relabelling rules; and the `rest_client_` metrics
-of a `job` that is no Kubernetes component. Dashboards given by URL are not read, and
-compressed ones may not be.
+Use the metric that the finding names. To cover older releases too, join both queries with `or`.
 
 ```yaml
 # Before: 1.37 hides the metric, and the alert never fires.
@@ -48,6 +34,30 @@ compressed ones may not be.
     max(apiserver_resource_objects{resource="secrets"}
     or apiserver_storage_objects{resource="secrets"}) > 10000
 ```
+
+### What is matched
+
+The rule reads queries from keys that end in `expr`, `expression`, `query`, `queries` or `promql`,
+in:
+
+- PrometheusRules, their equivalents for VictoriaMetrics, Google Cloud, Azure, AWS and OpenShift,
+  Sloth's objectives, and rule files;
+- Grafana and Perses dashboards, bare or as objects;
+- KEDA triggers, prometheus-adapter rules, and the analyses of Argo Rollouts and Flagger;
+- ConfigMaps and Helm values that hold any of these, even as templates that do not parse.
+
+It matches whole names, including the suffixes of histograms and summaries. A finding is at most a
+warning, because the series may come from another cluster, or be renamed when it is scraped. After
+250 findings in one object, the rule adds only metrics that it has not reported yet. It does not
+read dashboards that are given by URL, and may not read compressed dashboards.
+
+The rule ignores:
+
+- a query that falls back to the new name, with `or` or in a pattern for `__name__`;
+- a pattern that does not spell out the old name;
+- a name that a recording rule in the same object defines;
+- comments, label values, annotations and relabelling rules;
+- the `rest_client_` metrics of a `job` that is not a Kubernetes component.
 "#,
     sources: &[
         "https://github.com/kubernetes/kubernetes/blob/master/hack/tools/instrumentation/documentation/documentation-list.yaml",
@@ -72,7 +82,8 @@ fn usages<'q>(query: &Query<'q>) -> Vec<Usage<'q>> {
     usages
 }
 
-/// An entry that has a successor, then the entry of that successor if it has one too, and so on.
+/// Follows a chain of renames. Returns this entry if it has a successor, then the successor's entry
+/// if that has a successor too, and so on.
 pub(crate) fn succession(entry: &Entry) -> impl Iterator<Item = &Entry> {
     let next = |entry: &&Entry| NAMES.about(entry.successor).next();
     std::iter::successors(Some(entry), next).take_while(|entry| !entry.successor.is_empty())

@@ -1,4 +1,4 @@
-//! Reporting what a rule finds in queries.
+//! Reports the metrics and labels that a rule finds in queries.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,11 +7,11 @@ use foghorn_sdk::{Interest, Report, Stage, Subject, Timeline};
 
 use crate::tables::{Entries, Entry};
 
-/// Past this many findings in a subject, a rule reports only rows that it has not reported yet.
-/// With one more for each row of both tables, that is within the host's limit of 1,000.
+/// After this many findings in a subject, a rule reports only table rows that it has not reported
+/// yet. The total then stays within the host's limit of 1,000 findings.
 pub(crate) const MOST_REPEATS: usize = 250;
 
-/// A query's use of something that goes.
+/// A query's use of a metric or label that is being retired.
 pub(crate) struct Usage<'q> {
     pub(crate) entry: &'static Entry,
     /// The metric's name, as written.
@@ -20,14 +20,15 @@ pub(crate) struct Usage<'q> {
     pub(crate) words: &'q str,
 }
 
-/// What a rule says of a row.
+/// The text and timeline of a finding about a table row.
 pub(crate) struct Wording {
     pub(crate) message: String,
     pub(crate) remedy: String,
     pub(crate) timeline: Timeline,
 }
 
-/// A holder of queries that mentions a metric of a table, from the release in which that matters.
+/// Returns interests in objects that hold queries and mention one of a table's metrics. Each
+/// applies from the release in which its metrics first change.
 pub(crate) fn interests(entries: &Entries) -> Vec<Interest> {
     let mut by_start = BTreeMap::<_, BTreeSet<_>>::new();
     for entry in entries.all() {
@@ -42,8 +43,8 @@ pub(crate) fn interests(entries: &Entries) -> Vec<Interest> {
     interests
 }
 
-/// Reports the usages in each query of a subject. All are only likely, as the series may
-/// come from another cluster or through relabelling; so none is more than a warning.
+/// Reports the usages in each query of a subject. Every finding is only likely, because the series
+/// may come from another cluster or from relabelling.
 pub(crate) fn check(
     subject: &Subject,
     report: &mut Report,

@@ -1,4 +1,4 @@
-//! The rows of `data/`, and which of them a selector reads.
+//! Reads the tables in `data/`, and finds the rows that a PromQL selector is affected by.
 
 use std::sync::OnceLock;
 
@@ -13,17 +13,18 @@ pub(crate) static NAMES: Entries =
 pub(crate) static LABELS: Entries =
     Entries::new(include_str!("../data/labels.tsv"), Entry::of_label);
 
-/// What a histogram adds to its name. A summary has the same, less `_bucket`.
+/// The suffixes of a histogram's series. A summary has the same suffixes, except `_bucket`.
 pub(crate) const SUFFIXES: [&str; 4] = ["", "_sum", "_count", "_bucket"];
 
-/// Metrics that other programs export too, by how their names start.
+/// The prefixes of metrics that other programs export too.
 const SHARED: [&str; 2] = ["rest_client_", "scrape_error"];
 
-/// Words by which a `job` may be that of a Kubernetes component. `$` and `{{` start variables.
+/// A `job` label that contains one of these may be a Kubernetes component. `$` and `{{` start
+/// variables.
 const JOBS: [&str; 9] =
     ["kube", "apiserver", "scheduler", "controller-manager", "k8s", "k3s", "rke2", "$", "{{"];
 
-/// A table whose rows are each read at most once, as a dashboard asks for them thousands of times.
+/// A table that parses each row at most once, because one dashboard can cause thousands of lookups.
 pub(crate) struct Entries {
     pub(crate) table: Table,
     read: fn(Row) -> Entry,
@@ -60,7 +61,8 @@ impl Entries {
         rest.iter().take_while(move |slot| slot.metric == metric).map(|slot| self.entry(slot))
     }
 
-    /// Those about metrics that a selector spells out and reads, each with the name as written.
+    /// Returns the entries for the metrics that a selector names and reads, each with the name as
+    /// written.
     pub(crate) fn read_by<'q>(&self, selector: &Selector<'q>) -> Vec<(&Entry, &'q str)> {
         let mut found = Vec::new();
         for written in selector.spelt() {
@@ -73,7 +75,7 @@ impl Entries {
     }
 }
 
-/// A row of either table: a metric, or a label of one, that goes.
+/// A row of either table: a metric or a label that is being retired.
 #[derive(Debug)]
 pub(crate) struct Entry {
     pub(crate) metric: &'static str,
@@ -87,7 +89,8 @@ pub(crate) struct Entry {
     pub(crate) advice: &'static str,
     /// Empty in `NAMES`.
     pub(crate) label: &'static str,
-    /// A regular expression for the label's values that go; empty if the label itself does.
+    /// A regular expression for the label's values that are removed. Empty if the whole label is
+    /// removed.
     pub(crate) values: &'static str,
     compiled_values: OnceLock<Regex>,
 }
@@ -111,7 +114,7 @@ impl Entry {
         Self { label: row.get("label"), values: row.get("values"), ..Self::of_metric(row) }
     }
 
-    /// What tells it from the other rows of its table.
+    /// The cells that identify this row in its table.
     pub(crate) fn key(&self) -> [&'static str; 3] {
         [self.metric, self.label, self.values]
     }
@@ -120,13 +123,14 @@ impl Entry {
         Life::parse(self.life).expect("a test parses the life of every row")
     }
 
-    /// Whether this value of the label is one that goes.
+    /// Whether this value of the label is removed.
     pub(crate) fn loses(&self, value: &str) -> bool {
         let compile = || Regex::new(&format!("^(?:{})$", self.values)).expect("a test compiles it");
         self.compiled_values.get_or_init(compile).is_match(value)
     }
 
-    /// Whether a selector takes any of its series, and from a job that may be a component's.
+    /// Whether a selector reads any series of this metric, from a job that may be a Kubernetes
+    /// component.
     pub(crate) fn is_read_by(&self, selector: &Selector) -> bool {
         let suffixes = match self.shape {
             "histogram" => &SUFFIXES[..],

@@ -16,11 +16,25 @@ pub const RULE: Rule = Rule {
     id: "cgroup-v1",
     summary: "A node runs cgroup v1, or its kernel or OS image implies it",
     manual: r#"
-Since 1.35 the kubelet does not start on cgroup v1 without `failCgroupV1: false`.
-If your kubelets set it, say so with `--feature CgroupV1=true`. That name is Foghorn's own, and no
-feature gate of Kubernetes.
+Since 1.35 the kubelet does not start on cgroup v1, unless it has `failCgroupV1: false`.
 
-A Node does not report its cgroup version, so the rule takes the first of:
+### What to do
+
+Move the node to an OS image with cgroup v2 and Linux 5.8 or later.
+
+```yaml
+# Before
+nodeInfo: {osImage: Amazon Linux 2}
+# After
+nodeInfo: {osImage: Amazon Linux 2023.6.20250115}
+```
+
+If your kubelets have `failCgroupV1: false`, pass `--feature CgroupV1=true`. That name belongs to
+Foghorn, and is not a Kubernetes feature gate.
+
+### What is matched
+
+A Node does not report its cgroup version, so the rule uses the first of these that gives an answer:
 
 1. What its kubelet reports to `audit --probe-nodes`. This is certain either way.
 2. A kernel before 4.5, which has no cgroup v2. This is certain.
@@ -32,9 +46,11 @@ A Node does not report its cgroup version, so the rule takes the first of:
    or RHEL 8 and its rebuilds. This is likely, since a kernel argument can select v2.
 7. A kernel before 5.8, the oldest that Kubernetes supports with cgroup v2. This is likely.
 
-If none of the first five answers, an audit lists the node as not judged (`cgroup-version`) from 1.35,
-unless its kubelet is already 1.35 or later. In a text file with the output of `kubectl get nodes -o wide`,
-a row with one of the images in 6 is listed as not judged (`node-table`).
+If none of the first five gives an answer, an audit lists the node as not judged (`cgroup-version`)
+from 1.35, unless its kubelet is already 1.35 or later. In a text file with the output of `kubectl
+get nodes -o wide`, a row with one of the images in item 6 is listed as not judged (`node-table`).
+
+Some nodes are treated differently:
 
 | Nodes | What differs |
 |---|---|
@@ -44,16 +60,9 @@ a row with one of the images in 6 is listed as not judged (`node-table`).
 | GKE | No override. From 1.33 GKE migrates pools that are not pinned to v1, so the finding is likely for older nodes |
 | OpenShift | No override, and cgroup v1 ends with 4.19, which is Kubernetes 1.32 |
 
-The override that a probe finds in a kubelet counts for that node alone. Without a probe, it counts
-as set where the kubelet is already 1.35 or later, since that can be on v1 in no other way.
-Windows nodes are left alone.
-
-```yaml
-# Before
-nodeInfo: {osImage: Amazon Linux 2}
-# After
-nodeInfo: {osImage: Amazon Linux 2023.6.20250115}
-```
+If a probe finds `failCgroupV1: false` in a kubelet, the setting counts for that node alone. Without
+a probe, the rule assumes it for a kubelet that is already 1.35 or later, because that kubelet could
+not otherwise run on v1. The rule ignores Windows nodes.
 "#,
     sources: &[
         "https://kubernetes.io/docs/concepts/architecture/cgroups/",
@@ -89,7 +98,8 @@ pub const READS: &[(&str, SubjectKind, &str)] = &[
     (RULE.id, SubjectKind::Object, "/script"),
 ];
 
-/// The name that comes before the version in `osImage`, and the first version that defaults to v2.
+/// For each operating system: its name as `osImage` gives it, and its first version that defaults
+/// to cgroup v2.
 const SYSTEMS: Table = Table::new(include_str!("../data/cgroup-v2-systems.tsv"));
 
 fn timeline(overridden: bool) -> Timeline {
@@ -149,7 +159,7 @@ fn check(node: &Subject, report: &mut Report) {
 
 /// Reads a row of the saved output of `kubectl get nodes -o wide`.
 fn check_table_row(row: SourceLine, report: &Report) {
-    let cells = Vec::from_iter(row.text.split("  ").map(str::trim).filter(|it| !it.is_empty()));
+    let cells = Vec::from_iter(row.text.split("  ").map(str::trim).filter(|cell| !cell.is_empty()));
     if let [_, status, .., image, _, _] = cells[..]
         && status.contains("Ready")
         && defaults_to_v1(image)
@@ -163,7 +173,8 @@ fn check_table_row(row: SourceLine, report: &Report) {
     }
 }
 
-/// A kubelet that has already started at 1.35 either has cgroup v2 or has the override.
+/// Whether the upgrade could stop this node's kubelet. A kubelet that already runs 1.35 has either
+/// cgroup v2 or the override, and Bottlerocket always sets the override.
 fn could_fail_to_start(node: &Subject) -> bool {
     !node_info::is_bottlerocket(node) && !kubelet_is_at_least(node, REFUSED_FROM)
 }
@@ -213,7 +224,8 @@ fn has_override(node: &Subject) -> bool {
     }
 }
 
-/// The best sign of cgroup v1 in the Node itself, what it says, and whether it is certain.
+/// Finds the best evidence of cgroup v1 in the Node itself. Returns the field, a message, and
+/// whether the evidence is certain.
 fn evidence<'a>(node: &'a Subject) -> Option<(Node<'a>, String, bool)> {
     let kernel_before = |limit, verdict, certain| {
         let (field, text, version) = node_info::kernel(node)?;

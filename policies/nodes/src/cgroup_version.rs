@@ -1,4 +1,4 @@
-//! Which cgroup version a node runs.
+//! Works out which cgroup version a node runs.
 
 use foghorn_installers::cgroup_v1::FEATURE;
 use foghorn_sdk::{Interest, Need, Node, Observation, Report, Rule, Subject, Table};
@@ -34,11 +34,11 @@ pub const NODES: Need = Need::in_cluster("/Node", &[IMAGE, KERNEL, KUBELET]).opt
 /// The first kernel that has cgroup v2.
 pub const FIRST_KERNEL_WITH_V2: Version = Version(4, 5, 0);
 
-/// How many nodes are compared with a node that did not answer a probe.
+/// The maximum number of other nodes to compare with a node that did not answer a probe.
 const MOST_PEERS: u32 = 100;
 
-/// The images whose cgroup version is settled. The first row that fits applies. `*` is anything, and
-/// a range such as `1.26..1.33` includes only its start.
+/// The node images whose cgroup version is known for certain. The first matching row applies. `*`
+/// matches anything, and a range such as `1.26..1.33` excludes its end.
 const IMAGES: Table = Table::new(include_str!("../data/cgroup-versions.tsv"));
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,7 +56,7 @@ impl Cgroup {
         }
     }
 
-    /// The node's version, if it is settled.
+    /// Returns the node's cgroup version, if it is known for certain.
     pub fn of(node: &Subject) -> Option<Self> {
         let lacks_v2 =
             node_info::kernel(node).is_some_and(|(.., kernel)| kernel < FIRST_KERNEL_WITH_V2);
@@ -71,7 +71,8 @@ impl Cgroup {
         Self::parse(METRICS.named(name)?.text("/cgroupVersion")?)
     }
 
-    /// The default of a provider's image, or the only version that an operating system has.
+    /// Returns the version that the node's image implies: the default of a provider's image, or the
+    /// only version that an operating system supports.
     pub fn of_image(node: &Subject) -> Option<Self> {
         let (provider, system) = (Provider::of(node), node_info::os_name(node));
         let kubelet = node_info::kubelet(node).map(|(.., version)| version);
@@ -86,7 +87,8 @@ impl Cgroup {
         Self::parse(row.get("cgroup"))
     }
 
-    /// The version on which all probed nodes with the same image, kernel and kubelet agree.
+    /// Returns the version of the probed nodes that have the same image, kernel and kubelet as this
+    /// node, if they all agree.
     fn of_peers(node: &Subject) -> Option<Self> {
         METRICS.at_most(1).all().first()?;
         let text = |path| node.root().text(path).filter(|text| !text.is_empty());

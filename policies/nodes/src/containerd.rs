@@ -17,11 +17,25 @@ was announced as the last release with that fallback, but the removal has moved 
 1.38, where the kubelet would not start. containerd 1.5 and older stopped working in 1.26, which
 requires version 1 of the Container Runtime Interface.
 
-containerd's maintainers also list the versions that they test with each Kubernetes release. Kubernetes
-1.35 has neither 1.6 nor 2.0, and 1.36 has only 2.2 and later. An older version may well work, so it is a
-warning that puts the target at risk. The rule compares minor versions, and ignores the patch number.
+containerd's maintainers also list the versions that they test with each Kubernetes release. They
+test 1.35 with neither containerd 1.6 nor 2.0, and 1.36 only with 2.2 and later. An untested version
+may well work, so it is a warning, but it makes the verdict `at-risk`.
 
-The rule reads a Node's `status.nodeInfo.containerRuntimeVersion`.
+### What to do
+
+Upgrade containerd before the kubelet, or move the node to an image with a newer containerd.
+
+```yaml
+# Before
+nodeInfo: {containerRuntimeVersion: "containerd://1.7.24"}
+# After
+nodeInfo: {containerRuntimeVersion: "containerd://2.2.2"}
+```
+
+### What is matched
+
+The rule reads a Node's `status.nodeInfo.containerRuntimeVersion`. It compares minor versions, and
+ignores the patch number.
 
 Where containerd comes with the node's image or the distribution, the upgrade replaces it. The finding
 is then a note for the release that brings containerd 2, and Fargate nodes get no finding.
@@ -33,13 +47,6 @@ is then a note for the release that brings containerd 2, and Fargate nodes get n
 | EKS's Amazon Linux 2023 | 1.34 |
 | GKE's Windows image, AKS's Ubuntu (but not with FIPS or as `Ubuntu2204`) | 1.35 |
 | k0s | 1.36 |
-
-```yaml
-# Before
-nodeInfo: {containerRuntimeVersion: "containerd://1.7.24"}
-# After
-nodeInfo: {containerRuntimeVersion: "containerd://2.2.2"}
-```
 "#,
     sources: &[
         "https://github.com/containerd/containerd/blob/main/RELEASES.md",
@@ -54,7 +61,8 @@ nodeInfo: {containerRuntimeVersion: "containerd://2.2.2"}
 const FIELD: &str = "containerRuntimeVersion";
 const SCHEME: &str = "containerd://";
 
-/// The first row that a version is below applies.
+/// The kubelet's requirements for containerd. The first row whose `below` is above the node's
+/// version applies.
 const LINES: Table = Table::new(include_str!("../data/containerd.tsv"));
 
 fn check(node: &Subject, report: &mut Report) {
@@ -118,7 +126,8 @@ fn line(version: Version) -> Option<Row> {
     LINES.rows().find(|line| Some(version) < Version::parse(line.get("below")))
 }
 
-/// The kubelet's demands on a version, together with the end of containerd's own support for it.
+/// Returns the timeline of a containerd version. It combines what the kubelet requires with the
+/// last release that containerd's maintainers test.
 fn timeline(version: Version) -> Option<Timeline> {
     let kubelet =
         line(version).map(|line| line.get_timeline("timeline").effect(line.get("effect")));
@@ -137,7 +146,8 @@ fn timeline(version: Version) -> Option<Timeline> {
 /// The image or distribution that supplies the node's containerd.
 fn bundle(node: &Subject, provider: Provider, containerd: &str) -> Option<Row> {
     let kubelet = node_info::text(node, "kubeletVersion");
-    // k3s and RKE2 can use a containerd of the user's, which lacks their suffix.
+    // k3s and RKE2 can also use a containerd that the user installed. Only the bundled containerd
+    // has the `-k3s` suffix.
     let is_ranchers = containerd.contains("-k3s");
     let stays_on_ubuntu_22 = requested_os_sku(node).is_some_and(|(_, sku)| sku == "Ubuntu2204")
         || node_info::label(node, "kubernetes.azure.com/fips_enabled")

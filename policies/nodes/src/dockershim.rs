@@ -1,4 +1,4 @@
-//! Docker Engine through the kubelet's own shim.
+//! Reports nodes that run Docker Engine through the kubelet's built-in dockershim.
 
 use foghorn_sdk::{Report, Rule, Subject, Timeline};
 
@@ -10,10 +10,9 @@ pub const RULE: Rule = Rule {
     manual: r#"
 The kubelet's built-in support for Docker Engine was deprecated in 1.20 and removed in 1.24.
 
-The rule matches a Node whose runtime is `docker://`. Docker Engine behind cri-dockerd reports the
-same and keeps working, so the finding is certain only where kubeadm's `cri-socket` annotation names
-`dockershim.sock`. A node is left alone if that annotation names another socket, or if its kubelet is
-1.24 or later and so has no shim.
+### What to do
+
+Move the node to containerd or CRI-O, or install cri-dockerd.
 
 ```yaml
 # Before
@@ -21,6 +20,13 @@ nodeInfo: {containerRuntimeVersion: "docker://20.10.17"}
 # After
 nodeInfo: {containerRuntimeVersion: "containerd://1.6.36"}
 ```
+
+### What is matched
+
+The rule matches a Node whose runtime is `docker://`. Docker Engine behind cri-dockerd reports the
+same runtime and keeps working. The finding is therefore certain only if kubeadm's `cri-socket`
+annotation names `dockershim.sock`. The rule ignores a node if that annotation names another socket,
+or if its kubelet is 1.24 or later and so has no dockershim.
 "#,
     sources: &[
         "https://github.com/kubernetes/enhancements/tree/master/keps/sig-node/2221-remove-dockershim",

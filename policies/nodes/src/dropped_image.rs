@@ -17,13 +17,13 @@ pub const RULE: Rule = Rule {
     id: "dropped-image",
     summary: "Nodes are given an image that the provider does not have for the release",
     manual: r"
-A provider builds its node images for each release. Nodes cannot be made or upgraded with an image
-that it has dropped:
+A provider builds its node images for each Kubernetes release. Once it drops an image, you cannot
+create or upgrade nodes with that image.
 
-| Provider | Image | None from |
+| Provider | Image | Dropped in |
 |---|---|---|
-| GKE | Windows Server SAC, as likely | 1.23 |
-| GKE | Container-Optimized OS with Docker, Ubuntu with Docker and Windows Server LTSC with Docker, as likely in Terraform | 1.24 |
+| GKE | Windows Server SAC (the finding is likely) | 1.23 |
+| GKE | Container-Optimized OS with Docker, Ubuntu with Docker and Windows Server LTSC with Docker (the finding is likely in Terraform) | 1.24 |
 | EKS | Ubuntu 20.04 | 1.30 |
 | EKS | Amazon Linux 2 | 1.33 |
 | AKS | Windows Server 2019 | 1.33 |
@@ -33,30 +33,9 @@ that it has dropped:
 | AKS | Windows Server Annual Channel | 2027-05-15, as announced |
 | OpenShift | RHEL on workers, found only in a Node | 1.32, which is OpenShift 4.19 |
 
-A finding is certain in eksctl's `amiFamily`, Karpenter's `alias` and `amiFamily`, the `amiType` of ACK,
-Crossplane and Cluster API, and in Terraform's `aws_eks_node_group`, `terraform-aws-modules/eks` and
-`azurerm_kubernetes_cluster` and its node pools.
+### What to do
 
-It is likely beside an AMI of your own, in the EKS module's defaults for all groups, in any other tool
-that has such a key, in `--ami-type`, `--node-ami-family` and `--os-sku` in a script, and in the name
-or the SSM path of an AMI. So is Amazon Linux 2 where it is the default: in AWSManagedMachinePool,
-AWSNodeTemplate, and the self-managed groups of versions 18 to 20 of the EKS module.
-
-A line of a program that chooses Amazon Linux 2, such as the AWS CDK's
-`amiType: NodegroupAmiType.AL2_ARM_64`, is listed as not judged (`node-image-in-code`).
-
-A Node shows its image too. The finding is certain for Amazon Linux 2 in an EKS managed node group, for
-an AKS node whose `os-sku-requested` or `os-sku` label names the image, and for a RHEL worker of
-OpenShift. It is likely for other EKS nodes on EC2, which may boot an AMI of your own.
-
-In a plan, the move comes after the work on everything that the new image would break. Amazon Linux 2023
-has cgroup v2, and its current builds for 1.30 and later have containerd 2. Some pools cannot change their
-image in place, so Pods that select them by name must change too: an EKS managed node group with AWS's AMI,
-a node group of eksctl, and an AKS pool with Windows or Flatcar. On EKS, Bottlerocket is an alternative
-to Amazon Linux 2023.
-
-The rule leaves alone an image that is given by its ID, EKS's Fargate and hybrid nodes, and AKS's
-`Ubuntu` and `AzureLinux`, which move to a newer version with the upgrade.
+Move the nodes to the image that the finding names, before you upgrade.
 
 ```yaml
 # Before
@@ -64,6 +43,36 @@ amiSelectorTerms: [{alias: al2@latest}]
 # After. Its user data is a NodeConfig, in place of a call to bootstrap.sh.
 amiSelectorTerms: [{alias: al2023@latest}]
 ```
+
+Amazon Linux 2023 has cgroup v2, and its current builds for 1.30 and later have containerd 2. An
+upgrade plan therefore lists the move after the tasks for everything that the new image would break.
+On EKS, Bottlerocket is an alternative.
+
+Some pools cannot change their image in place: an EKS managed node group with AWS's AMI, an eksctl
+node group, and an AKS pool with Windows or Flatcar. You need a new pool, so Pods that select the
+old pool by name must change too.
+
+### What is matched
+
+A finding is certain in eksctl's `amiFamily`, Karpenter's `alias` and `amiFamily`, the `amiType` of ACK,
+Crossplane and Cluster API, and in Terraform's `aws_eks_node_group`, `terraform-aws-modules/eks` and
+`azurerm_kubernetes_cluster` and its node pools.
+
+A finding is likely if a custom AMI is set too, and in the EKS module's defaults for all groups. It
+is also likely in any other tool with such a key, in a script's `--ami-type`, `--node-ami-family` or
+`--os-sku`, and in an AMI's name or SSM path. Amazon Linux 2 is a likely finding where it is the
+default: in AWSManagedMachinePool, AWSNodeTemplate, and the self-managed groups of versions 18 to 20
+of the EKS module.
+
+A line of a program that chooses Amazon Linux 2, such as the AWS CDK's
+`amiType: NodegroupAmiType.AL2_ARM_64`, is listed as not judged (`node-image-in-code`).
+
+The rule checks Nodes too. The finding is certain for Amazon Linux 2 in an EKS managed node group,
+for an AKS node whose `os-sku-requested` or `os-sku` label names the image, and for a RHEL worker of
+OpenShift. It is likely for other EKS nodes on EC2, which may boot a custom AMI.
+
+The rule ignores images that are given by ID, and EKS's Fargate and hybrid nodes. It also ignores
+AKS's `Ubuntu` and `AzureLinux`, which move to a newer version with the upgrade.
 ",
     sources: &[
         AL2023_GUIDE,
@@ -101,8 +110,8 @@ fn remedy(image: &NodeImage) -> String {
     format!("Move the nodes to {} before the upgrade.", image.instead)
 }
 
-/// The provider's page on leaving the image. The sources of Amazon Linux 2's rows are program code,
-/// so that image gets the migration guide.
+/// Returns the provider's page on migrating off the image. The table's source for Amazon Linux 2 is
+/// program code, so that image links to the migration guide instead.
 fn link(image: &NodeImage) -> &'static str {
     if image.system == "Amazon Linux 2" { AL2023_GUIDE } else { image.source }
 }
@@ -121,7 +130,7 @@ fn node_interests() -> Vec<Interest> {
 
 fn check(subject: &Subject, report: &mut Report) {
     if let Some(line) = SourceLine::of(subject) {
-        if let Some(image) = images::chosen_in(line).filter(|it| is_dropped_with_cgroup_v1(it)) {
+        if let Some(image) = images::chosen_in(line).filter(|image| is_dropped_with_cgroup_v1(image)) {
             images::report_line(line, image, report, timeline(image).milestones[0].release);
         }
         return;
@@ -143,7 +152,8 @@ fn check(subject: &Subject, report: &mut Report) {
 fn check_node(node: &Subject, report: &mut Report) {
     let Some((field, image, certain)) = image_of(node) else { return };
     let timeline = timeline(image);
-    // A node that already runs the release has got its image from somewhere else.
+    // If the node already runs a release for which the provider has no such image, the user built
+    // the image.
     let is_past_the_end = timeline.starts.is_empty()
         && node_info::kubelet(node)
             .is_some_and(|(.., kubelet)| kubelet.release() >= timeline.milestones[0].release);

@@ -1,4 +1,4 @@
-//! kube-proxy too far from the kubelet on its node.
+//! Reports a kube-proxy whose version is too far from that of the kubelet on the same node.
 
 use foghorn_sdk::{Interest, Need, Report, Rule, Subject, Timeline, skew};
 
@@ -10,13 +10,13 @@ pub const RULE: Rule = Rule {
     id: "kube-proxy-kubelet-skew",
     summary: "kube-proxy is too old or too new for the kubelet on its node",
     manual: r#"
-kube-proxy may be up to three minor releases older or newer than the kubelet beside it; a kube-proxy
-before 1.25, only two. A wider gap opens when a DaemonSet moves on and some nodes do not, or the reverse.
+kube-proxy may be up to three minor releases older or newer than the kubelet on its node. Before
+1.25, the limit is two. The gap grows when the DaemonSet is upgraded and some nodes are not, or the
+reverse.
 
-The rule compares the image tag of a Pod whose name starts with `kube-proxy` with the `kubeletVersion`
-of the Node in its `nodeName`. It needs both objects, so it does not run in admission. The gap is
-there whatever the target, so it is a warning; `nodes/kubelet-skew` and `nodes/kube-proxy-skew` say
-which control planes each of the two can be used with.
+### What to do
+
+Upgrade whichever of the two is older.
 
 ```yaml
 # Before, on a node whose kubelet is v1.34.3
@@ -24,6 +24,13 @@ image: registry.k8s.io/kube-proxy:v1.30.14
 # After
 image: registry.k8s.io/kube-proxy:v1.34.3
 ```
+
+### What is matched
+
+The rule compares the image tag of a Pod whose name starts with `kube-proxy` with the
+`kubeletVersion` of the Node in its `nodeName`. It needs both objects, so it does not run in
+admission. The gap does not depend on the target, so it is always a warning. `nodes/kubelet-skew`
+and `nodes/kube-proxy-skew` compare each of the two with the control plane.
 "#,
     sources: skew::SOURCES,
     timeline: Some(|| Timeline::always("the pair is outside the skew policy")),

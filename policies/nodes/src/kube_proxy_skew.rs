@@ -1,4 +1,4 @@
-//! kube-proxy too far from the control plane.
+//! Reports a kube-proxy whose version is too far from the control plane's.
 
 use foghorn_sdk::{ImageRef, Interest, Node, Report, Rule, Subject};
 
@@ -9,14 +9,13 @@ pub const RULE: Rule = Rule {
     id: "kube-proxy-skew",
     summary: "kube-proxy is too old or too new for the control plane",
     manual: r#"
-kube-proxy must not be newer than the API server, and may be up to three minor releases older;
-before 1.25, only two. It is easily left behind where it is an add-on that is upgraded by itself.
+kube-proxy must not be newer than the API server, and may be up to three minor releases older.
+Before 1.25, the limit is two. kube-proxy is easily left behind where it is an add-on that you
+upgrade separately.
 
-The rule reads the tag of an image named `kube-proxy`. The finding is certain in a DaemonSet or Pod
-whose name starts with `kube-proxy`, and likely elsewhere. An image pinned only by digest shows no
-version. A Node's `kubeProxyVersion` is written by the kubelet, which fills in its own version, so
-it counts only where it differs from `kubeletVersion`, and then as likely. The gap between
-kube-proxy and the kubelet beside it is for `nodes/kube-proxy-kubelet-skew`.
+### What to do
+
+Upgrade kube-proxy to the control plane's current release before you upgrade the control plane.
 
 ```yaml
 # Before, with the control plane going from 1.34 to 1.35
@@ -24,6 +23,16 @@ image: registry.k8s.io/kube-proxy:v1.31.9
 # After
 image: registry.k8s.io/kube-proxy:v1.34.3
 ```
+
+### What is matched
+
+The rule reads the tag of an image named `kube-proxy`. The finding is certain in a DaemonSet or Pod
+whose name starts with `kube-proxy`, and likely elsewhere. An image that is pinned only by digest
+shows no version.
+
+The kubelet fills in a Node's `kubeProxyVersion` with its own version. That field therefore counts
+only if it differs from `kubeletVersion`, and the finding is then likely.
+`nodes/kube-proxy-kubelet-skew` compares kube-proxy with the kubelet.
 "#,
     sources: foghorn_sdk::skew::SOURCES,
     timeline: None,
@@ -61,7 +70,8 @@ fn check(subject: &Subject, report: &mut Report) {
     }
 }
 
-/// The tag of a kube-proxy image, which may be named for one architecture.
+/// Returns the tag of a kube-proxy image. The image's name may have an architecture suffix, as in
+/// `kube-proxy-amd64`.
 pub fn tag(image: &str) -> Option<&str> {
     let image = ImageRef::parse(image).without_architecture();
     image.tag.filter(|_| image.name() == NAME)

@@ -2,8 +2,9 @@
 
 use foghorn_sdk::{Knowledge, Table};
 
-/// A kubelet's `configz` shows its defaults as if somebody had set them. The table lists, as JSON,
-/// those that a rule would flag. `before` is the first release with another default.
+/// A kubelet's `configz` endpoint shows defaults as if somebody had set them. This table lists the
+/// defaults that a rule would otherwise report, as JSON. `before` is the first release with a
+/// different default.
 const DEFAULTS: Table = Table::new(include_str!("../data/kubelet-defaults.tsv"));
 
 pub fn teach(knowledge: &Knowledge) {

@@ -9,13 +9,13 @@ pub const RULE: Rule = Rule {
     id: "kubelet-security-fix",
     summary: "A node's kubelet is older than a security fix",
     manual: r#"
-The rule compares a Node's `kubeletVersion` with a table of upstream advisories for the kubelet, such
-as CVE-2021-25749, by which a Windows container could get around `runAsNonRoot`. An advisory about
-Windows applies only to Windows nodes.
+The node's kubelet is affected by an upstream security advisory. An example is CVE-2021-25749, which
+let a Windows container get around `runAsNonRoot`. Upgrading the control plane does not fix a
+kubelet, so this is a warning at every target from the kubelet's release on.
 
-Upgrading the control plane does not fix a kubelet, so this is a warning at every target from the
-kubelet's own release on. It is only likely, since vendors backport fixes without changing the
-version. The table is a selection and no substitute for a vulnerability scanner.
+### What to do
+
+Upgrade the kubelet to the patch release that the finding names, or later.
 
 ```yaml
 # Before
@@ -23,6 +23,12 @@ nodeInfo: {operatingSystem: linux, kubeletVersion: v1.30.2}
 # After
 nodeInfo: {operatingSystem: linux, kubeletVersion: v1.30.14}
 ```
+
+### What is matched
+
+The rule compares a Node's `kubeletVersion` with a table of advisories. An advisory about Windows
+applies only to Windows nodes. The finding is only likely, because vendors backport fixes without
+changing the version. The table is a selection, and does not replace a vulnerability scanner.
 "#,
     sources: &[
         "https://github.com/kubernetes-sigs/cve-feed-osv",
@@ -33,7 +39,8 @@ nodeInfo: {operatingSystem: linux, kubeletVersion: v1.30.14}
     check,
 };
 
-/// Each advisory's system, first affected version, and fix in each release that got one, in order.
+/// For each advisory: the operating system, the first affected version, and the fixed patch of each
+/// release, oldest first.
 const ADVISORIES: Table = Table::new(include_str!("../data/kubelet-advisories.tsv"));
 
 fn check(node: &Subject, report: &mut Report) {

@@ -1,4 +1,4 @@
-//! Kubelets too far from the control plane.
+//! Reports a kubelet whose version is too far from the control plane's.
 
 use foghorn_sdk::skew::Skew;
 use foghorn_sdk::{Report, Rule, Subject};
@@ -10,15 +10,14 @@ pub const RULE: Rule = Rule {
     id: "kubelet-skew",
     summary: "A node's kubelet is too old or too new for the control plane",
     manual: r#"
-A kubelet must not be newer than the API server, and may be up to three minor releases older; a
-kubelet before 1.25, only two. Nothing enforces this, but upstream neither tests nor supports a
-wider gap, and removes what only older kubelets need.
+A kubelet must not be newer than the API server, and may be up to three minor releases older. Before
+1.25, the limit is two. Nothing enforces this, but upstream neither tests nor supports a wider gap,
+and it removes features that only older kubelets need.
 
-The rule compares a Node's `status.nodeInfo.kubeletVersion` with the target. The control plane
-moves one minor release at a time, so upgrade the node before the step that would leave it behind.
-A plan repeats the task every three releases, as the new kubelet falls behind in turn.
-For a release that has not shipped, the limit is a plan. A virtual kubelet's Node is left alone, by every
-rule of this policy.
+### What to do
+
+Upgrade the node before the control plane upgrade that would leave it too far behind. A long plan
+repeats this task every three releases, because the new kubelet falls behind in turn.
 
 ```yaml
 # Before, with the control plane going from 1.34 to 1.35
@@ -26,6 +25,12 @@ nodeInfo: {kubeletVersion: v1.31.9}
 # After
 nodeInfo: {kubeletVersion: v1.34.3}
 ```
+
+### What is matched
+
+The rule compares a Node's `status.nodeInfo.kubeletVersion` with the target. For a release that has
+not shipped, it assumes that the limit stays the same. Every rule of this policy ignores the Nodes
+of virtual kubelets.
 "#,
     sources: foghorn_sdk::skew::SOURCES,
     timeline: None,

@@ -10,13 +10,13 @@ pub const RULE: Rule = Rule {
     id: "nftables-kernel",
     summary: "A node's kernel is too old for kube-proxy's nftables mode",
     manual: r#"
-kube-proxy's nftables mode needs Linux 5.13. That matters from 1.35, which deprecates the ipvs mode
-in its favour, and from 1.40, where it is planned to become the default: a kube-proxy with no mode
-set would then fail on an older kernel.
+kube-proxy's nftables mode needs Linux 5.13. This matters from 1.35, which deprecates ipvs mode in
+favour of nftables. It matters again in 1.40, where nftables is planned to become the default. A
+kube-proxy with no mode set would then fail on an older kernel.
 
-The rule reads a Linux Node's `status.nodeInfo.kernelVersion`. It gives a note, since a Node does not
-show which mode its kube-proxy uses, or whether it has one. Fargate nodes are left alone, since AWS
-manages their networking.
+### What to do
+
+Move the node to Linux 5.13 or later, or set kube-proxy's mode to `iptables`.
 
 ```yaml
 # Before, in the KubeProxyConfiguration of such nodes
@@ -24,6 +24,12 @@ mode: ipvs
 # After
 mode: iptables
 ```
+
+### What is matched
+
+The rule reads a Linux Node's `status.nodeInfo.kernelVersion`. It gives only a note, because a Node
+does not show whether it runs kube-proxy, or in which mode. It ignores Fargate nodes, whose
+networking AWS manages.
 "#,
     sources: &[
         "https://kubernetes.io/docs/reference/node/kernel-version-requirements/",
@@ -51,7 +57,8 @@ fn check(node: &Subject, report: &mut Report) {
         let message = format!("the node's kernel {text:.60} is too old for nftables mode");
         let remedy = "Move the node to Linux 5.13 or later, or set kube-proxy's mode to iptables.";
         let finding = report.flag(field, message, remedy);
-        // Each image that replaces one with cgroup v1 has a kernel that is new enough.
+        // If the node must leave a cgroup v1 image anyway, use the same task. Every replacement
+        // image has a new enough kernel.
         if let Some(image) = dropped_image::of(node).filter(|image| image.boots_cgroup_v1) {
             replacement::plan_image_move(node, image, finding);
         }

@@ -1,4 +1,4 @@
-//! What a Node says about its software, in `status.nodeInfo`.
+//! Reads a Node's `status.nodeInfo`, which lists the software that the node runs.
 
 use foghorn_sdk::{Interest, Node, Subject, SubjectKind};
 
@@ -12,7 +12,8 @@ pub fn interest(name: &str) -> Interest {
     Interest::object().kinds(["/Node"]).at(format!("/status/nodeInfo/{name}"))
 }
 
-/// All of it, if the subject is a Node. Its copy inside another object is not one.
+/// Returns `status.nodeInfo`, if the subject is a Node. A Node that is embedded in another object
+/// does not count.
 pub fn all<'a>(subject: &'a Subject) -> Option<Node<'a>> {
     subject.at("/status/nodeInfo").filter(|_| is_node(subject))
 }
@@ -73,7 +74,8 @@ fn is_node(subject: &Subject) -> bool {
         && !is_virtual(subject.root())
 }
 
-/// A virtual kubelet runs none of a node's software, and reports the version of a library.
+/// Whether a Node belongs to a virtual kubelet. Such a Node runs no real node software, and reports
+/// the version of a library.
 pub fn is_virtual(node: Node) -> bool {
     let text = |path| node.text(path).unwrap_or_default();
     text("metadata/labels/type") == "virtual-kubelet"

@@ -1,4 +1,5 @@
-//! Who supplies a node's operating system. Upgrading a provider's node replaces its whole image.
+//! Works out which managed service supplies a node's operating system. On those services, upgrading
+//! a node replaces its whole image.
 
 use foghorn_sdk::Subject;
 
@@ -20,11 +21,11 @@ pub enum Provider {
 impl Provider {
     pub fn of(node: &Subject) -> Self {
         let labels =
-            || node.root().at("/metadata/labels").into_iter().flat_map(|all| all.children());
+            || node.root().at("/metadata/labels").into_iter().flat_map(|labels| labels.children());
         let has_label =
             |start| labels().filter_map(|label| label.key()).any(|key| key.starts_with(start));
         let kubelet = node_info::text(node, "kubeletVersion");
-        // Without a provider ID, the other signs must do.
+        // If the Node has no provider ID, rely on its labels and its kubelet's version.
         let id = node.root().text("/spec/providerID").filter(|id| !id.is_empty());
         let may_be_on = |scheme| id.is_none_or(|id| id.starts_with(scheme));
         let compute =

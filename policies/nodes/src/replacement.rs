@@ -1,4 +1,5 @@
-//! What else changes when a Node's image or runtime is replaced.
+//! Records the side effects of replacing a Node's image or runtime, so that a plan can order its
+//! tasks.
 
 use foghorn_installers::{Ending, NodeImage};
 use foghorn_sdk::{Finding, Subject, Table};
@@ -9,8 +10,8 @@ use crate::provider::Provider;
 /// The labels that name a Node's pool. The first that a Node has counts.
 const POOL_LABELS: Table = Table::new(include_str!("../../platforms/data/pool-labels.tsv"));
 
-/// Makes the move from the node's image to its replacement a finding's task. All findings that the
-/// same move resolves end the same features, so that a plan lists the move once.
+/// Sets a finding's task to the move from the node's image to its replacement. Every finding that
+/// the same move resolves gets the same task, so a plan lists the move only once.
 pub fn plan_image_move(node: &Subject, image: &NodeImage, finding: &mut Finding) {
     image.plan_move(finding);
     if let Some(pool) = pool_to_replace(node, image) {
@@ -20,10 +21,11 @@ pub fn plan_image_move(node: &Subject, image: &NodeImage, finding: &mut Finding)
     }
 }
 
-/// The name of the node's pool, if the pool cannot leave this image in place.
+/// Returns the name of the node's pool, if the pool must be recreated to change its image.
 ///
-/// Karpenter, GKE and most Linux pools of AKS can. So can an EKS managed node group with a custom AMI,
-/// which is the only way for it to run anything but AWS's own images.
+/// Karpenter, GKE and most Linux pools of AKS can change images in place. So can an EKS managed
+/// node group with a custom AMI, and any such group that does not run Amazon Linux has a custom
+/// AMI.
 fn pool_to_replace<'a>(node: &'a Subject, image: &NodeImage) -> Option<&'a str> {
     let (provider, name) = POOL_LABELS
         .rows()

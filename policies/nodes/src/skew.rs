@@ -1,4 +1,4 @@
-//! The control planes that a node component may be used with.
+//! Applies the version skew policy to a kubelet or a kube-proxy.
 
 use foghorn_sdk::skew::{Skew, node_lag};
 use foghorn_sdk::{Finding, NEWEST, Node, Report, Stage, Timeline};
@@ -7,9 +7,9 @@ use crate::version::Version;
 
 /// One kubelet or kube-proxy.
 pub struct NodeProgram<'a> {
-    /// How a message names it, with its version.
+    /// The program's name and version, for messages.
     pub name: String,
-    /// What a remedy says to upgrade.
+    /// The thing that the remedy tells the user to upgrade, such as "the node".
     pub unit: &'static str,
     /// The title of the task that upgrades it.
     pub action: &'static str,
@@ -19,8 +19,8 @@ pub struct NodeProgram<'a> {
 }
 
 impl NodeProgram<'_> {
-    /// Reports both ends of its range. The host keeps the one, if any, that a target lies beyond.
-    /// Returns the finding that the program is too old.
+    /// Reports the program as both too new and too old, each with its own timeline. The host keeps
+    /// whichever finding applies to a target, if any. Returns the "too old" finding.
     pub fn report<'r>(&self, report: &'r mut Report) -> &'r mut Finding {
         let Self { name, unit, action, field, version, doubtful } = self;
         let (skew, lag) = (Skew::node(version.release()), node_lag(version.release()));

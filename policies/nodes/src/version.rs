@@ -1,4 +1,4 @@
-//! The numbers at the start of a version, whatever a vendor has appended.
+//! Parses the numbers at the start of a version, and ignores any vendor suffix.
 
 use foghorn_sdk::Release;
 
@@ -15,13 +15,13 @@ impl Version {
         Some(Self(numbers.next()?, numbers.next().unwrap_or(0), numbers.next().unwrap_or(0)))
     }
 
-    /// Reads the version of a Kubernetes component. Stand-ins for a kubelet, and programs that only
-    /// share a component's name, report numbers of their own such as 0.0.0 and 1.2.0.
+    /// Parses the version of a Kubernetes component. Rejects implausible numbers such as 0.0.0 and
+    /// 1.2.0, which come from virtual kubelets and from unrelated programs with the same name.
     pub fn of_kubernetes(text: &str) -> Option<Self> {
         Self::parse(text).filter(|version| matches!(version, Self(1, 8..1000, _)))
     }
 
-    /// Its minor release.
+    /// The minor release, such as 1.30 for 1.30.4.
     pub fn release(self) -> Release {
         Release { major: self.0, minor: self.1 }
     }

@@ -29,8 +29,8 @@ because it describes a cluster that the server manages, and not the server's own
 /// The first row that matches applies.
 const DESCRIPTIONS: Table = Table::new(include_str!("../data/descriptions.tsv"));
 
-/// The only embedded description that counts is the one that kubeadm stores in its cluster. Others
-/// are patches, or templates for other clusters.
+/// The only embedded config that counts is the config that kubeadm stores in its cluster. Other
+/// embedded configs are patches, or templates for other clusters.
 const KUBEADM: &str = "kubeadm.k8s.io/ClusterConfiguration";
 const KUBEADM_CONFIG_MAP: &str = "kubeadm-config";
 

@@ -1,4 +1,4 @@
-//! The values by which a file is recognised.
+//! Marks are the values by which an installer's file is recognised.
 
 use foghorn_sdk::{Interest, Node};
 

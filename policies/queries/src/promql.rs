@@ -1,4 +1,5 @@
-//! What a query reads: its selectors, the labels that it groups by, and its fallbacks.
+//! Parses a query far enough to find its selectors, the labels that it groups by, and its `or`
+//! fallbacks.
 
 use std::cell::OnceCell;
 use std::ops::Range;
@@ -21,7 +22,7 @@ pub struct Query<'q> {
 pub struct Selector<'q> {
     /// The position of its first token.
     pub position: usize,
-    /// A regular expression, if `pattern` is there to hold it.
+    /// The metric's name. It is a regular expression if `pattern` is `Some`.
     name: &'q str,
     pattern: Option<OnceCell<Option<Regex>>>,
     /// The conditions on its labels.
@@ -36,7 +37,7 @@ pub struct Matcher<'q> {
     pub operator: &'q str,
     /// The value or pattern, without its quotes.
     pub value: &'q str,
-    /// All of it, as written.
+    /// The whole condition, as written.
     pub text: &'q str,
 }
 
@@ -46,18 +47,18 @@ pub struct Grouping<'q> {
     pub labels: Vec<&'q str>,
     /// The expression whose series must have them.
     pub scope: Range<usize>,
-    /// All of it, as written.
+    /// The whole clause, as written.
     pub text: &'q str,
 }
 
-/// An `or`. No operator binds less tightly, so its operands fill the brackets around it.
+/// An `or`. It has the lowest precedence, so its two operands extend to the enclosing brackets.
 struct Fallback {
     position: usize,
     scope: Range<usize>,
 }
 
 impl<'q> Query<'q> {
-    /// Reads as much of a text as makes sense. It never fails.
+    /// Parses as much of a text as makes sense. It never fails.
     pub fn parse(text: &'q str) -> Self {
         let tokens = tokens::split(text);
         let partners = partners(&tokens);
@@ -108,7 +109,7 @@ impl<'q> Query<'q> {
         Self { tokens, selectors, groupings, fallbacks }
     }
 
-    /// The selectors on the other side of some `or` from this one.
+    /// Returns the selectors that are on the other side of an `or` from this selector.
     pub fn alternatives(&self, selector: &Selector) -> impl Iterator<Item = &Selector<'q>> {
         let around = self.fallbacks.iter().filter(|or| or.scope.contains(&selector.position));
         let sides = Vec::from_iter(around.map(|or| match selector.position < or.position {
@@ -120,7 +121,8 @@ impl<'q> Query<'q> {
         self.selectors.iter().filter(is_opposite)
     }
 
-    /// Whether `label_replace` or its like reads or writes this label in a part of the query.
+    /// Whether a function such as `label_replace` reads or writes this label in a part of the
+    /// query.
     pub fn rewrites(&self, label: &str, scope: &Range<usize>) -> bool {
         let tokens = self.tokens.get(scope.clone()).unwrap_or_default();
         let is_label = |token: &Token| token.kind == Kind::Quoted && token.text == label;
@@ -128,7 +130,8 @@ impl<'q> Query<'q> {
     }
 }
 
-/// For each bracket, the position of its partner. One that is never closed ends with the query.
+/// Returns the position of each bracket's matching bracket. An unclosed bracket matches the end of
+/// the query.
 fn partners(tokens: &[Token]) -> Vec<usize> {
     let mut partners = vec![tokens.len().saturating_sub(1); tokens.len()];
     for (opening, closing) in [("(", ")"), ("{", "}")] {
@@ -161,7 +164,7 @@ fn is_metric(tokens: &[Token], at: usize) -> bool {
 }
 
 impl<'q> Selector<'q> {
-    /// None if it names no metric, as with the braces of a template.
+    /// Returns `None` if the braces name no metric, as in a template.
     fn new(position: usize, name: &'q str, braces: &[Token<'q>], query: &'q str) -> Option<Self> {
         let mut selector = Self { position, name, pattern: None, matchers: Vec::new() };
         for window in braces.windows(3) {
@@ -187,7 +190,8 @@ impl<'q> Selector<'q> {
         (!selector.name.is_empty()).then_some(selector)
     }
 
-    /// The names that it spells out: one, or any number in a regular expression.
+    /// Returns the metric names that the selector spells out. A regular expression can spell out
+    /// several.
     pub fn spelt(&self) -> impl Iterator<Item = &'q str> {
         let is_pattern = self.pattern.is_some();
         let parts = move |letter: char| is_pattern && !letter.is_alphanumeric() && letter != '_';

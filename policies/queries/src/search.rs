@@ -1,4 +1,4 @@
-//! Where queries are kept.
+//! Finds the strings in a subject that hold queries.
 
 use std::borrow::Cow;
 
@@ -6,7 +6,7 @@ use foghorn_sdk::{Interest, Node, Subject};
 
 use crate::text;
 
-/// The kinds that hold queries, by the part of them that does.
+/// The kinds that hold queries, grouped by the path under which they hold them.
 const HOLDERS: [(&str, &[&str]); 3] = [
     // Rule files, dashboards and Helm values have no kind.
     ("", &["/"]),
@@ -49,14 +49,15 @@ const HOLDERS: [(&str, &[&str]); 3] = [
 /// An excerpt from a long text has at most this many characters.
 const LONGEST_EXCERPT: usize = 120;
 
-/// A string of a subject that is a query or a recording rule's name, or a part of one that is.
+/// A query, or the name of a recording rule. It may be a whole string of the subject, or part of a
+/// string.
 pub struct Found<'s> {
     /// The string.
     pub node: Node<'s>,
     /// The query or the name.
     pub value: Cow<'s, str>,
     key: &'s str,
-    /// How the node's text writes it, if it is only a part of that.
+    /// The value as written in the node's text, if it is only a part of that text.
     written: Option<&'s str>,
 }
 
@@ -81,13 +82,15 @@ pub fn interests<'m>(metrics: impl IntoIterator<Item = &'m str>) -> Vec<Interest
     HOLDERS.into_iter().flat_map(in_holder).collect()
 }
 
-/// A name and the rest of its line, which tell one query of a long text from the others.
+/// Returns a name and the rest of its line. That tells one query in a long text apart from the
+/// others.
 fn line_from<'t>(text: &'t str, name: &'t str) -> &'t str {
     let line = text.find(name).and_then(|start| text[start..].lines().next()).unwrap_or(name);
     line[..line.floor_char_boundary(LONGEST_EXCERPT)].trim_end()
 }
 
-/// `expr`, `expression`, `query`, `seriesQuery`, `error_query`, `latency.promql` and their like.
+/// Whether a key holds a query, like `expr`, `query`, `seriesQuery`, `error_query` or
+/// `latency.promql`.
 fn is_query_key(key: &str) -> bool {
     let ends_with = |end: &str| {
         let start = key.len().checked_sub(end.len());
@@ -115,7 +118,8 @@ pub fn search<'s>(subject: &'s Subject) -> Vec<Found<'s>> {
         let Some(value) = node.as_str() else { continue };
         let parent_key = node.parent().and_then(Node::key).unwrap_or_default();
         let key = node.key().unwrap_or(parent_key);
-        // A dashboard's annotations are queries, but lie deeper than those of an alert.
+        // Skip an alert's annotations and labels. A dashboard's annotations do hold queries, but
+        // deeper down, so they are still read.
         if is_prose(key) || ["annotations", "labels"].contains(&parent_key) {
             continue;
         }

@@ -1,4 +1,4 @@
-//! The values of keys in YAML, JSON or Jsonnet that nobody has parsed, such as a template.
+//! Finds keys and values in YAML, JSON or Jsonnet text that cannot be parsed, such as a template.
 
 use std::borrow::Cow;
 
@@ -36,7 +36,8 @@ pub(crate) fn pairs<'t>(
                 pairs.extend(wanted(key).then_some(pair));
                 rest = after;
             } else if is_json && let Some(inside) = after.trim_start().strip_prefix('"') {
-                // What looks like an entry in a title or a legend is none.
+                // Skip the whole string, because a title or a legend may contain text that looks
+                // like an entry.
                 rest = &inside[quoted(inside, '"').len()..];
             }
         }
@@ -66,7 +67,8 @@ fn holds_string(text: &str, is_json: bool) -> bool {
     start.starts_with(['"', '\'']) || !(is_json || is_mapping || is_list)
 }
 
-/// The string after a key, and what follows it. A key that starts its line has a column.
+/// Reads the string after a key, and also returns the remaining text. `column` is the key's column,
+/// if the key starts its line.
 fn split_value<'t>(key: &'t str, text: &'t str, column: Option<usize>) -> (Pair<'t>, &'t str) {
     let start = text.trim_start();
     let (written, value, rest) = if let Some(inside) = start.strip_prefix('"') {

@@ -1,5 +1,5 @@
-//! The tokens of PromQL. Any text has some, as real queries hold the variables of Grafana, Helm and
-//! prometheus-adapter, which a strict parser refuses.
+//! Splits PromQL into tokens. It accepts any text, because real queries contain variables of
+//! Grafana, Helm and prometheus-adapter, which a strict parser refuses.
 
 use std::ops::Range;
 
@@ -28,8 +28,8 @@ impl Token<'_> {
     }
 }
 
-/// Colons, dots and dollars belong to a word, so that a recording rule, another system's dotted
-/// name or a variable is never taken for the metric in it.
+/// Colons, dots and dollars count as part of a word. That way a recording rule, a dotted name or a
+/// variable is never mistaken for a metric whose name it contains.
 fn is_in_word(letter: char) -> bool {
     letter.is_alphanumeric() || matches!(letter, '_' | ':' | '.' | '$')
 }
@@ -62,7 +62,7 @@ pub(crate) fn split(query: &str) -> Vec<Token<'_>> {
     tokens
 }
 
-/// What comes before the closing quote, or all of it if there is none.
+/// Returns the text before the closing quote, or all the text if there is no closing quote.
 pub(crate) fn quoted(text: &str, quote: char) -> &str {
     let mut escaped = false;
     let end = text.find(|letter| {

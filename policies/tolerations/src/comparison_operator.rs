@@ -1,4 +1,4 @@
-//! `Gt` and `Lt`, by release and gate.
+//! Reports tolerations that use `Gt` or `Lt`, which need 1.35 and a feature gate.
 
 use foghorn_flags::scripts;
 use foghorn_flags::source_line::{self, SourceLine};
@@ -15,18 +15,10 @@ pub const RULE: Rule = Rule {
 the scheduler. A custom resource that uses them is stored without complaint, and its controller
 then fails to create Pods.
 
-The rule reads Pods and pod templates in any kind, a RuntimeClass's `scheduling`, and the
-`scheduler.alpha.kubernetes.io/` annotations `tolerations` (of a pod), `defaultTolerations` and
-`tolerationsWhitelist` (of a Namespace, used by the `PodTolerationRestriction` admission plugin).
-The validation of a RuntimeClass does not consult the gate, so no release accepts them there.
+### What to do
 
-A finding is only likely in a `tolerations` list outside a pod template, which may not be about
-nodes, under a name such as `extraTolerations` or `controller_tolerations` in Helm values, variables
-and patches, in a script's `helm --set` or `kubectl patch`, in `tolerationsWhitelist`, and in a manifest that is text inside another object. Node
-affinity, device tolerations and the schema of a CustomResourceDefinition are left alone.
-
-A line that gives a toleration such an operator in a file that Foghorn cannot interpret, such as Go
-or TypeScript, is listed as not judged (`toleration-in-code`).
+Use `Equal` for each value, or use `Exists` and let node affinity compare a label. From 1.35 you can
+also turn the gate on, and tell Foghorn with `--feature TaintTolerationComparisonOperators=true`.
 
 ```yaml
 # Before
@@ -41,6 +33,28 @@ affinity:
       nodeSelectorTerms:
         - matchExpressions: [{key: example.com/reliability, operator: Gt, values: ["900"]}]
 ```
+
+### What is matched
+
+The rule reads Pods, pod templates in any kind, and a RuntimeClass's `scheduling`. No release
+accepts the operators in a RuntimeClass, even with the gate on. The rule also reads three
+`scheduler.alpha.kubernetes.io/` annotations: a pod's `tolerations`, and a Namespace's
+`defaultTolerations` and `tolerationsWhitelist`, which the `PodTolerationRestriction` admission
+plugin uses.
+
+A finding is only likely in:
+
+- a `tolerations` list outside a pod template, which may not be about nodes;
+- a list with a name such as `extraTolerations` or `controller_tolerations` in Helm values,
+  variables or patches;
+- a script's `helm --set` or `kubectl patch`;
+- `tolerationsWhitelist`;
+- a manifest that is text inside another object.
+
+The rule ignores node affinity, device tolerations and the schema of a CustomResourceDefinition.
+
+A line that gives a toleration such an operator in a file that Foghorn cannot interpret, such as Go
+or TypeScript, is listed as not judged (`toleration-in-code`).
 "#,
     sources: &[
         crate::KEP,
@@ -80,8 +94,8 @@ fn interests() -> Vec<Interest> {
     in_fields.into_iter().chain(script.bare_or_embedded()).chain([lines]).collect()
 }
 
-/// Whether a line of a program gives a toleration one of the operators. Node affinity has them too,
-/// so the line belongs to whichever of the two is named last.
+/// Whether a line of source code gives a toleration the `Gt` or `Lt` operator. Node affinity has
+/// these operators too, so this checks which of the two the preceding lines mention last.
 fn is_chosen_in(line: SourceLine) -> bool {
     let context = line.context().replace('_', "");
     let sets_operator = line.settings().into_iter().any(|setting| {

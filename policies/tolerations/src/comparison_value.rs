@@ -11,8 +11,11 @@ pub const RULE: Rule = Rule {
     manual: r#"
 With `Gt` or `Lt`, the value must be a string that holds a signed 64-bit decimal integer, with no
 leading zero, plus sign, fraction, unit or space. The API server rejects anything else, even with
-`TaintTolerationComparisonOperators` on. A value that a template has yet to fill in, such as
-`${LEVEL}`, is left alone. So is a missing one in values or a patch, which may give only the operator.
+`TaintTolerationComparisonOperators` on.
+
+### What to do
+
+Write the value as a plain integer in quotes.
 
 ```yaml
 # Before
@@ -20,6 +23,12 @@ leading zero, plus sign, fraction, unit or space. The API server rejects anythin
 # After
 - {key: example.com/reliability, operator: Gt, value: "950"}
 ```
+
+### What is matched
+
+The rule checks the same tolerations as `tolerations/comparison-operator`. It ignores a placeholder
+such as `${LEVEL}`. It also ignores a missing value in Helm values or a patch, which may set only
+the operator.
 "#,
     sources: &[crate::KEP, "https://github.com/kubernetes/kubernetes/pull/134665"],
     timeline: Some(|| Timeline::new().effect("the API server rejects it")),
@@ -40,7 +49,7 @@ fn check(subject: &Subject, report: &mut Report) {
     });
 }
 
-/// What is wrong with a value, and the remedy.
+/// If a value is invalid, returns a description of the problem and a remedy.
 fn fault(value: Option<Node>) -> Option<(String, String)> {
     let general = "Give a 64-bit decimal integer in quotes, such as \"950\".";
     let text = match value.map(Node::as_str) {
@@ -51,7 +60,8 @@ fn fault(value: Option<Node>) -> Option<(String, String)> {
     let remedy = match text.trim().parse::<i64>() {
         Ok(number) if number.to_string() == text => return None,
         Ok(number) => format!("Write it as \"{number}\"."),
-        // A percentage is a mistake, not a template.
+        // `%` usually marks a placeholder, but a trailing `%` is a percentage, which is a real
+        // mistake.
         Err(_) if is_placeholder(text.trim_end_matches('%')) => return None,
         Err(_) => general.into(),
     };

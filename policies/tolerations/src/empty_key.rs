@@ -1,4 +1,4 @@
-//! An empty key without `Exists`.
+//! Reports tolerations that have no key and do not use `Exists`.
 
 use foghorn_sdk::{Interest, Report, Rule, Subject, Test, Timeline};
 
@@ -11,7 +11,9 @@ pub const RULE: Rule = Rule {
 A toleration without a key matches every taint, which every release allows only with `Exists`. The
 operator defaults to `Equal`, so a toleration that names only an effect is rejected too.
 
-A `tolerations` list outside a pod template, or in values or a patch with no kind, is left alone.
+### What to do
+
+Name the taint's key, or use `Exists` to tolerate every taint.
 
 ```yaml
 # Before
@@ -19,6 +21,11 @@ A `tolerations` list outside a pod template, or in values or a patch with no kin
 # After
 - {operator: Exists, effect: NoSchedule}
 ```
+
+### What is matched
+
+The rule ignores a `tolerations` list outside a pod template, and in Helm values or a patch with no
+kind.
 "#,
     sources: &[crate::API],
     timeline: Some(|| Timeline::new().effect("the API server rejects it")),

@@ -1,4 +1,4 @@
-//! `Exists` together with a value.
+//! Reports tolerations that have both the `Exists` operator and a value.
 
 use foghorn_sdk::{Report, Rule, Subject, Test, Timeline, is_placeholder};
 
@@ -8,8 +8,12 @@ pub const RULE: Rule = Rule {
     id: "exists-with-value",
     summary: "A toleration has both the Exists operator and a value",
     manual: r#"
-`Exists` tolerates a taint whatever its value, so every release rejects it together with a value.
-An empty value is valid. A `tolerations` list outside a pod template is left alone.
+`Exists` tolerates a taint whatever its value, so every release rejects a toleration that has both
+`Exists` and a value.
+
+### What to do
+
+Use `Equal` to tolerate only that value, or remove the value to tolerate any.
 
 ```yaml
 # Before
@@ -17,6 +21,10 @@ An empty value is valid. A `tolerations` list outside a pod template is left alo
 # After
 - {key: dedicated, operator: Equal, value: batch}
 ```
+
+### What is matched
+
+An empty value is valid. The rule ignores a `tolerations` list outside a pod template.
 "#,
     sources: &[crate::API],
     timeline: Some(|| Timeline::new().effect("the API server rejects it")),

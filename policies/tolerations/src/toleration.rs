@@ -1,4 +1,5 @@
-//! Where tolerations are written, and what becomes of a bad one there.
+//! Finds the tolerations in a subject, and describes what happens to an invalid toleration in each
+//! place.
 
 use foghorn_sdk::{Finding, Interest, Node, Report, Subject, Test, Timeline, Tree, Value};
 
@@ -23,7 +24,7 @@ const WORKLOADS: [&str; 8] = [
     "StatefulSet",
 ];
 
-/// What holds a toleration.
+/// The kind of place where a toleration is written.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Site {
     /// A Pod, or the template of a built-in workload.
@@ -52,16 +53,18 @@ impl Site {
 pub struct Toleration<'a> {
     pub site: Site,
     pub item: Node<'a>,
-    /// The annotation whose JSON text holds the item, which is then no part of the subject.
+    /// The annotation whose JSON text contains this toleration, if any. `item` then belongs to the
+    /// parsed JSON and not to the subject.
     pub annotation: Option<Node<'a>>,
-    /// Whether it may never reach a Pod.
+    /// Whether the toleration may never reach a Pod.
     doubtful: bool,
-    /// Whether it may be only a part of one, as in a patch, so that a missing field proves nothing.
+    /// Whether this may be only part of a toleration, as in a patch. A missing field then proves
+    /// nothing.
     pub partial: bool,
 }
 
 impl<'a> Toleration<'a> {
-    /// A field. In an annotation the server matches names without regard to case.
+    /// Returns a field. Inside an annotation, the API server ignores the case of field names.
     pub fn field(&self, name: &str) -> Option<Node<'a>> {
         if self.annotation.is_none() {
             return self.item.get(name);
@@ -70,12 +73,13 @@ impl<'a> Toleration<'a> {
         self.item.children().filter(named).filter(|field| !field.is_null()).last()
     }
 
-    /// A string field, or the empty string that the server reads for a missing one.
+    /// Returns a string field. A missing field reads as the empty string, as it does in the API
+    /// server.
     pub fn text(&self, name: &str) -> &'a str {
         self.field(name).and_then(Node::as_str).unwrap_or_default()
     }
 
-    /// How a message refers to it.
+    /// The toleration's name in a message.
     pub fn name(&self) -> String {
         match self.text("key") {
             "" => "a toleration".into(),
@@ -83,7 +87,7 @@ impl<'a> Toleration<'a> {
         }
     }
 
-    /// Reports one of its fields, or the whole item if it lacks the field.
+    /// Reports one of the toleration's fields, or the whole toleration if it lacks that field.
     pub fn flag<'r>(
         &self,
         report: &'r mut Report,
@@ -108,11 +112,11 @@ pub fn interests(path: &str, test: &Test) -> Vec<Interest> {
         ..interest.at(format!("{list}/*{path}"))
     };
     let class = Interest::object().kinds(["node.k8s.io/RuntimeClass"]);
-    let mut all = vec![tested(Interest::pod(), "/spec/tolerations")];
+    let mut interests = vec![tested(Interest::pod(), "/spec/tolerations")];
     for list in ["/scheduling/tolerations", "/spec/scheduling/tolerations"] {
-        all.extend(tested(class.clone(), list).bare_or_embedded());
+        interests.extend(tested(class.clone(), list).bare_or_embedded());
     }
-    all
+    interests
 }
 
 /// Interests in the annotations that hold tolerations as JSON text.
@@ -126,7 +130,8 @@ pub fn annotation_interests() -> Vec<Interest> {
 pub fn operator_interests(test: Test) -> Vec<Interest> {
     let in_pod = Interest::pod().at("/spec/tolerations/*/operator");
     let at = |path| Interest::object().at(path).outside_parts();
-    // Selectors have operators too, so a test that most of theirs pass needs an effect beside it.
+    // Label selectors have an `operator` too, and most of them would pass a "none of" test. Require
+    // an `effect` next to it, which only tolerations have.
     let any_name = match test {
         Test::OneOf(_) => at("/**/operator"),
         _ => at("/**/operator").beside("effect", EFFECTS),
@@ -142,7 +147,8 @@ pub fn each(subject: &Subject, mut visit: impl FnMut(&Toleration)) {
     for (site, holder) in holders(subject) {
         let doubtful = matches!(site, Site::Bare | Site::NamespaceAllowed);
         let json = holder.as_str().filter(|_| is_annotation(holder));
-        // `Tree` leaves it to the host to bound nesting, which cannot see into a string.
+        // The host limits how deeply a subject is nested, but it cannot see inside a string. Parse
+        // with serde_json first, because that limits the depth and `Tree` does not.
         let bounded = json.filter(|json| json.parse::<Value>().is_ok());
         let parsed = bounded.and_then(|json| Tree::parse(json).ok());
         let list = parsed.as_ref().map_or(holder, Tree::root);
@@ -155,18 +161,20 @@ pub fn each(subject: &Subject, mut visit: impl FnMut(&Toleration)) {
     }
 }
 
-/// The tolerations in a list. Values may also keep one alone, or several by name.
+/// Returns the tolerations in a list. Helm values may instead hold a single toleration, or a
+/// mapping from names to tolerations.
 fn items(list: Node<'_>, site: Site) -> impl Iterator<Item = Node<'_>> {
     let is_free = site == Site::Bare && list.is_map();
     let is_one = is_free && list.get("operator").is_some();
     let several = list.children().filter(move |_| list.is_list() || (is_free && !is_one));
-    // Under another name or in another form, only its fields say that it is a toleration.
+    // If the list has an unusual name or shape, accept an item only if all its fields are
+    // toleration fields.
     let is_usual = site != Site::Bare || (list.is_list() && list.key() == Some("tolerations"));
     let is_known = |field: Node| {
         field.key().is_some_and(|key| FIELDS.contains(&key) || key == "toleration_seconds")
     };
-    let all = several.chain(is_one.then_some(list)).filter(|item| item.is_map());
-    all.filter(move |item| is_usual || item.children().all(is_known))
+    let candidates = several.chain(is_one.then_some(list)).filter(|item| item.is_map());
+    candidates.filter(move |item| is_usual || item.children().all(is_known))
 }
 
 fn names_tolerations(key: &str) -> bool {
@@ -196,7 +204,7 @@ fn holders<'a>(subject: &'a Subject) -> Vec<(Site, Node<'a>)> {
             (Site::RuntimeClass, "/scheduling/tolerations"),
             (Site::RuntimeClass, "/spec/scheduling/tolerations"),
         ]),
-        // A schema describes tolerations, and a device toleration is another type.
+        // A CRD's schema only describes tolerations, and device tolerations are a different type.
         ("apiextensions.k8s.io" | "resource.k8s.io", _) => Vec::new(),
         _ => {
             let status = subject.at("/status");

@@ -10,9 +10,13 @@ pub const RULE: Rule = Rule {
     summary: "A toleration uses an operator that no release has",
     manual: r#"
 A toleration's operator is `Equal` (the default), `Exists`, `Gt` or `Lt`, and case matters. The API
-server rejects any other, including the `In`, `NotIn` and `DoesNotExist` of label selectors. An
-operator that is wrong only in case, and `Equals` for `Equal`, can be fixed automatically. One
-that a template has yet to fill in is left alone.
+server rejects any other operator, including the `In`, `NotIn` and `DoesNotExist` of label
+selectors.
+
+### What to do
+
+Use one of the four operators. `--fix` corrects the case of an operator, and changes `Equals` to
+`Equal`.
 
 ```yaml
 # Before
@@ -20,6 +24,11 @@ that a template has yet to fill in is left alone.
 # After
 - {key: dedicated, operator: Equal, value: batch}
 ```
+
+### What is matched
+
+The rule checks the same tolerations as `tolerations/comparison-operator`. It ignores a template
+placeholder.
 "#,
     sources: &[crate::API],
     timeline: Some(|| Timeline::new().provisional().effect("the API server rejects it")),
@@ -51,7 +60,8 @@ fn check(subject: &Subject, report: &mut Report) {
         if toleration.annotation.is_none()
             && toleration.site != Site::Bare
             && let Some(meant) = same_word(&operator)
-            // Otherwise the server would still reject it, and what was meant needs a decision.
+            // Offer the fix only if the result is valid. Otherwise a person must decide what was
+            // meant.
             && if meant == "Exists" { toleration.text("value").is_empty() } else { !toleration.text("key").is_empty() }
         {
             let fix = Fix::new().set(field.pointer(), meant);
@@ -61,7 +71,7 @@ fn check(subject: &Subject, report: &mut Report) {
     });
 }
 
-/// The operator that this can only be another spelling of.
+/// Returns the real operator that this is clearly a misspelling of.
 fn same_word(operator: &str) -> Option<&'static str> {
     let operator = if operator.eq_ignore_ascii_case("Equals") { "Equal" } else { operator };
     KNOWN.into_iter().find(|known| known.eq_ignore_ascii_case(operator))

@@ -1,10 +1,10 @@
-//! HorizontalPodAutoscalers, whose metrics changed shape after `autoscaling/v2beta1`.
+//! Migrates HorizontalPodAutoscalers, whose metrics changed shape after `autoscaling/v2beta1`.
 
 use foghorn_sdk::{Fix, Node, json};
 
 use super::{Move, is_filled};
 
-/// Each old key of a threshold, with its new key and type.
+/// For each way to write a threshold: the old key, the new key, and the new `type`.
 const THRESHOLDS: [(&str, &str, &str); 4] = [
     ("targetAverageUtilization", "averageUtilization", "Utilization"),
     ("averageValue", "averageValue", "AverageValue"),

@@ -1,10 +1,11 @@
-//! Ingresses, whose backends changed shape in `networking.k8s.io/v1`.
+//! Migrates Ingresses, whose backends changed shape in `networking.k8s.io/v1`.
 
 use foghorn_sdk::{Fix, Node, json};
 
 use super::{Move, keep_default};
 
-/// Nests each backend's service, and gives each path the type that it had without one.
+/// Moves each backend's `serviceName` and `servicePort` under `service`. It also sets `pathType`,
+/// which is now required, to the old default.
 pub(super) fn migrate(step: Move, mut fix: Fix) -> Option<Fix> {
     if step.to.api_version != "networking.k8s.io/v1" {
         return Some(fix);
@@ -25,7 +26,8 @@ fn backend(backend: Node, fix: Fix) -> Option<Fix> {
     }
     let (name, port) = (backend.get("serviceName")?, backend.get("servicePort")?);
     let target = match port.as_str() {
-        // A quoted number or a placeholder would become a port's name, and not a valid one.
+        // A quoted number or a template placeholder would end up as an invalid port name, so offer
+        // no fix.
         Some(text) if !is_port_name(text) => return None,
         Some(text) => json!({"name": text}),
         None => json!({"number": port.as_i64()?}),

@@ -1,5 +1,7 @@
-//! Edits that move an object to a later version and keep its meaning. Each migration adds to a fix,
-//! or gives none if the meaning would change or the object is not what its version describes.
+//! Builds the edits that move an object to a later API version without changing its meaning.
+//!
+//! Each migration adds edits to a fix. It returns `None` if the meaning would change, or if the
+//! object is not valid for its current version.
 
 mod autoscaler;
 mod ingress;
@@ -11,11 +13,11 @@ use foghorn_sdk::{Fix, Node, Value, json};
 
 use crate::catalog::{Api, split};
 
-/// The most values that an object may have and still get a fix. The edits for a larger one could
-/// take so long to write that its finding would be lost with them.
+/// An object with more values than this gets no fix. Building the edits could exceed the policy's
+/// time limit, and the finding would then be lost too.
 const MOST_VALUES: usize = 20_000;
 
-/// One move of one object.
+/// An object, and the versions that it is migrated between.
 #[derive(Clone, Copy)]
 struct Move<'a> {
     object: Node<'a>,
@@ -25,7 +27,7 @@ struct Move<'a> {
 
 type Migration = fn(Move, Fix) -> Option<Fix>;
 
-/// The migration that a table names.
+/// Looks up a migration by the name in the catalog's `migration` column.
 fn named(name: &str) -> Option<Migration> {
     Some(match name {
         "same" => |_, fix| Some(fix),
@@ -40,7 +42,7 @@ fn named(name: &str) -> Option<Migration> {
     })
 }
 
-/// A fix for each replacement that the object can move to, best first.
+/// Returns a fix for each later version that the object can move to, with the best version first.
 pub fn fixes(from: Api, object: Node) -> Vec<Fix> {
     let is_small = object.descendants().nth(MOST_VALUES).is_none();
     let Some(migrate) = named(from.migration()).filter(|_| is_small) else { return Vec::new() };
@@ -51,7 +53,7 @@ pub fn fixes(from: Api, object: Node) -> Vec<Fix> {
     from.replacements().filter_map(fix).collect()
 }
 
-/// Writes out an old default, unless the object has a value of its own.
+/// Sets a field to its old default, unless the object already sets that field.
 fn keep_default(fix: Fix, holder: Node, path: &str, value: impl Into<Value>) -> Fix {
     match holder.at(path) {
         Some(_) => fix,
@@ -59,7 +61,7 @@ fn keep_default(fix: Fix, holder: Node, path: &str, value: impl Into<Value>) -> 
     }
 }
 
-/// Whether a list or mapping is there and has something in it.
+/// Whether a list or mapping exists and is not empty.
 fn is_filled(value: Option<Node>) -> bool {
     value.is_some_and(|value| value.children().next().is_some())
 }
@@ -68,17 +70,19 @@ fn is_empty_selector(selector: Node) -> bool {
     !is_filled(selector.get("matchLabels")) && !is_filled(selector.get("matchExpressions"))
 }
 
-/// An empty selector matched no pods, and now matches all of them.
+/// Migrates a PodDisruptionBudget, unless its selector is empty. An empty selector matches no Pods
+/// in `v1beta1`, but all Pods in `v1`.
 fn budget(step: Move, fix: Fix) -> Option<Fix> {
     (!step.object.at("/spec/selector").is_some_and(is_empty_selector)).then_some(fix)
 }
 
-/// `topology` cannot be written any more.
+/// Migrates an EndpointSlice, unless it sets `topology`, which cannot be written in `v1`.
 fn slice(step: Move, fix: Fix) -> Option<Fix> {
     step.object.select("/endpoints/*/topology").is_empty().then_some(fix)
 }
 
-/// The shares were renamed in v1beta3, and zero stopped standing for the default in v1.
+/// Migrates a PriorityLevelConfiguration. Its shares field was renamed in `v1beta3`, and in `v1` a
+/// zero no longer means the default of 30.
 fn priority_level(step: Move, mut fix: Fix) -> Option<Fix> {
     let key = |api: Api| match split(api.api_version).1 {
         "v1beta1" | "v1beta2" => "assuredConcurrencyShares",
@@ -86,7 +90,8 @@ fn priority_level(step: Move, mut fix: Fix) -> Option<Fix> {
     };
     let Some(limited) = step.object.at("/spec/limited") else { return Some(fix) };
     let (old, new) = (key(step.from), key(step.to));
-    // With this annotation zero is meant; and the old version ignored the new key.
+    // Offer no fix if this annotation says that zero really means zero. Offer none either if the
+    // new key is already set, because the old version ignored it.
     let zero_is_meant =
         "/metadata/annotations/flowcontrol.k8s.io~1v1beta3-preserve-zero-concurrency-shares";
     if step.object.at(zero_is_meant).is_some() || (old != new && limited.get(new).is_some()) {
@@ -103,7 +108,9 @@ fn priority_level(step: Move, mut fix: Fix) -> Option<Fix> {
     Some(fix)
 }
 
-/// Four defaults changed. Side effects must now be ruled out, which only the webhook's author can do.
+/// Migrates a webhook configuration by writing out the four defaults that changed. `v1` also
+/// requires `sideEffects` to be `None` or `NoneOnDryRun`. Only the webhook's author knows whether
+/// that is true, so there is no fix otherwise.
 fn webhooks(step: Move, mut fix: Fix) -> Option<Fix> {
     let mut names = BTreeSet::new();
     for webhook in step.object.items("/webhooks") {

@@ -1,13 +1,13 @@
-//! Deployments, DaemonSets, ReplicaSets and StatefulSets, to `apps/v1`.
+//! Migrates Deployments, DaemonSets, ReplicaSets and StatefulSets to `apps/v1`.
 
 use foghorn_sdk::Fix;
 
 use super::{Move, is_empty_selector, is_filled, keep_default};
 
-/// How the API spells "no deadline" and "keep every revision".
+/// The value that means "no deadline" or "keep every revision" to the API server.
 const UNLIMITED: i32 = i32::MAX;
 
-/// Writes out what the old version filled in and the new one does not.
+/// Writes out the fields that the old version defaulted and `apps/v1` does not.
 pub(super) fn migrate(step: Move, mut fix: Fix) -> Option<Fix> {
     let Move { object, from, .. } = step;
     let spec = object.at("/spec")?;
@@ -19,7 +19,8 @@ pub(super) fn migrate(step: Move, mut fix: Fix) -> Option<Fix> {
         return None;
     }
 
-    // The template's labels stood in for the selector, and for the object's own labels.
+    // The old versions defaulted both the selector and the object's labels to the pod template's
+    // labels.
     let labels = spec.at("template/metadata/labels").filter(|labels| is_filled(Some(*labels)));
     if selector.is_none() {
         fix = fix.set("/spec/selector/matchLabels", labels?.to_value());

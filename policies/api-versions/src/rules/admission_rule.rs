@@ -1,4 +1,4 @@
-//! A webhook or an admission policy that stops seeing a resource.
+//! Reports webhooks and admission policies that stop matching a resource after an upgrade.
 
 use foghorn_sdk::{Interest, Report, Rule, Subject, SubjectKind};
 
@@ -9,13 +9,14 @@ pub const RULE: Rule = Rule {
     id: "admission-rule",
     summary: "A webhook or admission policy matches a resource only in removed versions",
     manual: r"
-Matches webhook configurations, admission policies and their bindings whose rules select a built-in
-resource only in versions that a release removes. From then on the rule matches nothing, even with
-`matchPolicy: Equivalent`, and requests pass unchecked with no error anywhere.
+A webhook configuration, an admission policy or a policy binding selects a built-in resource only in
+API versions that a release removes. From that release on, the rule matches nothing, even with
+`matchPolicy: Equivalent`. Requests then pass unchecked, and no error appears anywhere.
 
-All the rules of one object count together, so an old version listed beside a current one is left
-alone. Another object may cover the current version, so this is at most a warning. There is no fix,
-as the webhook or the expressions must understand the new version first.
+### What to do
+
+Make sure that the webhook or the policy's expressions understand the new version, and then add that
+version to the rule. Foghorn cannot check the first step, so `--fix` does not change the rule.
 
 ```yaml
 # Before
@@ -28,6 +29,12 @@ rules:
 rules:
   - {apiGroups: [batch], apiVersions: [v1], resources: [cronjobs], operations: [CREATE]}
 ```
+
+### What is matched
+
+All the rules of one object count together, so an old version is not reported if a current version
+is listed too. The finding is at most a warning, because another object may cover the current
+version.
 ",
     sources: &[super::MIGRATION_GUIDE],
     timeline: None,
@@ -57,7 +64,7 @@ fn check(subject: &Subject, report: &mut Report) {
             None => (format!("Take {resource} out of the rule."), "the rule matches nothing"),
         };
         let message =
-            format!("the rules match {resource} in nothing newer than {}", loss.api.api_version);
+            format!("the rules match {resource} only up to {}", loss.api.api_version);
         report.flag(loss.rule, message, remedy).timeline(loss.timeline(effect)).likely();
     }
 }

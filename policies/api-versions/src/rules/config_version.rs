@@ -1,4 +1,4 @@
-//! A config file in a version that its reader does not know.
+//! Reports config files whose `apiVersion` the component that reads them does not support.
 
 use foghorn_sdk::{Evidence, Finding, Interest, Report, Rule, Subject};
 
@@ -10,13 +10,13 @@ pub const RULE: Rule = Rule {
     id: "config-version",
     summary: "A config file uses a version that its component does not read",
     manual: r"
-Matches the config files of kubeadm and the scheduler, audit policies, the API server's admission,
-authentication, authorization, egress and tracing configs, the kubelet's credential provider config
-and kubectl's `kuberc`, whether bare or as text in another object. A version is an error before the
-release that adds it and from the release that removes it, and a warning while it is deprecated.
+Kubernetes components read config files that have an `apiVersion`, and they refuse a version that
+they do not know. A version is an error before the release that adds it and from the release that
+removes it. It is a warning while it is deprecated.
 
-Some are only warnings. kubectl can be a release apart from the cluster, which concerns `kuberc` and
-the credential plugins of a kubeconfig. And kind skips a kubeadm patch written for another version.
+### What to do
+
+Change the file to the version that the finding names.
 
 ```yaml
 # Before
@@ -29,6 +29,20 @@ kind: KubeSchedulerConfiguration
 apiVersion: kubescheduler.config.k8s.io/v1
 kind: KubeSchedulerConfiguration
 ```
+
+### What is matched
+
+The rule checks these files, whether they stand alone or are text inside another object:
+
+- the configs of kubeadm and the scheduler;
+- the API server's audit policy, and its admission, authentication, authorization, egress and
+  tracing configs;
+- the kubelet's credential provider config;
+- kubectl's `kuberc`, and the credential plugins in a kubeconfig.
+
+kubectl's files get at most a warning, because kubectl can be a release older or newer than the
+cluster. So does a kubeadm patch in kind's config, because kind skips a patch that is written for
+another version.
 ",
     sources: &[
         "https://github.com/kubernetes/kubernetes/blob/master/cmd/kubeadm/app/util/config/common.go",
@@ -41,7 +55,8 @@ kind: KubeSchedulerConfiguration
     check,
 };
 
-/// Configs inside configs: the outer kind, the path of the inner one's version, and the inner kind.
+/// Configs that are nested in other configs: the outer kind, the path to the inner `apiVersion`,
+/// and the inner kind.
 const NESTED: [(&str, &str, &str); 3] = [
     ("AdmissionConfiguration", "/plugins/*/configuration/apiVersion", "PodSecurityConfiguration"),
     ("AdmissionConfiguration", "/plugins/*/configuration/apiVersion", "WebhookAdmission"),

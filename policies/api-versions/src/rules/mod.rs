@@ -1,4 +1,4 @@
-//! One rule a file.
+//! The policy's rules. Each has its own file.
 
 mod admission_rule;
 mod config_version;

@@ -1,4 +1,4 @@
-//! An object written in a version that the API server does not serve, or soon will not.
+//! Reports objects whose API version the API server does not serve, or will stop serving.
 
 use foghorn_sdk::{Evidence, Report, Rule, Subject, SubjectKind};
 
@@ -10,30 +10,13 @@ pub const RULE: Rule = Rule {
     id: "object-version",
     summary: "An object uses an API version that is removed, deprecated, too new or off by default",
     manual: r"
-Matches every built-in group, version and kind. A version is an error before the release that adds
-it, while it is off by default, and from the release that removes it. It is a warning while it is
-deprecated. A version that is off by default counts as a gate of the same name, so
-`--feature resource.k8s.io/v1beta1=true` says that the target serves it.
+Each release serves only some versions of each built-in kind. A version is an error before the
+release that adds it, while it is off by default, and from the release that removes it. It is a
+warning while it is deprecated.
 
-What counts is the version that a client uses: that of a file, a request or a deployed Helm release,
-never the one that a server converted the object to. `managedFields`, the last-applied annotation
-and a manifest that is only text in another object are at most warnings: the first two can be stale,
-and the third may never be applied. What the control plane writes is left alone, and so is a kind of
-the same name in another group.
+### What to do
 
-Upgrade a Helm release to a corrected chart while the cluster still serves the old version. After that,
-`helm upgrade` fails on the stored manifest, whatever the new chart has. The plugin
-[mapkubeapis](https://github.com/helm/helm-mapkubeapis) repairs this: run
-`helm mapkubeapis RELEASE --namespace NAMESPACE`, and then upgrade to the corrected chart. It stores a new
-revision with the version replaced, or without the object if the kind has no successor, and `--dry-run`
-shows what it would do. It finds only an unquoted `apiVersion` line that is directly followed by the `kind`
-line, and only the kinds in its map; `--mapfile` names another map.
-
-`--fix` moves a file to the best version that every target serves. It restructures Ingress backends
-and autoscaler metrics, and writes out selectors and defaults that changed, so that the object means
-what it meant. It does not touch what takes a decision, such as a PodDisruptionBudget with an empty
-selector, a webhook with unknown side effects, or the schema of a CustomResourceDefinition. Nor
-does it rewrite an object of more than 20,000 values.
+Change the object to the version that the finding names.
 
 ```yaml
 # Before
@@ -46,6 +29,34 @@ kind: CronJob
 apiVersion: batch/v1
 kind: CronJob
 ```
+
+`--fix` moves a file to the best version that every target serves. It restructures Ingress backends
+and autoscaler metrics, and writes out selectors and defaults that changed, so that the object keeps
+its meaning. It skips changes that need your decision, such as a PodDisruptionBudget with an empty
+selector, a webhook with unknown side effects, or the schema of a CustomResourceDefinition. It also
+skips objects with more than 20,000 values.
+
+If your cluster switches on a version that is off by default, tell Foghorn as you would for a
+feature gate: `--feature resource.k8s.io/v1beta1=true`.
+
+Upgrade a Helm release to a corrected chart while the cluster still serves the old version. After
+that, `helm upgrade` fails on the release's stored manifest, even if the new chart is right. The
+[mapkubeapis](https://github.com/helm/helm-mapkubeapis) plugin repairs this: run `helm mapkubeapis
+RELEASE --namespace NAMESPACE`, and then upgrade to the corrected chart. The plugin stores a new
+revision with the version replaced, or without the object if the kind has no successor. `--dry-run`
+shows what it would do. It finds only an unquoted `apiVersion` line that is directly followed by the
+`kind` line. It also finds only the kinds in its map, and `--mapfile` names another map.
+
+### What is matched
+
+The rule checks every built-in group, version and kind. It looks at the version that a client used,
+in a file, a request or a deployed Helm release. The version that the API server converted the
+object to does not count.
+
+A version in `managedFields` or the last-applied annotation is at most a warning, because those
+records can be out of date. So is a manifest that is text inside another object, because it may
+never be applied. The rule ignores writes by the control plane, and kinds of the same name in other
+groups.
 ",
     sources: &[
         super::MIGRATION_GUIDE,
@@ -70,7 +81,8 @@ fn check(subject: &Subject, report: &mut Report) {
             .version(&written.api_version)
             .find(|api| api.kind == name || (requested && api.resource() == name));
         let Some(api) = found.filter(|api| api.is_eventful()) else { continue };
-        // The control plane itself reads Endpoints, so a bare count of such requests blames nobody.
+        // The control plane itself reads Endpoints. A request count without a client's name
+        // therefore does not show that the user has anything to change.
         if api.kind != name && written.writer.is_none() && api.api_version == "v1" {
             continue;
         }

@@ -1,4 +1,4 @@
-//! A role whose grant stops meaning anything.
+//! Reports roles that grant a resource only in an API group that loses it.
 
 use foghorn_sdk::{Interest, Report, Rule, Subject, SubjectKind};
 
@@ -10,14 +10,15 @@ pub const RULE: Rule = Rule {
     id: "role-rule",
     summary: "A role grants a resource only in a group that no longer has it",
     manual: r"
-Matches a Role or ClusterRole that grants a built-in resource only where a release removes it:
-`ingresses` in `extensions` but not in `networking.k8s.io`, or `podsecuritypolicies` anywhere. The
-API server accepts the role, but the grant is empty, and a client that moves to the new group is
-forbidden. Another role may make up for it, so this is at most a warning.
+A Role or ClusterRole grants a built-in resource only in a group from which a release removes it.
+Examples are `ingresses` in `extensions` but not in `networking.k8s.io`, and `podsecuritypolicies`
+in any group. The API server still accepts the role, but a client that moves to the new group is
+forbidden.
 
-All the rules of one role count together, so `extensions` listed beside the current group is left
-alone. So are the roles that the API server maintains and those that it aggregates. There is no fix,
-as a wider grant is a decision.
+### What to do
+
+Grant the resource in its new group. If the resource is gone altogether, remove it from the role.
+`--fix` does not do this, because it would widen a grant.
 
 ```yaml
 # Before
@@ -30,6 +31,12 @@ rules:
 rules:
   - {apiGroups: [networking.k8s.io], resources: [ingresses], verbs: [get, list]}
 ```
+
+### What is matched
+
+All the rules of one role count together, so `extensions` is not reported if the current group is
+listed too. The rule ignores aggregated roles and the roles that the API server maintains. The
+finding is at most a warning, because another role may grant the new group.
 ",
     sources: &[super::MIGRATION_GUIDE],
     timeline: None,
@@ -40,7 +47,8 @@ rules:
 const GROUP: &str = "rbac.authorization.k8s.io";
 const KINDS: [&str; 2] = ["Role", "ClusterRole"];
 
-/// A grant can only be lost in a group that has died, or for a kind that has.
+/// Matches roles that name a group or a kind which has been removed entirely. No other grant can
+/// stop working.
 fn interests() -> Vec<Interest> {
     let roles = Interest::object().kinds(KINDS.map(|kind| format!("{GROUP}/{kind}")));
     let (dead, live): (Vec<_>, Vec<_>) = APIS.all().partition(|api| api.is_dead());

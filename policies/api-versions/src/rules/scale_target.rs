@@ -1,4 +1,4 @@
-//! An autoscaler that names its workload by a dead version.
+//! Reports autoscalers whose `scaleTargetRef` names a removed API version.
 
 use foghorn_sdk::{Fix, Interest, Report, Rule, Stage, Subject, SubjectKind, Timeline};
 
@@ -10,13 +10,17 @@ pub const RULE: Rule = Rule {
     id: "scale-target",
     summary: "A HorizontalPodAutoscaler refers to its workload by a removed API version, or by no group",
     manual: r"
-Matches a `scaleTargetRef` that names a Deployment, ReplicaSet or StatefulSet by a removed version.
-The API server accepts the autoscaler either way, and its controller looks the workload up by group
-and kind alone. So `extensions/v1beta1`, whose group lost these kinds in 1.16, is an error: nothing
-is scaled. `apps/v1beta1` and `apps/v1beta2` still lead to the workload, and are warnings.
+The autoscaler's controller looks up its workload by group and kind, and ignores the version. The
+`extensions` group lost its workload kinds in 1.16, so a reference to `extensions/v1beta1` is an
+error: the API server accepts the autoscaler, but nothing is scaled. References to `apps/v1beta1`
+and `apps/v1beta2` still work, and are warnings.
 
-The API server of 1.34 rejects a new autoscaler that names one of these kinds with no group: by
-`v1`, or with no `apiVersion`. That of 1.33 accepts it. References to custom resources are left alone.
+From 1.34 the API server also rejects a new autoscaler whose reference has no group, that is, `v1`
+or no `apiVersion` at all.
+
+### What to do
+
+Set the reference's `apiVersion` to `apps/v1`.
 
 ```yaml
 # Before
@@ -27,6 +31,11 @@ scaleTargetRef: {apiVersion: extensions/v1beta1, kind: Deployment, name: web}
 # After
 scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}
 ```
+
+### What is matched
+
+The rule checks a HorizontalPodAutoscaler's `scaleTargetRef` if it names a Deployment, ReplicaSet or
+StatefulSet. It ignores references to custom resources.
 ",
     sources: &[
         super::MIGRATION_GUIDE,
@@ -66,7 +75,7 @@ fn check(subject: &Subject, report: &mut Report) {
     let Some(kind) = target.text("kind").filter(|kind| SCALABLE.contains(kind)) else { return };
     let version = target.get("apiVersion");
     if version.is_none_or(|version| version.as_str().is_some_and(|text| NO_GROUP.contains(&text))) {
-        let message = format!("the autoscaler targets a {kind} of no API group");
+        let message = format!("the autoscaler's reference to a {kind} has no API group");
         report.flag(version.unwrap_or(target), message, "Use apps/v1.").timeline(without_group());
     } else if let Some(version) = version
         && let Some(api) = APIS.get(version.as_str().unwrap_or_default(), kind)
@@ -75,7 +84,7 @@ fn check(subject: &Subject, report: &mut Report) {
     {
         let timeline = if best.group() == api.group() {
             Timeline::new().then(removal.release, Stage::Deprecated).saying(
-                "that version is gone, but the autoscaler goes by the group and still works",
+                "that version is removed, but the autoscaler ignores the version and still works",
             )
         } else {
             api.timeline().effect("the autoscaler cannot find its workload and scales nothing")

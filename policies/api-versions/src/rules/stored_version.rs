@@ -1,4 +1,4 @@
-//! A CustomResourceDefinition whose objects are stored in a version that is on its way out.
+//! Reports CustomResourceDefinitions whose objects may be stored in an old or deprecated version.
 
 use std::collections::BTreeSet;
 
@@ -7,14 +7,17 @@ use foghorn_sdk::{Interest, Report, Rule, Subject, SubjectKind, Timeline};
 /// The rule.
 pub const RULE: Rule = Rule {
     id: "stored-version",
-    summary: "Custom resources may still be stored in an outgoing version",
+    summary: "Custom resources may still be stored in an old or deprecated version",
     manual: r"
-Matches a CustomResourceDefinition whose `status.storedVersions` lists a version that is marked
-`deprecated` or is no longer the storage version. The API server refuses an update that drops such a
-version, so the next upgrade of the operator or add-on can fail halfway. This depends on the add-on
-and not on the release of Kubernetes, so it is a warning at every target.
+The API server refuses to remove a version from a CustomResourceDefinition while
+`status.storedVersions` lists it. The next upgrade of the operator or add-on that drops the version
+can therefore fail halfway. This depends on the add-on and not on the Kubernetes release, so it is a
+warning at every target.
 
-A deprecated version in which nothing is stored is left alone, as is a manifest with no status.
+### What to do
+
+Make a current version the storage version. Rewrite every object, so that it is stored in that
+version. Then remove the old version from `status.storedVersions`.
 
 ```yaml
 # Before
@@ -27,6 +30,12 @@ status:
 status:
   storedVersions: [v1]
 ```
+
+### What is matched
+
+The rule reports a version in `status.storedVersions` that is marked `deprecated` or is no longer
+the storage version. It ignores a deprecated version in which nothing is stored, and a manifest
+without a status.
 ",
     sources: &[
         "https://github.com/kubernetes/enhancements/tree/master/keps/sig-api-machinery/4192-svm-in-tree",

@@ -1,4 +1,4 @@
-//! A built-in kind in a version that its group does not have.
+//! Reports a built-in kind in an API version that has never existed.
 
 use std::collections::BTreeMap;
 
@@ -11,13 +11,12 @@ pub const RULE: Rule = Rule {
     id: "unknown-version",
     summary: "A built-in kind uses a version that no release serves",
     manual: r"
-Matches a file that names a built-in group and one of that group's kinds, with a version that no
-release from 1.16 on has, such as `apps/v2` or `extensions/v1`. A release newer than Foghorn knows
-may add the version, so at such a target it is a warning.
+A file names a built-in group and one of its kinds, with a version that no release from 1.16 on
+serves. Examples are `apps/v2` and `extensions/v1`. The API server rejects the object.
 
-It is also only a warning in the core group, whose bare versions other tools use for their own
-files, and for a kind that has no stable version, which may have lived as a custom resource. Kinds
-that a group never had are left alone, as are placeholders such as `batch/${VERSION}`.
+### What to do
+
+Use the version that the finding names.
 
 ```yaml
 # Before
@@ -30,6 +29,16 @@ kind: Ingress
 apiVersion: networking.k8s.io/v1
 kind: Ingress
 ```
+
+### What is matched
+
+The finding is only a warning in three cases:
+
+- The target is newer than Foghorn knows, and so may add the version.
+- The kind is in the core group. Other tools use bare versions such as `v2` for their own files.
+- The kind has no stable version, and so may once have been a custom resource.
+
+The rule ignores kinds that the group never had, and placeholders such as `batch/${VERSION}`.
 ",
     sources: &["https://github.com/kubernetes/api"],
     timeline: Some(|| Timeline::new().provisional().effect("the API server rejects it")),
@@ -37,7 +46,8 @@ kind: Ingress
     check,
 };
 
-/// One interest for all the kinds that have the same versions.
+/// Kinds that have the same set of versions share one interest, which keeps the number of interests
+/// small.
 fn interests() -> Vec<Interest> {
     let mut versions = BTreeMap::<_, Vec<_>>::new();
     for api in APIS.all() {
@@ -81,7 +91,8 @@ fn check(subject: &Subject, report: &mut Report) {
     let best = best.unwrap_or(known);
     let remedy =
         if best.is_dead() { best.advice().into() } else { format!("Use {}.", best.api_version) };
-    // The group of a custom resource must contain a dot.
+    // A custom resource's group must contain a dot, so a group without a dot is certainly the
+    // built-in group.
     let sure = !group.is_empty() && (is_stable(best) || !group.contains('.'));
     report
         .flag_pointer(&written.pointer, format!("{kind} uses {}", written.api_version), remedy)

@@ -1,4 +1,4 @@
-//! The runtimes that an image's config shows, in its environment, history and labels.
+//! Finds language runtimes in an image's config: its environment, build history and labels.
 
 use std::cmp::Reverse;
 
@@ -7,13 +7,13 @@ use foghorn_sdk::{Need, Node, Related, Tree};
 use super::sign::{self, Sign, after};
 use super::{Found, choose};
 
-/// The host has these objects only under `--fetch=images`.
+/// The images' configs. The host provides them only with `--fetch=images`.
 pub const IMAGES: Need =
     Need::in_cluster("foghorn.dev/Image", &["/reference", "/os", "/env", "/labels", "/history"]);
 
 const HISTORY: &str = "history";
 
-/// Words of a command that takes a package out of an image.
+/// Words that show that a command removes a package from the image.
 const REMOVALS: [&str; 5] = ["remove", "purge", "del", "erase", "rm"];
 
 /// The config of one image.
@@ -21,7 +21,8 @@ const REMOVALS: [&str; 5] = ["remove", "purge", "del", "erase", "rm"];
 pub struct Config(Related);
 
 impl Config {
-    /// The configs of a container's image: one for each digest that live Pods run.
+    /// Returns the configs of a container's image. There are several if live Pods run different
+    /// digests of the same tag.
     pub fn of(container: Node<'_>) -> impl Iterator<Item = Self> + use<> {
         let images = container.text("/image").map(|image| IMAGES.with("/reference", image));
         images.into_iter().flatten().filter(|image| image.text("/os") != Some("windows")).map(Self)
@@ -43,8 +44,8 @@ impl Config {
         names.into_iter().filter_map(move |name| self.0.get("labels")?.get(name)?.as_str())
     }
 
-    /// The runtimes in the image, each with the part of the config that shows it. A later step of
-    /// the build wins over an earlier one, such as a step of the base image.
+    /// Returns the runtimes in the image, each with the name of the config's part that shows it. A
+    /// later build step overrides an earlier step, such as a step of the base image.
     pub fn runtimes(self) -> Vec<(Found, &'static str)> {
         let history = Vec::from_iter(self.history().iter().map(|step| step.to_ascii_lowercase()));
         let java_variables = self.variables().filter(|variable| variable.starts_with("JAVA_"));
@@ -60,7 +61,8 @@ impl Config {
         choose(in_steps.chain(self.in_labels(&context).into_iter().map(|found| (found, "labels"))))
     }
 
-    /// Each runtime comes with the step that set its variable, or counts as the latest if none did.
+    /// Returns the runtimes that environment variables show. Each comes with the index of the build
+    /// step that set its variable, or `usize::MAX` if no step did.
     fn in_variables(self, history: &[String], context: &str) -> Vec<(usize, Found, &'static str)> {
         let is_set = |wanted: &str| self.variables().any(|variable| variable == wanted);
         let read = |(name, value): (&'static str, &str)| {
@@ -76,13 +78,13 @@ impl Config {
 
     fn in_labels(self, context: &str) -> Vec<Found> {
         let labels = self.0.get("labels").into_iter().flat_map(Node::children);
-        let mut all = Vec::from_iter(labels.filter_map(|label| {
+        let mut runtimes = Vec::from_iter(labels.filter_map(|label| {
             let name = label.key()?.to_ascii_uppercase().replace(['.', '-'], "_");
             sign::in_variable((&name, label.as_str()?), context, |_| false)
         }));
         for tree in self.buildpack_labels().filter_map(|json| Tree::parse(json).ok()) {
             let dependencies = tree.root().descendants().filter(|node| node.is_map());
-            all.extend(dependencies.filter_map(|dependency| {
+            runtimes.extend(dependencies.filter_map(|dependency| {
                 let id = dependency.text("/id").or_else(|| dependency.text("/name"))?;
                 let version =
                     dependency.text("/metadata/version").or(dependency.text("/version"))?;
@@ -90,7 +92,7 @@ impl Config {
                 sign.read(version, &dependency.text("/name").unwrap_or(id).to_ascii_lowercase())
             }));
         }
-        all
+        runtimes
     }
 }
 
@@ -102,7 +104,7 @@ pub fn instruction(step: &str) -> &str {
 /// The runtimes that the steps of a build install, each with the position of its step.
 fn in_history(history: &[String], context: &str) -> impl Iterator<Item = (usize, Found)> {
     let signs = Vec::from_iter(Sign::all("history").chain(Sign::all("package")));
-    let mut all = Vec::new();
+    let mut installed = Vec::new();
     for (position, step) in history.iter().enumerate() {
         // Variables and labels are read from the config, which has their final values.
         if ["env ", "label ", "cmd ", "entrypoint "]
@@ -117,16 +119,17 @@ fn in_history(history: &[String], context: &str) -> impl Iterator<Item = (usize,
             |command: &&str| command.split_whitespace().any(|word| REMOVALS.contains(&word));
         for command in step.rsplit([';', '&']).filter(|command| !removes(command)) {
             for &(text, sign) in signs.iter().filter(|(text, _)| command.contains(text)) {
-                // The joiners keep out libraries such as `mysql-connector-java-8.0.28.jar`.
+                // Skip a name that follows `-` or `_`, so that a library such as
+                // `mysql-connector-java-8.0.28.jar` does not count as Java.
                 let versions = after(command, text, &['-', '_']).into_iter();
                 let found = versions.filter_map(|rest| {
                     sign.read_word(rest.trim_start_matches(['"', '\'']), context)
                 });
                 let counts =
                     |found: &Found| found.is_plausible() && sign.companion().is_none_or(is_near);
-                all.extend(found.filter(counts).map(|found| (position, found)));
+                installed.extend(found.filter(counts).map(|found| (position, found)));
             }
         }
     }
-    all.into_iter()
+    installed.into_iter()
 }

@@ -1,5 +1,5 @@
-//! Language runtimes and monitoring agents, and how to tell their versions. `data/README.md` explains
-//! the tables.
+//! Describes language runtimes and monitoring agents, and finds their versions. `data/README.md`
+//! explains the tables.
 
 pub mod config;
 pub mod pod;
@@ -14,7 +14,7 @@ use version::Version;
 
 const RUNTIMES: Table = Table::new(include_str!("../../data/runtimes.tsv"));
 
-/// The items of a cell that holds a list.
+/// Splits a table cell that holds a space-separated list. `-` is the empty list.
 fn list(cell: &'static str) -> impl Iterator<Item = &'static str> + Clone {
     cell.split(' ').filter(|item| *item != "-")
 }
@@ -23,7 +23,8 @@ fn list(cell: &'static str) -> impl Iterator<Item = &'static str> + Clone {
 #[derive(Clone, Copy)]
 pub struct Runtime(Row);
 
-/// Something about a node that older runtimes cannot cope with.
+/// A property of a node that older runtimes cannot handle: cgroup v2, or a kernel without one of
+/// the cgroup v1 controllers.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Fault {
     CgroupV2,
@@ -61,7 +62,8 @@ impl Runtime {
         }
     }
 
-    /// The first fixed version of each major version, oldest first, as written and as numbers.
+    /// Returns the first fixed version of each major version, oldest first, both as text and
+    /// parsed.
     fn fixes(self, fault: Fault) -> impl Iterator<Item = (&'static str, Version)> {
         let column = match fault {
             Fault::CgroupV2 => "cgroup_v2",
@@ -72,7 +74,7 @@ impl Runtime {
     }
 }
 
-/// A version of a runtime that a container shows.
+/// A runtime that was found in a container, and its version.
 #[derive(Clone)]
 pub struct Found {
     pub runtime: Runtime,
@@ -80,19 +82,19 @@ pub struct Found {
 }
 
 impl Found {
-    /// The next version with the fix, if this version is known to lack it.
+    /// If this version is known to lack the fix for a fault, returns the next version that has it.
     pub fn missing_fix(&self, fault: Fault) -> Option<&'static str> {
         let mut fixes = self.runtime.fixes(fault);
         let (text, fix) = fixes.find(|(_, fix)| fix.major() >= self.version.major())?;
         self.version.is_before(&fix).then_some(text)
     }
 
-    /// The title of the task that upgrades it to a version with a fix.
+    /// Returns the title of the task that upgrades this runtime to `fixed`.
     pub fn upgrade_action(&self, fixed: &str) -> String {
         format!("Upgrade {} in {{subject}} to {fixed} or later", self.runtime.name())
     }
 
-    /// Such as `Java 8u332`.
+    /// The runtime and version as a message shows them, such as `Java 8u332`.
     pub fn title(&self) -> String {
         let name = self.runtime.name();
         match self.version.numbers() {
@@ -104,8 +106,8 @@ impl Found {
     }
 }
 
-/// Keeps one candidate of each family: the first, or a later one that gives the same major version
-/// more exactly. Each candidate comes with its origin.
+/// Keeps one candidate for each runtime family. The first candidate wins, unless a later candidate
+/// gives the same version more precisely. `T` records where a candidate was found.
 fn choose<T>(candidates: impl IntoIterator<Item = (Found, T)>) -> Vec<(Found, T)> {
     let mut chosen: Vec<(Found, T)> = Vec::new();
     for (found, origin) in candidates {

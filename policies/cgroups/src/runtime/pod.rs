@@ -1,11 +1,11 @@
-//! The runtimes that a pod itself shows, in its images' references and in its environment.
+//! Finds language runtimes in a pod spec: in its image references and its environment variables.
 
 use foghorn_sdk::{Interest, Node, Subject};
 
 use super::sign::{self, JAVA_HOME, Sign};
 use super::{Fault, Found, choose, reference};
 
-/// The pods that may show a runtime that lacks the fix.
+/// Returns interests in the pods that may name a runtime without the fix for this fault.
 pub fn interests(fault: Fault) -> Vec<Interest> {
     let can_lack_fix = |sign: Sign| sign.runtime.fixes(fault).next().is_some();
     let variables =
@@ -24,8 +24,8 @@ pub fn linux_containers<'s>(pod: &'s Subject) -> impl Iterator<Item = Node<'s>> 
     pod.containers().filter(move |_| !is_windows)
 }
 
-/// The runtimes in a container, each with the value that shows it. A tag wins over a variable, since
-/// setting a variable does not change what is installed.
+/// Returns the runtimes in a container, each with the value that shows it. The image's tag
+/// overrides a variable, because setting a variable does not change what is installed.
 pub fn runtimes(container: Node<'_>) -> Vec<(Found, Node<'_>)> {
     let image = container.text("/image").unwrap_or_default();
     let in_image = reference::runtimes(image).into_iter();
@@ -46,7 +46,8 @@ pub fn describe(found: &Found, value: Node<'_>) -> String {
     }
 }
 
-/// The same for a runtime that a `part` of the image's config shows, such as its history.
+/// Like [`describe`], for a runtime that was found in a `part` of the image's config, such as its
+/// history.
 pub fn describe_config(found: &Found, image: Node<'_>, part: &str) -> String {
     format!("{} (according to its {part})", describe(found, image))
 }

@@ -1,11 +1,12 @@
-//! How a container starts its runtime, which decides how much it matters that it sees no limits.
+//! Works out how a container starts its runtime. For example, a JVM that is started with `-Xmx` is
+//! less affected by not seeing its memory limit.
 
 use foghorn_sdk::Node;
 
 use super::config::{Config, instruction};
 use super::{RUNTIMES, Runtime, list};
 
-/// Servers and interpreters that need none of the runtimes in the table.
+/// Servers and interpreters that do not need any of the runtimes in the table.
 const OTHER_PROGRAMS: [&str; 11] = [
     "apache2-foreground",
     "bundle",
@@ -23,12 +24,13 @@ const OTHER_PROGRAMS: [&str; 11] = [
 /// The command line and the environment of a container.
 pub struct Process {
     command: Vec<String>,
-    /// Each as `NAME=VALUE`.
+    /// The environment variables, each as `NAME=VALUE`.
     variables: Vec<String>,
 }
 
 impl Process {
-    /// Takes what the container leaves unset from its image's config, if there is one.
+    /// Reads the container's command and environment. Anything that the container leaves unset
+    /// comes from the image's config, if that was fetched.
     pub fn of(container: Node<'_>, config: Option<Config>) -> Self {
         let history = config.map(Config::history).unwrap_or_default();
         let last =
@@ -38,8 +40,8 @@ impl Process {
         if command.is_empty() {
             let entrypoint = last("ENTRYPOINT ");
             let default = last("CMD ").filter(|_| texts("/args").next().is_none());
-            // An ENTRYPOINT drops the CMD of the base image, but not one from the same Dockerfile.
-            // The history does not tell them apart, so an earlier CMD is left out.
+            // An ENTRYPOINT clears the base image's CMD, but not a CMD in the same Dockerfile. The
+            // history does not show which case applies, so ignore any CMD before the ENTRYPOINT.
             let steps = entrypoint.into_iter().chain(default.filter(|_| default > entrypoint));
             command.extend(steps.map(|step| history[step].to_owned()));
         }
@@ -70,7 +72,8 @@ impl Process {
         texts.any(|text| list(runtime.0.get("heap_options")).any(|option| text.contains(option)))
     }
 
-    /// The program that the container runs instead, if the runtime seems to be there only for the build.
+    /// If the container runs another program, so that the runtime is probably left over from the
+    /// build, returns that program.
     pub fn other_program(&self, runtime: Runtime) -> Option<&str> {
         let words =
             self.command.iter().flat_map(|text| text.split([' ', '\n', '"', ',', '[', ']', ';']));

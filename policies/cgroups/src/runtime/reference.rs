@@ -1,18 +1,18 @@
-//! The runtimes that an image's name and tag show.
+//! Finds language runtimes in an image's name and tag.
 
 use foghorn_sdk::ImageRef;
 
 use super::sign::{Sign, after};
 use super::{Fault, Found};
 
-/// Words in the path of a registry's copy of Docker Hub.
+/// Words in a repository path that suggest a mirror of Docker Hub.
 const MIRRORS: [&str; 6] = ["hub", "mirror", "proxy", "cache", "remote", "base"];
 /// The variants of Docker's official images.
 const VARIANTS: [&str; 7] =
     ["alpine", "slim", "jessie", "stretch", "buster", "bullseye", "bookworm"];
 const WINDOWS: [&str; 2] = ["nanoserver", "windowsservercore"];
 
-/// The runtimes in a reference, the most trusted first.
+/// Returns the runtimes that an image reference shows, the most reliable first.
 pub fn runtimes(reference: &str) -> Vec<Found> {
     let reference = reference.to_ascii_lowercase();
     let image = ImageRef::parse(&reference);
@@ -47,7 +47,8 @@ pub fn runtimes(reference: &str) -> Vec<Found> {
     named_images.map(|(found, _)| found).chain(in_tag.filter(Found::is_plausible)).collect()
 }
 
-/// Whether an image's path is that of one of Docker's official images.
+/// Whether an image is one of Docker's official images, a mirror of such an image, or something
+/// else.
 #[derive(Clone, Copy, PartialEq)]
 enum Origin {
     Library,
@@ -74,8 +75,9 @@ fn names_mirror(word: &str) -> bool {
     word.starts_with("docker") || MIRRORS.contains(&word.trim_end_matches('s'))
 }
 
-/// Texts of which a reference has at least one, if it shows a runtime that lacks the fix. Current
-/// images such as `node:22` have none, so admission does not enter the sandbox for them.
+/// Returns substrings for an interest. Every reference to a runtime without the fix contains at
+/// least one of them. Current images such as `node:22` contain none, so the policy does not run for
+/// them.
 pub fn words(fault: Fault) -> Vec<String> {
     let signs = Vec::from_iter(
         ["image", "official", "package", "tag"].map(Sign::all).into_iter().flatten(),
@@ -85,7 +87,7 @@ pub fn words(fault: Fault) -> Vec<String> {
     let digits = if fault == Fault::CgroupV2 { 8 } else { 1 };
     let mut words = Vec::new();
     for &(text, sign) in &signs {
-        // `jdk-` also finds `openjdk-`.
+        // Skip a word that a shorter word already covers: `jdk-` also finds `openjdk-`.
         let is_covered = |(other, other_sign): &(&str, Sign)| {
             text != *other
                 && text.ends_with(other)
@@ -93,7 +95,7 @@ pub fn words(fault: Fault) -> Vec<String> {
                 && sign.last_builds().next().is_none()
         };
         if !signs.iter().any(is_covered) {
-            // The end of a long name, such as `jdk-alpine:`, is as telling as all of it.
+            // Keep only the end of a long name, such as `jdk-alpine:`, which is specific enough.
             let text = text.get(text.len().saturating_sub(11)..).unwrap_or(text);
             words.extend(
                 sign.old_starts(fault).iter().map(|start| format!("{text}{start:.digits$}")),
@@ -177,8 +179,8 @@ mod tests {
 
     #[test]
     fn the_words_fit_the_hosts_fastest_search() {
-        let all = [Fault::CgroupV2, Fault::WithoutMemory].map(words).concat();
-        assert!(all.concat().len() < 10_000, "{} bytes", all.concat().len());
+        let all_words = [Fault::CgroupV2, Fault::WithoutMemory].map(words).concat();
+        assert!(all_words.concat().len() < 10_000, "{} bytes", all_words.concat().len());
     }
 
     #[test]

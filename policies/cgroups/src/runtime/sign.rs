@@ -1,4 +1,5 @@
-//! The texts beside which a runtime shows its version.
+//! Reads `signs.tsv`. A sign is a piece of text that comes right before a runtime's version, such
+//! as `jdk` in `jdk8u292`, or the variable name `NODE_VERSION`.
 
 use foghorn_sdk::{Row, Table};
 
@@ -6,7 +7,8 @@ use super::{Fault, Found, Runtime, Version, list};
 
 const SIGNS: Table = Table::new(include_str!("../../data/signs.tsv"));
 
-/// A lower major version beside the word `node` is far more likely to be another product's.
+/// A lower major version after the word `node` most likely belongs to another product, such as
+/// `calico/node`.
 const OLDEST_LIKELY_NODE: u32 = 6;
 
 /// A row of `signs.tsv`.
@@ -17,7 +19,7 @@ pub struct Sign {
 }
 
 impl Sign {
-    /// Each text that is looked for in a place, with its sign.
+    /// Returns the texts to look for in a `place`, such as `tag` or `env`, each with its sign.
     pub fn all(place: &str) -> impl Iterator<Item = (&'static str, Self)> {
         let signs = SIGNS
             .find(place)
@@ -35,7 +37,8 @@ impl Sign {
         list(self.row.get("last")).filter_map(move |text| self.runtime.version(text))
     }
 
-    /// Reads the version at the start of a text. `context` may show that a Java is not HotSpot.
+    /// Reads the version at the start of a text. `context` is surrounding text, which may show that
+    /// a Java is OpenJ9 or IBM's and not HotSpot.
     pub fn read(self, text: &str, context: &str) -> Option<Found> {
         if !text.starts_with(|c: char| c.is_ascii_digit()) {
             return None;
@@ -43,14 +46,15 @@ impl Sign {
         let read = |runtime: Runtime| Some(Found { runtime, version: runtime.version(text)? });
         let is_shown = |(word, _): &(&str, Self)| self.runtime.is_java() && context.contains(word);
         match Self::all("variant").filter(is_shown).last() {
-            // Semeru shares IBM Java's folder, but not its numbering.
+            // Semeru is installed in the same folder as IBM Java, but uses OpenJDK's version
+            // numbers.
             Some((_, sign)) => read(sign.runtime).or_else(|| read(Runtime::named("OpenJ9 Java")?)),
             None => read(self.runtime),
         }
     }
 
-    /// Like [`read`](Self::read), for a word that may go on to give the same major version more
-    /// exactly, as `11-jdk=11.0.15` and Zulu's `8.96-8.0.504` do.
+    /// Like [`read`](Self::read), but also looks later in the word for a more precise form of the
+    /// same major version. Examples are `11-jdk=11.0.15` and Zulu's `8.96-8.0.504`.
     pub fn read_word(self, text: &str, context: &str) -> Option<Found> {
         let word = text.split([' ', '\t', '\n', '/']).next()?;
         let first = self.read(word, context);
@@ -63,7 +67,7 @@ impl Sign {
         later.find(|found| matches!(found.version.numbers(), [n, _, ..] if *n == major)).or(first)
     }
 
-    /// The ways in which a version that lacks the fix can start, for interests.
+    /// Returns the prefixes that versions without the fix start with, for use in interests.
     pub fn old_starts(self, fault: Fault) -> Vec<String> {
         let fixes = Vec::from_iter(self.runtime.fixes(fault).map(|(_, fix)| fix));
         let Some(newest) = fixes.last() else { return Vec::new() };
@@ -94,14 +98,16 @@ impl Found {
     }
 }
 
-/// What follows each use of `word` in a text, where no letter, digit or one of `joiners` precedes it.
+/// Returns the text after each occurrence of `word`. An occurrence is skipped if a letter, a digit
+/// or one of `joiners` comes right before it.
 pub fn after<'t>(text: &'t str, word: &str, joiners: &[char]) -> Vec<&'t str> {
     let joins = |c: char| c.is_ascii_alphanumeric() || joiners.contains(&c);
     let uses = text.match_indices(word).filter(|(start, _)| !text[..*start].ends_with(joins));
     uses.map(|(start, _)| &text[start + word.len()..]).take(16).collect()
 }
 
-/// The runtime that an environment variable shows. `is_set` says whether a `NAME=VALUE` is set too.
+/// Returns the runtime that an environment variable shows. `is_set` checks whether another
+/// variable, given as `NAME=VALUE`, is set too.
 pub fn in_variable(
     (name, value): (&str, &str),
     context: &str,

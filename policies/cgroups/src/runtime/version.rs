@@ -1,12 +1,13 @@
-//! Version numbers, and the many ways in which Java's are written.
+//! Parses and compares version numbers, including the many ways to write a Java version.
 
 use std::fmt;
 
-/// One or more numbers. A short version such as `11` stands for the newest build of that line.
+/// A version with one or more numbers. A short version such as `11` stands for the newest 11.x
+/// build.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Version(Vec<u32>);
 
-/// The numbers at the start of a text, with one of these characters between them.
+/// Parses the numbers at the start of a text, which are divided by any of `separators`.
 fn numbers(text: &str, separators: &[char]) -> Vec<u32> {
     let end = text.find(|c: char| !c.is_ascii_digit() && !separators.contains(&c));
     let parts = text[..end.unwrap_or(text.len())].split(separators);
@@ -40,7 +41,8 @@ impl Version {
         Some(Self(version))
     }
 
-    /// Reads IBM Java's `8.0.7.6`, and `1.8.0_sr6fp30` as 8.0.6.30. Semeru's `8.0.382.0` is not one.
+    /// Reads IBM Java's `8.0.7.6`, and `1.8.0_sr6fp30` as 8.0.6.30. Semeru's `8.0.382.0` is not an
+    /// IBM Java version.
     pub fn of_ibm_java(text: &str) -> Option<Self> {
         if let Some(refresh) = text.strip_prefix("1.8.0_sr") {
             return Some(Self([vec![8, 0], numbers(&refresh.replace("fp", "."), &['.'])].concat()));
@@ -57,12 +59,13 @@ impl Version {
         self.0.first().copied().unwrap_or_default()
     }
 
-    /// Whether it is known to be older. `20` is not before `20.3`, since it follows the newest 20.
+    /// Whether this version is certainly older than `other`. `20` is not older than `20.3`, because
+    /// it stands for the newest 20.x.
     pub fn is_before(&self, other: &Self) -> bool {
         self.0.iter().zip(&other.0).find(|(left, right)| left != right).is_some_and(|(l, r)| l < r)
     }
 
-    /// Whether it is the same version as a shorter one, given more exactly.
+    /// Whether this version is a more precise form of `other`, as `11.0.15` is of `11`.
     pub fn refines(&self, other: &Self) -> bool {
         self.0.len() > other.0.len() && self.0.starts_with(&other.0)
     }

@@ -11,7 +11,7 @@ const BOOT_KEYWORDS: &str = "append kernel linux linuxefi linux16 options bootlo
     setenv bootargs extraargs cmdline kernelcommandline grub_cmdline_linux \
     grub_cmdline_linux_default";
 
-/// Arguments that are on most kernel command lines, and in little else.
+/// Arguments that appear on most kernel command lines and hardly anywhere else.
 const USUAL_ARGUMENTS: &str = "root= console= rootwait rootfstype= cgroup_enable= cgroup_memory= \
     quiet splash swapaccount=";
 
@@ -22,7 +22,7 @@ pub fn interest() -> Interest {
 }
 
 pub fn check(line: SourceLine, report: &mut Report) {
-    let mut choices = line.settings().into_iter().filter_map(|it| Some((it.name, selects_v1(it)?)));
+    let mut choices = line.settings().into_iter().filter_map(|setting| Some((setting.name, selects_v1(setting)?)));
     let Some((name, true)) = choices.next_back() else { return };
     let argument = [HIERARCHY, LEGACY_FORCE].into_iter().find(|argument| name.ends_with(argument));
     match argument.filter(|_| !line.is_program() && is_kernel_command_line(line.text)) {
@@ -58,7 +58,7 @@ fn is_kernel_command_line(text: &str) -> bool {
     let is_argument = |word: &&&str| {
         word.contains('=') || USUAL_ARGUMENTS.split(' ').any(|usual| word.starts_with(usual))
     };
-    // A log has the command line of a boot that is over.
+    // A log shows the command line of a past boot, which configures nothing.
     let is_logged = text.contains("command line:") || text.contains("boot_image=");
     !is_logged
         && (BOOT_KEYWORDS.split(' ').any(|keyword| keyword == first)

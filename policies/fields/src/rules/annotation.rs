@@ -8,15 +8,12 @@ pub const RULE: Rule = Rule {
     id: "annotation",
     summary: "An annotation is deprecated, or no longer has an effect",
     manual: r#"
-Matches annotations that a field or another annotation has replaced: `critical-pod`, `sysctls`,
-`tolerate-unready-endpoints`, `topology-aware-hints`, `storage-class`, `mount-options`, `ingress.class` and
-`enforce-mountable-secrets`. The API server accepts them all. One that Kubernetes has stopped reading is only a
-likely finding, since it is often a harmless leftover. So is a Namespace's label
-`resource.k8s.io/admin-access`, which 1.34 renamed. `topology-mode: Auto` is deprecated from 1.33, so it is a
-warning from then on, but there is no plan to remove it.
+A field or another annotation has replaced this annotation. The API server still accepts it, but
+Kubernetes may no longer read it.
 
-Left alone: `ingress.class` and `tolerate-unready-endpoints` beside the fields that replace them.
-The seccomp and AppArmor annotations belong to `fields/security-annotation`.
+### What to do
+
+Use the replacement that the finding names.
 
 ```yaml
 # before
@@ -30,6 +27,18 @@ metadata:
 spec:
   storageClassName: fast
 ```
+
+### What is matched
+
+The rule matches `critical-pod`, `sysctls`, `tolerate-unready-endpoints`, `topology-aware-hints`,
+`storage-class`, `mount-options`, `ingress.class` and `enforce-mountable-secrets`. If Kubernetes has
+stopped reading an annotation, the finding is only likely, because it is often a harmless leftover.
+The same goes for a Namespace's label `resource.k8s.io/admin-access`, which 1.34 renamed.
+`topology-mode: Auto` is a warning from 1.33, when it was deprecated, but there is no plan to remove
+it.
+
+The rule ignores `ingress.class` and `tolerate-unready-endpoints` if the fields that replace them
+are set too. `fields/security-annotation` checks the seccomp and AppArmor annotations.
 "#,
     sources: &[
         "https://github.com/kubernetes/kubernetes/blob/master/pkg/api/pod/warnings.go",

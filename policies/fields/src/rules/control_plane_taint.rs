@@ -6,11 +6,12 @@ pub const RULE: Rule = Rule {
     id: "control-plane-taint",
     summary: "A pod tolerates the master taint but not the control-plane taint",
     manual: r#"
-Matches a toleration of `node-role.kubernetes.io/master` in a pod that does not tolerate
-`node-role.kubernetes.io/control-plane`. From 1.24 kubeadm puts the second taint on control-plane nodes, so the
-pod is no longer scheduled there. Other installers differ, so the finding is only likely.
+From 1.24 kubeadm taints control plane nodes with `node-role.kubernetes.io/control-plane`. A pod
+that tolerates only `node-role.kubernetes.io/master` is no longer scheduled there.
 
-Left alone: a pod that tolerates both taints, or every `NoSchedule` taint.
+### What to do
+
+Tolerate both taints.
 
 ```yaml
 # before
@@ -24,6 +25,11 @@ tolerations:
   - {key: node-role.kubernetes.io/master, effect: NoSchedule}
   - {key: node-role.kubernetes.io/control-plane, effect: NoSchedule}
 ```
+
+### What is matched
+
+The finding is only likely, because other installers use other taints. The rule ignores a pod that
+tolerates both taints, or every `NoSchedule` taint.
 "#,
     sources: &[KEP],
     timeline: Some(timeline),

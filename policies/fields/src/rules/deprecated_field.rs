@@ -8,13 +8,13 @@ pub const RULE: Rule = Rule {
     id: "deprecated-field",
     summary: "A field or value is deprecated or removed",
     manual: r#"
-Matches fields and values of the built-in kinds that are on their way out, or gone: a Service's `externalIPs`,
-`loadBalancerIP`, `topologyKeys` and `trafficDistribution: PreferClose`, a time zone inside a CronJob's schedule,
-the `Recycle` reclaim policy, the `PodHasNetwork` condition, a pod's `workloadRef` and others. Each finding
-carries the timeline of its own field. A renamed field or value is fixed if every target has the new name.
+A built-in kind sets a field or a value that is deprecated or removed. Each finding gives the
+releases for its own field.
 
-Left alone: `serviceAccount` beside `serviceAccountName`, because the API server copies one to the other,
-and `serviceAccount` in a format that only resembles a pod, such as an agent template of Jenkins.
+### What to do
+
+Use the replacement that the finding names. If a field or value was only renamed, `--fix` renames it
+once every target has the new name.
 
 ```yaml
 # before
@@ -27,6 +27,16 @@ spec:
 spec:
   trafficDistribution: PreferSameZone
 ```
+
+### What is matched
+
+Examples are a Service's `externalIPs`, `loadBalancerIP`, `topologyKeys` and `trafficDistribution:
+PreferClose`, a time zone inside a CronJob's schedule, the `Recycle` reclaim policy, the
+`PodHasNetwork` condition and a pod's `workloadRef`.
+
+The rule ignores `serviceAccount` next to `serviceAccountName`, because the API server copies one to
+the other. It also ignores `serviceAccount` in a format that only resembles a pod, such as a Jenkins
+agent template.
 "#,
     sources: &[
         "https://github.com/kubernetes/api/blob/master/core/v1/types.go",

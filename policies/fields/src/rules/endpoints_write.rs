@@ -8,9 +8,12 @@ pub const RULE: Rule = Rule {
     id: "endpoints-write",
     summary: "A binding relies on the edit or admin role, which lost write access to Endpoints",
     manual: r#"
-Matches a RoleBinding or ClusterRoleBinding to the ClusterRole `edit` or `admin`. In a cluster created on 1.22 or
-later, those roles cannot write Endpoints (CVE-2021-25740). An upgraded cluster keeps the access. This is a note,
-shown only on the way to 1.22. A namespace's own Role of the same name is left alone.
+In a cluster created on 1.22 or later, the ClusterRoles `edit` and `admin` cannot write Endpoints
+(CVE-2021-25740). An upgraded cluster keeps that access.
+
+### What to do
+
+If the binding's subjects need to write Endpoints, bind them to a role that allows it.
 
 ```yaml
 # before
@@ -22,6 +25,11 @@ roleRef: {kind: ClusterRole, name: edit}
 rules:
   - {apiGroups: [""], resources: [endpoints], verbs: [create, update, patch, delete]}
 ```
+
+### What is matched
+
+The rule matches a RoleBinding or ClusterRoleBinding to either ClusterRole. It gives a note for the
+upgrade to 1.22 only. It ignores a namespace's Role of the same name.
 "#,
     sources: &["https://github.com/kubernetes/kubernetes/pull/103704"],
     timeline: None,

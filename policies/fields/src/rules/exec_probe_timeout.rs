@@ -9,11 +9,12 @@ pub const RULE: Rule = Rule {
     id: "exec-probe-timeout",
     summary: "An exec probe has the default timeout of one second, which kubelets now enforce",
     manual: r#"
-Matches an exec probe whose `timeoutSeconds` is unset or 1. Before 1.20 the kubelet let such a probe run for as long
-as it took. From 1.20 a slower one fails. This is a note, shown on the way to that release. Other probes, and longer
-timeouts, are left alone.
+Before 1.20 the kubelet let an exec probe run for as long as it took. From 1.20 it enforces
+`timeoutSeconds`, which defaults to 1, so a slower probe fails.
 
-A kubelet with `ExecProbeTimeout=false` keeps the old behaviour until 1.35. `components/feature-gate` reports that setting.
+### What to do
+
+Set `timeoutSeconds` to more than the command can take.
 
 ```yaml
 # before
@@ -27,6 +28,13 @@ livenessProbe:
   exec: {command: [pg_isready]}
   timeoutSeconds: 5
 ```
+
+### What is matched
+
+The rule matches an exec probe whose `timeoutSeconds` is unset or 1. It gives a note for the upgrade
+to 1.20 only.
+
+A kubelet with `ExecProbeTimeout=false` keeps the old behaviour until 1.35. `components/feature-gate` reports that setting.
 "#,
     sources: &[
         "https://github.com/kubernetes/enhancements/tree/master/keps/sig-node/1972-kubelet-exec-probe-timeouts",

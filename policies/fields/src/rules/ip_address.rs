@@ -11,15 +11,15 @@ pub const RULE: Rule = Rule {
     id: "ip-address",
     summary: "An IP address or CIDR is written in an ambiguous form",
     manual: r#"
-Matches an IPv4 address with leading zeros, an IPv4-mapped IPv6 address, and a CIDR with bits set after its prefix,
-in a NetworkPolicy's `ipBlock`, a Service's `externalIPs` and `loadBalancerSourceRanges`, and a pod's `hostAliases`
-and `nameservers`. The API server warns of them from 1.33, and of some in a Service from 1.27. From 1.36 it rejects them in new objects, unless its
-`StrictIPCIDRValidation` gate is turned off; a stored object may keep its value. `--feature` does
-not move this rule, so it is only likely in an object that a server has accepted. There is no fix, because only
-the author knows which reading was meant.
+Programs disagree on how to read an IPv4 address with leading zeros, an IPv4-mapped IPv6 address,
+and a CIDR with bits set after its prefix. The API server warns about them from 1.33, and about some
+of them in a Service from 1.27. From 1.36 it rejects them in new objects, unless its
+`StrictIPCIDRValidation` gate is turned off. A stored object may keep its value.
 
-Left alone: IPv6 addresses that are valid but not in their shortest form, text that is no address at all, and
-addresses that controllers write, in Endpoints, EndpointSlices and `clusterIP`.
+### What to do
+
+Write the address in its plain form. The finding shows how Kubernetes reads it. `--fix` does not
+change it, because only you know which reading was meant.
 
 ```yaml
 # before
@@ -30,6 +30,16 @@ ipBlock: {cidr: 192.168.1.5/24}
 # after
 ipBlock: {cidr: 192.168.1.0/24}
 ```
+
+### What is matched
+
+The rule reads a NetworkPolicy's `ipBlock`, a Service's `externalIPs` and
+`loadBalancerSourceRanges`, and a pod's `hostAliases` and `nameservers`. `--feature` has no effect
+on this rule, so the finding is only likely in an object that an API server has already accepted.
+
+The rule ignores IPv6 addresses that are valid but not in their shortest form, and text that is not
+an address at all. It also ignores addresses that controllers write, in Endpoints, EndpointSlices
+and `clusterIP`.
 "#,
     sources: &[
         "https://github.com/kubernetes/enhancements/tree/master/keps/sig-network/4858-ip-cidr-validation",
@@ -67,7 +77,7 @@ fn timeline(in_service: bool) -> Timeline {
         .effect("the API server rejects it in a new object")
 }
 
-/// Reads an address as Kubernetes does, for which a leading zero does not mean octal.
+/// Parses an address as Kubernetes does: a leading zero is allowed, and does not mean octal.
 fn lenient(text: &str) -> Option<IpAddr> {
     let octet = |part: &str| part.parse().ok().filter(|_| !part.starts_with('+'));
     text.parse().ok().or_else(|| {
@@ -76,7 +86,7 @@ fn lenient(text: &str) -> Option<IpAddr> {
     })
 }
 
-/// How Kubernetes reads an address or a CIDR, if it is written ambiguously.
+/// If an address or a CIDR is written ambiguously, returns how Kubernetes reads it.
 fn reading(text: &str) -> Option<String> {
     let (written, prefix) =
         text.split_once('/').map_or((text, None), |(address, prefix)| (address, Some(prefix)));
@@ -106,10 +116,10 @@ fn check(subject: &Subject, report: &mut Report) {
     for (value, text, meant) in ambiguous.take(MAX_REPEATS) {
         let remedy = format!("Write {meant}, if that is what you mean.");
         report
-            .flag(value, format!("{} is ambiguous", quoted(text)), remedy)
+            .flag(value, format!("the address {} is ambiguous", quoted(text)), remedy)
             .action(format!("Write the address in {{subject}} as {meant}"))
             .timeline(timeline(subject.is("", "Service")))
-            // A server that has let it through may have the gate off.
+            // The API server that accepted this object may have the gate off.
             .likely_if(subject.is_defaulted())
             .likely_if(origin::only_resembles_pod(subject));
     }

@@ -1,4 +1,4 @@
-//! The rules, one a file.
+//! The policy's rules. Each has its own file.
 
 mod annotation;
 mod control_plane_taint;
@@ -40,7 +40,7 @@ pub const ALL: &[Rule] = &[
 
 /// The title of each rule's tasks, unless a finding has a more exact title.
 pub const ACTIONS: &[(&str, &str)] = &[
-    (new_field::RULE.id, "Remove what {target} does not support from {subject}"),
+    (new_field::RULE.id, "Remove the fields that {target} does not support from {subject}"),
     (deprecated_field::RULE.id, "Replace the deprecated field in {subject}"),
     (annotation::RULE.id, "Replace the deprecated annotation in {subject}"),
     (security_annotation::RULE.id, "Move the security profile of {subject} to securityContext"),

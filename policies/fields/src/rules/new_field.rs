@@ -8,20 +8,15 @@ pub const RULE: Rule = Rule {
     id: "new-field",
     summary: "A field or value is too new for the release, or its gate is off",
     manual: r#"
-Matches fields and values added to the built-in kinds since 1.16, in pod templates too: sidecar containers,
-`hostUsers`, image volumes, a Job's `managedBy`, an autoscaler's `tolerance`, `PreferSameNode`, the
-`impersonate:` verbs and the like. Each finding carries the timeline of its own field.
+An API server that does not have a field yet drops it, unless the client asks for strict validation
+as kubectl does. While a field's feature gate is off, the server drops most fields silently and
+rejects the rest. A dropped field is the worse case. For example, a sidecar that loses its
+`restartPolicy` becomes an init container that never ends.
 
-Before a field exists, the API server drops it, unless the client asks for strict validation as kubectl does.
-While its feature gate is off, the server drops most fields without a word and rejects the rest. A dropped
-field is the worse case: a sidecar without its `restartPolicy` is an init container that never ends.
-If your cluster has a gate on, say so with `--feature GATE=true`. Where a patch release changed a gate's
-default, the newest patch counts.
+### What to do
 
-Left alone: an empty value, and a value equal to the default that a server fills in, such as
-`internalTrafficPolicy: Cluster`. A finding is only likely in a manifest that is text inside another object,
-in a Kyverno rule, for a value with a placeholder such as `${NAME}`, and in a custom resource whose spec
-resembles a pod's but is not a template. So are a pod's own `resources` and `os` in any custom resource.
+Leave the field out until the cluster supports it. If your cluster has the gate on, pass `--feature
+GATE=true`.
 
 ```yaml
 # before: 1.29 drops the hook's action, and then rejects the pod
@@ -36,6 +31,21 @@ lifecycle:
   preStop:
     exec: {command: [sleep, "5"]}
 ```
+
+### What is matched
+
+The rule knows the fields and values that were added to the built-in kinds since 1.16, and checks
+pod templates too. Examples are sidecar containers, `hostUsers`, image volumes, a Job's `managedBy`,
+an autoscaler's `tolerance`, `PreferSameNode` and the `impersonate:` verbs. If a patch release
+changed a gate's default, the newest patch counts.
+
+The rule ignores an empty value, and a value that equals the API server's default, such as
+`internalTrafficPolicy: Cluster`. A finding is only likely:
+
+- in a manifest that is text inside another object, or in a Kyverno rule;
+- for a value with a placeholder such as `${NAME}`;
+- in a custom resource whose spec resembles a pod's but is not a template;
+- for the pod-level `resources` and `os` in any custom resource.
 "#,
     sources: &[
         "https://github.com/kubernetes/api",

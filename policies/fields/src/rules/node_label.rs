@@ -9,18 +9,14 @@ pub const RULE: Rule = Rule {
     id: "node-label",
     summary: "Nodes are selected by a deprecated label",
     manual: r#"
-Matches the `beta.kubernetes.io` and `failure-domain.beta.kubernetes.io` labels, `node-role.kubernetes.io/master`
-and the other labels that the API server warns of, in a `nodeSelector`, a node affinity, a `topologyKey`, a
-StorageClass's `allowedTopologies` or a CSIStorageCapacity's `nodeTopology`, in custom resources too. It also matches them in
-a selector that is written as text: a `nodeSelector` or `peerSelector`, and any `selector` of Calico's.
+The `beta.kubernetes.io` and `failure-domain.beta.kubernetes.io` node labels are deprecated, but
+still work. kubeadm stopped setting `node-role.kubernetes.io/master` in 1.24. Other installers still
+set it, so that finding is only likely.
 
-The beta labels still work, and are fixed by renaming, except in a PersistentVolume, whose affinity cannot be
-changed freely. kubeadm stopped setting `node-role.kubernetes.io/master` in 1.24. Other installers still set it,
-so that finding is only likely and has no fix.
+### What to do
 
-Left alone: the labels on a Node, which its kubelet sets, selectors of pods, and an old label that is only a
-fallback. That is one whose term has an alternative that asks the same of the new label, or one that a term rules out
-together with the new label, or one in a text that also names the new label. The first 16 terms, requirements and values are compared.
+Select nodes by the new label. `--fix` renames the beta labels, except in a PersistentVolume, whose
+affinity cannot be changed freely. It does not rename the `master` label.
 
 ```yaml
 # before
@@ -33,6 +29,22 @@ nodeSelector:
 nodeSelector:
   kubernetes.io/os: linux
 ```
+
+### What is matched
+
+The rule matches these labels, and the others that the API server warns about. It reads a
+`nodeSelector`, a node affinity, a `topologyKey`, a StorageClass's `allowedTopologies` and a
+CSIStorageCapacity's `nodeTopology`, in custom resources too. It also reads selectors that are
+written as text: a `nodeSelector` or `peerSelector`, and any `selector` of Calico's.
+
+The rule ignores pod selectors, and the labels on a Node, which its kubelet sets. It also ignores an
+old label that is only a fallback:
+
+- another term asks the same of the new label;
+- a term excludes both the old and the new label;
+- a text selector also names the new label.
+
+It compares only the first 16 terms, requirements and values.
 "#,
     sources: &[
         "https://github.com/kubernetes/kubernetes/blob/master/pkg/api/node/util.go",
@@ -44,9 +56,9 @@ nodeSelector:
 };
 
 const LABELS: Table = Table::new(include_str!("../../data/labels.tsv"));
-/// The keys under which a label selector is one of nodes.
+/// The keys under which a label selector selects nodes.
 const SELECTORS: [&str; 4] = ["nodeSelector", "nodeSelectorTerms", "nodeTopology", "preference"];
-/// Calico's host endpoints have their nodes' labels, so any of its selectors may be one of nodes.
+/// Calico's host endpoints have their nodes' labels, so any Calico selector may select nodes.
 const CALICO: [&str; 2] = ["projectcalico.org/*", "crd.projectcalico.org/*"];
 
 fn timeline(label: Row) -> Timeline {
@@ -125,7 +137,8 @@ fn names(selector: &str, label: &str) -> bool {
 /// Whether a selector that is text depends on an old label.
 fn text_needs(selector: Node, label: Row) -> bool {
     let (text, replacement) = (selector.as_str().unwrap_or_default(), label.get("replacement"));
-    // A label with no replacement is one that pods have too.
+    // The labels that have no replacement are also used on pods, so a plain `selector` may be about
+    // pods.
     let may_be_of_pods = selector.key() == Some("selector") && replacement.is_empty();
     names(text, label.get("label")) && !names(text, replacement) && !may_be_of_pods
 }
@@ -144,13 +157,14 @@ fn check(subject: &Subject, report: &mut Report) {
             "" => "Select by a label of your own, or use taints and tolerations.".to_owned(),
             _ => format!("Use {replacement}."),
         };
-        // Renaming beside the new label could make a duplicate key or a duplicate constraint.
+        // If the new label is already there, renaming could create a duplicate key or constraint.
         let can_rename = !label.get("needs").is_empty()
             && !subject.is("", "PersistentVolume")
             && uses.iter().all(|other| other.label != replacement);
         let message = format!("nodes are selected by the label {name}");
         let action = format!("Replace {name} in {{subject}}");
-        // No release of Kubernetes itself takes a label away: that is up to the installer.
+        // Kubernetes itself never removes a label from nodes. That is up to the installer, so a
+        // removal is only likely.
         let doubt = || timeline(label).effect.is_some();
         for text in texts.iter().filter(|text| text_needs(**text, label)).take(MAX_REPEATS) {
             report

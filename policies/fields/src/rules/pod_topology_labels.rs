@@ -11,9 +11,13 @@ pub const RULE: Rule = Rule {
 From 1.35, or from 1.33 with `PodTopologyLabelsAdmission` on, the API server copies `topology.kubernetes.io/zone`
 and `topology.kubernetes.io/region` from a Node to each Pod that is bound to it.
 
-A pod that reads one of them through the downward API gets an empty value from an older release. That finding is
-only likely, since a webhook may copy the label instead. A pod that sets one itself has it overwritten, which is a
-note on the way to 1.35. The labels of a stored Pod that is already bound are left alone.
+A pod that sets one of these labels itself has it overwritten. A pod that reads one through the
+downward API gets an empty value on an older release.
+
+### What to do
+
+If you do not want the node's value, use a label of your own. To read the zone on an older release,
+read it from the Node.
 
 ```yaml
 # before
@@ -26,6 +30,12 @@ metadata:
 metadata:
   labels: {example.com/zone: blue}
 ```
+
+### What is matched
+
+Setting a label gets a note for the upgrade to 1.35. Reading a label is only a likely finding,
+because a webhook may copy the label instead. The rule ignores the labels of a stored Pod that is
+already bound to a node.
 "#,
     sources: &[
         "https://github.com/kubernetes/enhancements/tree/master/keps/sig-node/4742-node-topology-downward-api",
@@ -73,10 +83,10 @@ fn check(pod: &Subject, report: &mut Report) {
     for label in LABELS {
         match pod.at("/metadata/labels").and_then(|labels| labels.get(label)) {
             Some(_) if is_bound => {}
-            Some(own) => {
+            Some(value) => {
                 let remedy = "Use a label of your own if you do not want the node's value.";
                 report
-                    .flag(own, format!("the pod sets the label {label}"), remedy)
+                    .flag(value, format!("the pod sets the label {label}"), remedy)
                     .timeline(overwritten());
             }
             None => {

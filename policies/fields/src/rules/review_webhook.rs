@@ -1,4 +1,4 @@
-//! Admission webhooks that ask to hear of token and access reviews.
+//! Reports admission webhooks whose rules match token reviews or access reviews.
 
 use foghorn_sdk::{Node, Report, Rule, Subject, Timeline};
 
@@ -9,12 +9,13 @@ pub const RULE: Rule = Rule {
     id: "review-webhook",
     summary: "A webhook asks for token or access reviews, which no longer reach webhooks",
     manual: r#"
-From 1.37 the API server calls no admission webhook for a TokenReview, a SubjectAccessReview or the four other reviews,
-so whatever the webhook enforced on them stops without an error. Turning the gate
-`ExcludeAdmissionWebhookVirtualResources` off puts this off, which is why the finding is only likely.
+From 1.37 the API server calls no admission webhook for a TokenReview, a SubjectAccessReview or the
+four other review kinds. Whatever the webhook enforced on them stops without an error.
 
-Matches a rule that names one of those resources, or all resources of their two groups. A wildcard over every group is
-left alone.
+### What to do
+
+Remove the reviews from the webhook's rules, and enforce the same checks in an authenticator or an
+authorizer.
 
 ```yaml
 # before
@@ -25,6 +26,12 @@ rules: [{apiGroups: ["", authorization.k8s.io], resources: [pods, subjectaccessr
 # after, with an authorization webhook to decide on access
 rules: [{apiGroups: [""], resources: [pods]}]
 ```
+
+### What is matched
+
+The rule matches a webhook rule that names one of those resources, or all resources of their two
+groups. It ignores a wildcard over every group. The finding is only likely, because turning off the
+gate `ExcludeAdmissionWebhookVirtualResources` postpones the change.
 "#,
     sources: &[
         "https://github.com/kubernetes/kubernetes/pull/140019",

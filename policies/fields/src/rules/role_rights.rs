@@ -1,4 +1,4 @@
-//! Roles that grant less than the same request now needs.
+//! Reports roles that lack a permission which a newer release also checks.
 
 use foghorn_sdk::{Interest, Node, Report, Rule, Subject, Timeline};
 
@@ -6,16 +6,18 @@ use crate::origin;
 
 pub const RULE: Rule = Rule {
     id: "role-rights",
-    summary: "A role lacks a right that the release asks for in addition",
+    summary: "A role lacks an extra permission that the release requires",
     manual: r#"
-Matches a Role or ClusterRole that names a subresource, but lacks a right that a later release also checks.
+Some releases check an extra permission for a request that a role used to allow.
 
 | From | It grants | It also needs | Level |
 |---|---|---|---|
 | 1.35 | `get` on `pods/exec`, `pods/attach` or `pods/portforward`, which was enough over WebSocket | `create` | A note, since the role may be meant only to read |
 | 1.36 | `update` or `patch` on `resourceclaims/status` | `resourceclaims/binding` to allocate, or `resourceclaims/driver` to report devices | Likely, since another role may grant it |
 
-Left alone: a wildcard over all resources, and the `system:` roles, which the API server keeps up to date.
+### What to do
+
+Grant the extra permission, if the role's subjects need it.
 
 ```yaml
 # before
@@ -26,6 +28,11 @@ rules: [{apiGroups: [""], resources: [pods/exec], verbs: [get]}]
 # after
 rules: [{apiGroups: [""], resources: [pods/exec], verbs: [get, create]}]
 ```
+
+### What is matched
+
+The rule matches a Role or ClusterRole that names one of these subresources. It ignores a wildcard
+over all resources, and the `system:` roles, which the API server keeps up to date.
 "#,
     sources: &[
         "https://github.com/kubernetes/kubernetes/pull/134577",
@@ -79,7 +86,8 @@ fn resources<'a>(role: Node<'a>, group: &str, verbs: &[&str]) -> Vec<Node<'a>> {
     role.items("rules").filter(fits).flat_map(|rule| rule.items("resources")).collect()
 }
 
-/// The entry by which a role grants one of these verbs on a subresource by its name.
+/// Returns the `resources` entry that names this subresource, in a rule that grants one of these
+/// verbs.
 fn named<'a>(role: Node<'a>, group: &str, subresource: &str, verbs: &[&str]) -> Option<Node<'a>> {
     resources(role, group, verbs).into_iter().find(|entry| entry.as_str() == Some(subresource))
 }
@@ -109,7 +117,7 @@ fn check(subject: &Subject, report: &mut Report) {
             && !grants(role, DRA, "resourceclaims/driver", &DRIVER_WRITES)
         {
             let message =
-                "the role writes resourceclaims/status with no right to binding or driver";
+                "the role can write resourceclaims/status, but not resourceclaims/binding or /driver";
             let remedy = "Grant a scheduler update and patch on resourceclaims/binding. Grant a driver \
                 associated-node:update or arbitrary-node:update, and the same for patch, on resourceclaims/driver.";
             report.flag(entry, message, remedy).timeline(claim_status()).likely();

@@ -11,14 +11,12 @@ pub const RULE: Rule = Rule {
     id: "security-annotation",
     summary: "A seccomp or AppArmor profile is set only by an annotation",
     manual: r#"
-Matches `seccomp.security.alpha.kubernetes.io/pod`, `container.seccomp.security.alpha.kubernetes.io/NAME` and
-`container.apparmor.security.beta.kubernetes.io/NAME` on a pod that does not set the profile in its security
-context. The seccomp annotations are deprecated since 1.19 and ignored from 1.27: the pod starts, without the
-profile. The AppArmor annotation is deprecated since 1.30 and still works. The fix moves the profile to the field.
+The seccomp annotations are deprecated since 1.19, and ignored from 1.27: the pod starts without the
+profile. The AppArmor annotation is deprecated since 1.30, and still works.
 
-Left alone: an annotation beside its field, as older API servers copied one to the other, and one that names no
-container of the pod. A seccomp annotation is only a likely finding if it says `unconfined`, which is the
-default, or if every container sets a profile of its own.
+### What to do
+
+Set the profile in the security context. `--fix` does this for you.
 
 ```yaml
 # before
@@ -33,6 +31,17 @@ spec:
   securityContext:
     seccompProfile: {type: RuntimeDefault}
 ```
+
+### What is matched
+
+The rule matches `seccomp.security.alpha.kubernetes.io/pod`,
+`container.seccomp.security.alpha.kubernetes.io/NAME` and
+`container.apparmor.security.beta.kubernetes.io/NAME`.
+
+It ignores an annotation if the field is set too, because older API servers copied one to the other.
+It also ignores an annotation that names no container of the pod. A seccomp annotation is only a
+likely finding if it says `unconfined`, which is the default, or if every container sets its own
+profile.
 "#,
     sources: &[
         "https://github.com/kubernetes/kubernetes/blob/master/pkg/api/pod/warnings.go",
@@ -52,7 +61,8 @@ spec:
 const ANNOTATIONS: &str = "/metadata/annotations";
 
 struct Annotation {
-    /// The whole key for the pod, or what comes before a container's name.
+    /// The annotation's key. For a container's annotation, this is the prefix before the
+    /// container's name.
     key: &'static str,
     field: &'static str,
     /// The release that added the field.
@@ -83,7 +93,7 @@ const KINDS: [Annotation; 3] = [
     },
 ];
 
-/// The field's value that means what an annotation's value does.
+/// Converts an annotation's value to the equivalent value of the field.
 fn profile(annotation: &str) -> Option<Value> {
     match annotation {
         "runtime/default" | "docker/default" => Some(json!({"type": "RuntimeDefault"})),
@@ -102,7 +112,7 @@ fn check(pod: &Subject, report: &mut Report) {
         return;
     };
     let containers: BTreeMap<_, _> =
-        pod.containers().filter_map(|one| Some((one.text("name")?, one))).collect();
+        pod.containers().filter_map(|container| Some((container.text("name")?, container))).collect();
     for kind in &KINDS {
         let field = format!("/securityContext/{}", kind.field);
         let inherited = spec.at(&field).map(Node::to_value);
@@ -128,7 +138,7 @@ fn check(pod: &Subject, report: &mut Report) {
             let is_default =
                 inherited.is_none() && matches!(annotation.as_str(), Some("unconfined" | ""));
             let is_overridden =
-                holder == spec && pod.containers().all(|one| one.at(&field).is_some());
+                holder == spec && pod.containers().all(|container| container.at(&field).is_some());
             let changes_nothing = is_default || is_overridden;
             finding
                 .timeline((kind.timeline)())

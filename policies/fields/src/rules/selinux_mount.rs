@@ -9,26 +9,14 @@ pub const RULE: Rule = Rule {
     summary: "Pods share a volume under different SELinux labels",
     manual: r#"
 1.37 turns on the feature gate `SELinuxMount`. On a node with SELinux, the kubelet then mounts a
-volume with the label of its first Pod, where the runtime used to relabel its files. A Pod that
-needs another label, or none, stays in `ContainerCreating` until the first has left the node.
+volume with the label of the first Pod that uses it. Before, the runtime relabelled the volume's
+files for each Pod. A Pod that needs another label, or none, now stays in `ContainerCreating` until
+the first Pod has left the node.
 
-The rule reports a PersistentVolumeClaim that one pod mounts with an `seLinuxOptions.level`, and another:
+### What to do
 
-- with a different level;
-- with `seLinuxChangePolicy: Recursive`, which has to be set on all of them;
-- with no level, as a privileged pod usually does. An unprivileged one counts only as a live Pod,
-  since admission may add a level.
-
-It compares Pods and CronJobs, and in files also Deployments, StatefulSets, DaemonSets and Jobs. The
-claim must be among the files. It does not run in admission.
-
-Only `iscsi` and `fc` volumes are affected, and those of a CSI driver whose CSIDriver has
-`seLinuxMount: true`. The driver is that of the claim's PersistentVolume, or else of its StorageClass.
-If files do not show it, the claim is reported all the same. Left alone: `ReadWriteOncePod` claims, block
-devices, finished Pods, and containers of one pod that differ from each other.
-
-The finding is only likely: a Node does not say whether it has SELinux, and the Pods may never meet
-on one node. Without SELinux, switch the rule off.
+Set `seLinuxChangePolicy: Recursive` in every pod that mounts the claim, or give them all the same
+level. If your nodes have no SELinux, switch the rule off.
 
 ```yaml
 # before, beside a privileged pod that mounts the same claim
@@ -42,6 +30,28 @@ securityContext:
   seLinuxOptions: {level: "s0:c1,c2"}
   seLinuxChangePolicy: Recursive
 ```
+
+### What is matched
+
+The rule reports a PersistentVolumeClaim that one pod mounts with an `seLinuxOptions.level`, while
+another pod mounts it:
+
+- with a different level;
+- with `seLinuxChangePolicy: Recursive`, which has to be set on all of them;
+- with no level, as a privileged pod usually does. An unprivileged pod counts only if it is a live
+  Pod, because admission may add a level.
+
+It compares Pods and CronJobs. In files, it also compares Deployments, StatefulSets, DaemonSets and
+Jobs, and the claim must be among the files. It does not run in admission.
+
+Only `iscsi` and `fc` volumes are affected, and those of a CSI driver whose CSIDriver has
+`seLinuxMount: true`. The rule takes the driver from the claim's PersistentVolume, or else from its
+StorageClass. If the files do not show the driver, it still reports the claim. It ignores
+`ReadWriteOncePod` claims, block devices, finished Pods, and containers of one pod that differ from
+each other.
+
+The finding is only likely, because a Node does not say whether it has SELinux, and the Pods may
+never run on the same node.
 "#,
     sources: &[
         "https://github.com/kubernetes/enhancements/tree/master/keps/sig-storage/1710-selinux-relabeling",
@@ -90,7 +100,7 @@ pub const NEEDS: &[Need] = &[
 
 fn timeline() -> Timeline {
     Timeline::new().removed("1.37").effect_only(
-        "from {release}, on a node with SELinux, one of them does not start beside the other",
+        "from {release}, they cannot both run on one node with SELinux",
     )
 }
 

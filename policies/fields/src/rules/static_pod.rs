@@ -8,13 +8,14 @@ pub const RULE: Rule = Rule {
     id: "static-pod",
     summary: "A static Pod refers to an API object",
     manual: r#"
-From 1.34 the kubelet does not run a static Pod that refers to a ServiceAccount, a Secret, a ConfigMap, a claim or a
-CSI driver. Before, it ran some of them with no mirror Pod to show for it. `PreventStaticPodAPIReferences=false` on the
-kubelet puts this off until 1.37.
+From 1.34 the kubelet does not run a static Pod that refers to a ServiceAccount, a Secret, a
+ConfigMap, a claim or a CSI driver. Older kubelets ran some such Pods, but could not create their
+mirror Pods. Setting `PreventStaticPodAPIReferences=false` on the kubelet postpones the change until
+1.37.
 
-Matches a Pod among the files that are written to a node, as by Cluster API's `files`, cloud-init's `write_files` and
-kOps's `fileAssets`, and one in Talos's `machine.pods`. The finding is only likely, since such a file may be meant for
-`kubectl apply`. A Pod in a file of its own is left alone, because nothing in it says that it is static.
+### What to do
+
+Use files on the node through a `hostPath` volume, or run the Pod as a DaemonSet.
 
 ```yaml
 # before
@@ -25,6 +26,13 @@ volumes: [{name: credentials, secret: {secretName: vip}}]
 # after
 volumes: [{name: credentials, hostPath: {path: /etc/vip}}]
 ```
+
+### What is matched
+
+The rule matches a Pod among the files that are written to a node, as by Cluster API's `files`,
+cloud-init's `write_files` and kOps's `fileAssets`. It also matches Talos's `machine.pods`. The
+finding is only likely, because such a file may be meant for `kubectl apply`. The rule ignores a Pod
+in a standalone file, because nothing there says that it is static.
 "#,
     sources: &[
         "https://github.com/kubernetes/kubernetes/pull/131837",
@@ -34,8 +42,8 @@ volumes: [{name: credentials, hostPath: {path: /etc/vip}}]
     timeline: Some(timeline),
     interests: || {
         let in_talos = Interest::object().kinds(["/"]).at(TALOS_PODS).bare_or_embedded();
-        let all = in_talos.into_iter().chain([Interest::document().kinds(["/Pod"])]);
-        all.map(|interest| interest.during(timeline())).collect()
+        let interests = in_talos.into_iter().chain([Interest::document().kinds(["/Pod"])]);
+        interests.map(|interest| interest.during(timeline())).collect()
     },
     check,
 };

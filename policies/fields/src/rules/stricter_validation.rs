@@ -9,6 +9,8 @@ pub const RULE: Rule = Rule {
     id: "stricter-validation",
     summary: "A value that older releases accept is rejected",
     manual: r#"
+Some releases tighten the API server's validation, and reject values that used to be accepted.
+
 | From | The API server rejects |
 |---|---|
 | 1.31 | A CustomResourceDefinition's `caBundle` that holds no certificate, such as the placeholder `Cg==`. It does not serve a new definition, and rejects an update that replaces a valid bundle |
@@ -17,9 +19,9 @@ pub const RULE: Rule = Rule {
 | 1.34 | A Windows pod's own `resources` |
 | 1.36 | The resize policy `RestartContainer` on an init container that is not a sidecar |
 
-A stored object may keep most of these values, so a finding is only likely in an object that a server has accepted. So
-is one in a custom resource, and one about `caBundle`, which an injector may fill in. Addresses belong to
-`fields/ip-address`.
+### What to do
+
+Correct the value as the finding's remedy says.
 
 ```yaml
 # before
@@ -30,6 +32,12 @@ serviceName: db.internal
 # after
 serviceName: db-internal
 ```
+
+### What is matched
+
+A stored object may keep most of these values, so a finding is only likely in an object that an API
+server has already accepted. It is also only likely in a custom resource, and for `caBundle`, which
+an injector may fill in. `fields/ip-address` checks IP addresses.
 "#,
     sources: &[
         "https://github.com/kubernetes/kubernetes/pull/124061",
@@ -40,9 +48,9 @@ serviceName: db-internal
     ],
     timeline: None,
     interests: || {
-        let of_check = |one: &Check| {
-            let (narrow, timeline) = (one.narrow, one.timeline());
-            let places = origin::interests(one.scope, one.path).into_iter();
+        let of_check = |check: &Check| {
+            let (narrow, timeline) = (check.narrow, check.timeline());
+            let places = origin::interests(check.scope, check.path).into_iter();
             places.map(move |place| narrow(place).during(timeline.clone()))
         };
         CHECKS.iter().flat_map(of_check).collect()
@@ -50,13 +58,13 @@ serviceName: db-internal
     check,
 };
 
-/// One thing that validation began to reject.
+/// One validation that a release added.
 struct Check {
     since: &'static str,
     scope: &'static str,
     path: &'static str,
     narrow: fn(Interest) -> Interest,
-    /// Takes the scope and the value at the path.
+    /// Is given the value at `scope` and the value at `path`.
     is_rejected: fn(Node, Node) -> bool,
     certain: bool,
     effect: &'static str,
@@ -65,7 +73,7 @@ struct Check {
 }
 
 const IN_NEW_OBJECTS: &str = "the API server rejects it in a new object";
-/// Less base64 than this cannot hold a certificate in PEM.
+/// A PEM certificate takes more base64 characters than this.
 const SHORTEST_BUNDLE: usize = 100;
 
 const CHECKS: [Check; 5] = [
@@ -110,7 +118,7 @@ const CHECKS: [Check; 5] = [
         is_rejected: |pod, _| pod.text("/spec/os/name") == Some("windows"),
         certain: true,
         effect: "the API server rejects it",
-        message: "the Windows pod has resources of its own",
+        message: "the Windows pod sets pod-level resources",
         remedy: "Set resources on its containers.",
     },
     Check {
@@ -121,7 +129,7 @@ const CHECKS: [Check; 5] = [
         is_rejected: |_, policy| {
             let container = std::iter::successors(Some(policy), |node| node.parent()).nth(3);
             policy.as_str() == Some("RestartContainer")
-                && container.is_some_and(|one| one.text("restartPolicy") != Some("Always"))
+                && container.is_some_and(|container| container.text("restartPolicy") != Some("Always"))
         },
         certain: true,
         effect: IN_NEW_OBJECTS,
@@ -136,7 +144,7 @@ impl Check {
     }
 }
 
-/// A text that is set, and that no template has yet to fill in.
+/// Returns a string value, unless it is empty or a template placeholder.
 fn literal(value: Node<'_>) -> Option<&str> {
     value.as_str().filter(|text| !text.is_empty() && !is_placeholder(text))
 }
@@ -146,7 +154,8 @@ fn is_dns_label(name: &str) -> bool {
     name.len() <= 63 && name.bytes().all(is_allowed) && name.trim_matches('-') == name
 }
 
-/// Whether it is like `RELEASE-NAME-db` or `<name>`, which `helm template` and people write for a name.
+/// Whether a `serviceName` is a stand-in such as `RELEASE-NAME-db` from `helm template`, or
+/// `<name>` in an example.
 fn stands_for_a_name(value: Node) -> bool {
     let is_marked =
         |name: &str| name.contains(|letter: char| letter.is_uppercase() || letter == '<');
@@ -155,15 +164,15 @@ fn stands_for_a_name(value: Node) -> bool {
 
 fn check(subject: &Subject, report: &mut Report) {
     let doubt = subject.is_defaulted() || (subject.is_pod() && !origin::is_built_in(subject));
-    for one in &CHECKS {
-        let rejected = origin::occurrences(subject, one.scope).into_iter().flat_map(|scope| {
-            scope.select(one.path).into_iter().filter(move |value| (one.is_rejected)(scope, *value))
+    for validation in &CHECKS {
+        let rejected = origin::occurrences(subject, validation.scope).into_iter().flat_map(|scope| {
+            scope.select(validation.path).into_iter().filter(move |value| (validation.is_rejected)(scope, *value))
         });
         for value in rejected.take(MAX_REPEATS) {
             report
-                .flag(value, one.message, one.remedy)
-                .timeline(one.timeline())
-                .likely_if(doubt || !one.certain || stands_for_a_name(value));
+                .flag(value, validation.message, validation.remedy)
+                .timeline(validation.timeline())
+                .likely_if(doubt || !validation.certain || stands_for_a_name(value));
         }
     }
 }

@@ -8,8 +8,8 @@ pub const RULE: Rule = Rule {
     id: "volume-plugin",
     summary: "A volume or StorageClass uses an in-tree plugin that is deprecated or removed",
     manual: r#"
-Matches in-tree volume plugins in pods and PersistentVolumes, and their provisioners in StorageClasses.
-The API server accepts every one of them, so a removed plugin shows only when a pod fails to start.
+The API server accepts every in-tree volume plugin, so a removed plugin shows only when a pod fails
+to start.
 
 - Removed: `photonPersistentDisk` (1.16), `scaleIO` (1.22), `flocker`, `quobyte` and `storageos` (1.25),
   `glusterfs` (1.26), `cephfs` and `rbd` (1.31).
@@ -18,12 +18,10 @@ The API server accepts every one of them, so a removed plugin shows only when a 
   `portworxVolume` and `vsphereVolume`. Kubernetes hands them to a CSI driver, which must be installed.
 - `flexVolume` is deprecated and still works.
 
-An audit or a check looks for the driver of a migrated plugin among the CSIDrivers and CSINodes, and
-reports nothing if it is there. If a cluster lacks it, the finding says so, and a volume that needs it
-puts the target at risk. A StorageClass does not, as nothing may use it. In files, a missing driver
-proves nothing.
+### What to do
 
-Left alone: `nfs`, `iscsi`, `fc`, `local`, `hostPath`, and every CSI driver.
+Move to a CSI driver. For a migrated plugin, it is enough to install the driver that the finding
+names.
 
 ```yaml
 # before
@@ -36,6 +34,16 @@ provisioner: kubernetes.io/aws-ebs
 kind: StorageClass
 provisioner: ebs.csi.aws.com
 ```
+
+### What is matched
+
+The rule matches in-tree plugins in pods and PersistentVolumes, and their provisioners in
+StorageClasses. It ignores `nfs`, `iscsi`, `fc`, `local`, `hostPath` and every CSI driver.
+
+For a migrated plugin, `audit` and `check` look for its driver among the CSIDrivers and CSINodes,
+and report nothing if it is there. If a cluster lacks the driver, the finding says so, and a volume
+that needs it makes the verdict `at-risk`. A StorageClass does not, because it may be unused. In
+files, a missing driver proves nothing.
 "#,
     sources: &[
         "https://github.com/kubernetes/kubernetes/blob/master/pkg/api/pod/warnings.go",
@@ -86,7 +94,8 @@ fn say_driver_is_missing(finding: &mut Finding, migration: Row, subject: &Subjec
             timeline.deprecated(since).saying_only("from {release}, nothing provisions its claims"),
         );
     } else {
-        // Only likely: the volume may be out of use, and migration could for a time be switched off.
+        // This is only likely, because the volume may be unused, and some releases allowed CSI
+        // migration to be switched off.
         finding
             .timeline(timeline.removed(since).saying_only("from {release}, it cannot be mounted"))
             .likely();
