@@ -1,5 +1,5 @@
-//! Turns `data/*.toml` into static data, so that the policy parses nothing when it runs. A faulty
-//! file fails the build.
+//! Compiles `data/*.toml` into static data, so that the policy parses nothing when it runs. An
+//! invalid file fails the build.
 
 #![allow(
     dead_code,
@@ -34,7 +34,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(fs::write(out.join("cluster_autoscaler.rs"), autoscaler)?)
 }
 
-/// The code of a file's `Addon`. A fault is reported to Cargo, which then fails the build.
+/// Returns the Rust code for a file's `Addon`. If the file is invalid, it reports the error to
+/// Cargo, which fails the build.
 fn compile(file: &Path) -> String {
     read(file).map(|addon| code(&addon)).unwrap_or_else(|fault| {
         println!("cargo::error={}: {}", file.display(), fault.to_string().replace('\n', " "));
@@ -63,8 +64,9 @@ fn has_fraction(value: &Value) -> bool {
     }
 }
 
-/// The derived `Debug` output is Rust already, except that a slice lacks its `&`. A line that holds
-/// text ends in a quote and a comma, so it is never taken for the start of a slice.
+/// Writes an `Addon` as Rust code. The derived `Debug` output is already valid Rust, except that
+/// slices need an `&`. The replacements cannot match inside a string, because `Debug` escapes line
+/// breaks there.
 fn code(addon: &Addon) -> String {
     format!("{addon:#?}").replace(": [\n", ": &[\n").replace(": [],\n", ": &[],\n")
 }

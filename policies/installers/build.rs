@@ -1,5 +1,5 @@
-//! Turns the tables in `data/` into constants, so that nothing is parsed at run time and a faulty
-//! row fails the build.
+//! Compiles the tables in `data/` into constants, so that nothing is parsed at run time and an
+//! invalid row fails the build.
 
 use std::collections::BTreeMap;
 use std::error::Error;
@@ -28,8 +28,9 @@ fn main() -> Result<()> {
     for row in read("settings")? {
         groups.entry(variant(&row["says"])).or_default().push(field(&row, &kinds)?);
     }
-    let settings =
-        groups.iter().map(|(says, all)| format!("(SettingKind::{says}, &[{}])", all.join(",\n")));
+    let settings = groups
+        .iter()
+        .map(|(kind, fields)| format!("(SettingKind::{kind}, &[{}])", fields.join(",\n")));
     let kind_patterns: Vec<_> = kinds.iter().filter_map(kind_pattern).collect();
 
     let images = read("images")?;
@@ -50,7 +51,8 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-/// The rows of a table. The source comes last, so a row with too few or too many cells lacks it too.
+/// Reads the rows of a table, and checks that each has a source. The source is the last column, so
+/// this also catches a row with the wrong number of cells.
 fn read(table: &str) -> Result<Vec<Row>> {
     let path = format!("data/{table}.tsv");
     let rows = Table::new(fs::read_to_string(&path)?.leak()).rows().zip(2..);

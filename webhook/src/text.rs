@@ -209,7 +209,11 @@ pub const URL_RESERVED: AsciiSet =
     NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 /// Joins the first `most` items with `separator`, and adds "and N more" if any were left out.
-pub fn listed(items: impl ExactSizeIterator<Item = String>, most: usize, separator: &str) -> String {
+pub fn listed(
+    items: impl ExactSizeIterator<Item = String>,
+    most: usize,
+    separator: &str,
+) -> String {
     let more = items.len().saturating_sub(most);
     let named = Vec::from_iter(items.take(most)).join(separator);
     if more > 0 { format!("{named}{separator}and {more} more") } else { named }

@@ -58,7 +58,8 @@ impl Prefilter {
         let lengths = || words.clone().map(String::len);
         let stride = lengths().min().map_or(8, |shortest| (shortest + 1 - PIECE).min(8));
         let longest = lengths().max().unwrap_or(0);
-        let mut prefilter = Self { stride, longest, bits, short_words, short_search: OnceLock::new() };
+        let mut prefilter =
+            Self { stride, longest, bits, short_words, short_search: OnceLock::new() };
         for piece in words.flat_map(|word| word.as_bytes().array_windows().take(stride)) {
             let (index, bits) = prefilter.slot(piece);
             prefilter.bits[index] |= bits;
@@ -121,7 +122,9 @@ impl<T: Copy> Words<T> {
     /// Calls `found` with the tag of each word that occurs in the text. It may report a tag more
     /// than once.
     pub fn find(&self, text: &str, mut found: impl FnMut(T)) {
-        let prefilter = self.prefilter.get_or_init(|| Prefilter::new(self.entries.iter().map(|(word, _)| word)));
+        let prefilter = self
+            .prefilter
+            .get_or_init(|| Prefilter::new(self.entries.iter().map(|(word, _)| word)));
         prefilter.stretches(text.as_bytes(), |stretch| {
             if !self.record_search(stretch.len()) {
                 let stretch =

@@ -1,4 +1,4 @@
-//! Dead API versions of the add-ons' own kinds.
+//! Reports custom resources in an API version that their add-on has deprecated or removed.
 
 use foghorn_sdk::{Interest, Release, Report, Rule, Stage, Subject, Timeline, WrittenAs};
 
@@ -10,11 +10,12 @@ pub const RULE: Rule = Rule {
     id: "api-version",
     summary: "An object has an API version that its add-on has deprecated or removed",
     manual: r"
-An add-on stops serving old versions of its own kinds, as Kubernetes does. To judge an upgrade of the
-add-on, name it as a target, such as `--target cert-manager=1.16`.
+Like Kubernetes, an add-on stops serving old versions of its custom resources. The API server then
+rejects objects in those versions.
 
-At a Kubernetes target it is a warning once every version of the add-on that serves the API version
-is too old for that release. An add-on whose maintainers give only a minimum release draws no such warning.
+### What to do
+
+Move the object to the version that the finding names, once your add-on serves that version.
 
 ```yaml
 # Before
@@ -22,6 +23,14 @@ apiVersion: cert-manager.io/v1alpha2
 # After. Fields may have changed too: see the add-on's release notes.
 apiVersion: cert-manager.io/v1
 ```
+
+### What is matched
+
+To check an upgrade of the add-on itself, name it as a target, as in `--target cert-manager=1.16`.
+
+At a Kubernetes target, the finding is a warning if every version of the add-on that serves this API
+version is too old for that release. There is no such warning if the add-on's maintainers give only
+a minimum Kubernetes release.
 ",
     sources: &[],
     timeline: None,
@@ -41,7 +50,7 @@ pub fn sources() -> Vec<String> {
     distinct(apis().filter_map(|(_, api)| api.proof.url))
 }
 
-/// The end of the manual.
+/// Returns the table of API versions that ends the manual.
 pub fn table() -> String {
     let cell =
         |version: Option<Version>| version.map(|version| version.to_string()).unwrap_or_default();
@@ -54,12 +63,15 @@ pub fn table() -> String {
     head.to_owned() + &rows.collect::<String>()
 }
 
-/// One interest for all rows: each that names no kind is tried on every object.
+/// Returns an interest for each row, which applies when the add-on is a target, and one shared
+/// interest for Kubernetes targets. Sharing matters because the host tries an interest without a
+/// kind on every object.
 fn interests() -> Vec<Interest> {
     let of_product = |(addon, api): (&Addon, &Api)| {
         Interest::object().written_as([api.api_version]).during(timeline(addon, api))
     };
-    // These matter for Kubernetes targets too.
+    // These API versions matter at Kubernetes targets too, because only old versions of the add-on
+    // serve them.
     let limiting = apis().filter(|(addon, api)| {
         api.removed.is_some_and(|removed| last_release(addon, removed).is_some())
     });
@@ -68,7 +80,7 @@ fn interests() -> Vec<Interest> {
     apis().map(of_product).chain([limiting]).collect()
 }
 
-/// The life of an API version, in the add-on's own releases.
+/// Returns the timeline of an API version, in the add-on's releases.
 fn timeline(addon: &Addon, api: &Api) -> Timeline {
     let mut timeline = Timeline::of(addon.name).effect("the API server rejects it");
     for (version, stage) in [(api.deprecated, Stage::Deprecated), (api.removed, Stage::Removed)] {
@@ -101,7 +113,7 @@ fn flag(addon: &Addon, api: &Api, kind: &str, used: &WrittenAs, report: &mut Rep
     };
     let action = match api.successor {
         Some(successor) => format!("Move {{subject}} to {successor}"),
-        None => format!("Replace {{subject}}, as {title} drops its API"),
+        None => format!("Replace {{subject}}, because {title} removes its API"),
     };
     report
         .flag_pointer(&used.pointer, format!("{kind:.80} is written as {api_version}"), &remedy)
@@ -115,7 +127,8 @@ fn flag(addon: &Addon, api: &Api, kind: &str, used: &WrittenAs, report: &mut Rep
         let words = format!("no such version is {} on {{release}} or later", addon.meaning);
         let message =
             format!("{kind:.80} {api_version} needs a version of {title} before {removed}");
-        // The old version may well go on running, unsupported.
+        // This is only likely, because the old version of the add-on may keep running without
+        // support.
         report
             .flag_pointer(&used.pointer, message, remedy)
             .action(action)
@@ -124,7 +137,8 @@ fn flag(addon: &Addon, api: &Api, kind: &str, used: &WrittenAs, report: &mut Rep
     }
 }
 
-/// The last Kubernetes release for any version before this one, if later versions go further.
+/// Returns the last Kubernetes release that any version before `removed` supports. Returns `None`
+/// unless a later version supports a newer release.
 fn last_release(addon: &Addon, removed: Version) -> Option<u16> {
     let entries = catalog::entries(addon);
     let (old, new) = entries.split_at(entries.partition_point(|entry| entry.version < removed));

@@ -1,4 +1,5 @@
-//! The versions of each add-on, from which the host picks the one that a target needs.
+//! Lists the versions of each add-on with the Kubernetes releases that they work on. The host picks
+//! the version to recommend for a target from this list.
 
 use foghorn_sdk::{AddonVersion, Impact, Knowledge, RuleDetails};
 
@@ -7,16 +8,17 @@ use crate::data::{Addon, Range, Releases};
 use crate::fit::Listing;
 use crate::version::Version;
 
-/// A version, which holds until the next entry.
+/// An add-on version. The entry also covers all later versions up to the next entry.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Entry {
     pub version: Version,
-    /// The releases on which nothing is known against it.
+    /// The Kubernetes releases on which this version has no known problem.
     pub range: Range,
     pub advisable: bool,
 }
 
-/// An entry wherever the table or a break changes what is known, oldest first.
+/// Returns an entry for each version at which the support table or a known break changes anything,
+/// oldest first.
 pub fn entries(addon: &Addon) -> Vec<Entry> {
     let edges = addon.breaks.iter().flat_map(|known| [known.from, known.below]).flatten();
     let past_table = addon
@@ -32,8 +34,8 @@ pub fn entries(addon: &Addon) -> Vec<Entry> {
     let entries = Vec::from_iter(versions.into_iter().map(|version| entry(addon, version)));
     let mut split = Vec::new();
     for entry in &entries {
-        // Advice to move to "1.11" lets users take its newest patch. If a later patch loses a release,
-        // the advice must name 1.11.0.
+        // If we recommend "1.11", users may take its newest patch. So if a later patch drops a
+        // Kubernetes release, recommend exactly 1.11.0.
         let loses_release = |other: &Entry| {
             other.version.line() == entry.version
                 && (0..=HORIZON).any(|minor| entry.range.holds(minor) && !other.range.holds(minor))
@@ -48,8 +50,8 @@ pub fn entries(addon: &Addon) -> Vec<Entry> {
     split
 }
 
-/// The versions that end a break. With no table, that includes the last minor before a version that is
-/// too new for some releases.
+/// Returns the versions that fix a break. For an add-on without a support table, that includes the
+/// last minor version before one that is too new for some releases.
 fn fixes(addon: &Addon) -> impl Iterator<Item = Version> {
     addon.breaks.iter().filter_map(|known| match known.releases {
         Releases::Since(_) => known.below.map(|fix| stand_in(addon, fix).unwrap_or(fix)),
@@ -61,10 +63,11 @@ fn fixes(addon: &Addon) -> impl Iterator<Item = Version> {
     })
 }
 
-/// The minor to advise in place of a patch that a chart's version cannot show.
+/// Returns a minor version to recommend instead of a patch, if a chart's version could not show
+/// that the patch is installed.
 ///
-/// If a break ends in 3.4.6, and a chart's table only says which charts install some 3.4, a user of the
-/// chart would keep the warning after moving to 3.4.6. Moving to 3.5 ends it.
+/// Suppose that 3.4.6 fixes a break, and our table says only which charts install some 3.4. A user
+/// of the chart would still get the warning after moving to 3.4.6, but not after moving to 3.5.
 fn stand_in(addon: &Addon, patch: Version) -> Option<Version> {
     let minors = addon.chart_versions.iter().chain(addon.image_versions).filter_map(|numbering| {
         let mut steps = numbering.steps.iter();
@@ -83,7 +86,7 @@ fn entry(addon: &Addon, version: Version) -> Entry {
     range.max = range.max.or(ceiling.and_then(|row| row.range.max));
     for known in addon.breaks.iter().filter(|known| known.concerns(version.first())) {
         match known.releases {
-            // A range cannot have a gap, so it keeps its later part if it has one.
+            // A range cannot have a gap. If a break splits it, keep the later part.
             Releases::Between(_, minor) if range.max.is_none_or(|max| minor <= max) => {
                 range.min = range.min.max(Some(minor));
             }
@@ -102,11 +105,12 @@ fn entry(addon: &Addon, version: Version) -> Entry {
     Entry { version, range, advisable: is_known_to_work && can_be_followed }
 }
 
-/// The entries that the host is given.
+/// Returns the entries to give to the host.
 ///
-/// For a release that no version lists yet, the host advises the last entry if that is advisable. The
-/// entry for versions past the table is therefore left out if the table's newest version gets only a
-/// note on such a release. Otherwise it stays, and keeps that version from being advised.
+/// If no version lists the target yet, the host recommends the last entry, provided that it is
+/// advisable. The last entry normally stands for versions newer than the table, and is not
+/// advisable. It is dropped here if the table's newest version would get only a note at such a
+/// target, so that the host recommends that version.
 fn published(addon: &Addon) -> Vec<Entry> {
     let mut entries = entries(addon);
     if let [.., newest, past_table] = entries[..]
@@ -137,7 +141,7 @@ pub fn teach(addon: &Addon, knowledge: &Knowledge) {
     }
 }
 
-/// The add-on, as the contract describes it.
+/// Describes the add-on and its versions to the host.
 pub fn details(addon: &Addon) -> RuleDetails {
     let version = |entry: Entry| AddonVersion {
         name: entry.version.to_string(),
@@ -147,7 +151,7 @@ pub fn details(addon: &Addon) -> RuleDetails {
     };
     let versions = published(addon).into_iter().map(version).collect();
     let described = foghorn_sdk::Addon { has_sidecars: !addon.sidecars.is_empty(), versions };
-    // The host writes the title of a task that moves to a known version.
+    // This title is used only if no suitable version is known. Otherwise the host writes the title.
     let action = match addon.retired {
         Some(_) => format!("Replace {}", addon.title),
         None => format!("Find a version of {} that supports Kubernetes {{target}}", addon.title),
@@ -186,8 +190,8 @@ mod tests {
         assert_eq!(needed("ingress-nginx", 30), None);
     }
 
-    /// The Kubernetes minors that this advice covers, and on which this version of the add-on would
-    /// still get a warning or an error.
+    /// Returns the Kubernetes minors for which `advice` is recommended, but on which `version`
+    /// would still get a warning or an error.
     fn troubled(addon: &Addon, advice: Entry, version: Version) -> Vec<u16> {
         let steps = timeline(addon, Some(version), Switch::Unset, None).milestones;
         let stage = |minor| steps.iter().rfind(|step| step.release.minor <= minor).unwrap().stage;

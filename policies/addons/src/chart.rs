@@ -1,4 +1,4 @@
-//! Recognising an add-on by its Helm chart.
+//! Recognises an add-on by its Helm chart.
 
 use foghorn_sdk::{Interest, Node, Subject};
 
@@ -16,8 +16,9 @@ use crate::version::{Bound, Version};
 /// The kind of a Chart.yaml, and of a deployed release's chart.
 pub const CHART: &str = "helm.sh/Chart";
 
-/// Where a tool says which chart to install. `chart` and `repository` are paths from `holder`.
-/// Some tools also take the chart's whole URL in another field: see [`chart_field`].
+/// The place in a deployment tool's object that says which chart to install. `chart` and
+/// `repository` are paths relative to `holder`. Some tools also accept the chart's whole URL in
+/// another field; see [`chart_field`].
 struct Place {
     deployer: Deployer,
     kinds: &'static [&'static str],
@@ -68,7 +69,8 @@ const PLACES: &[Place] = &[
     place(Crossplane, CROSSPLANE, "/spec/forProvider", ["chart/name", "chart/repository"]),
 ];
 
-/// Words in the repositories of publishers who give charts of the same names numbers of their own.
+/// Words in the repository addresses of publishers whose charts have the same names as the official
+/// charts, but different version numbers.
 const RENUMBERERS: [&str; 6] = [
     "bitnami",
     "truecharts",
@@ -133,7 +135,8 @@ pub fn declarations<'a>(subject: &'a Subject) -> Vec<Declaration<'a>> {
 pub fn installations<'a>(addon: &Addon, subject: &'a Subject) -> Vec<Installation<'a>> {
     let declarations = declarations(subject).into_iter();
     let mut found = Vec::from_iter(declarations.filter_map(|chart| chart.installation(addon)));
-    // A chart that depends on its namesake is a wrapper, whose own numbers mean nothing.
+    // Check the chart itself only if it has no dependency on the add-on. A chart with such a
+    // dependency is a wrapper, whose own version says nothing about the add-on.
     if found.is_empty() && subject.is_one_of(&[CHART]) {
         found.extend(itself(addon, subject.root()));
     }
@@ -153,7 +156,7 @@ impl<'a> Declaration<'a> {
         let ChartReference { folder, name, version: version_in_url } =
             ChartReference::parse(chart.as_str()?);
         let repository = deployer.field(root, holder, place.repository).and_then(Node::as_str);
-        // A whole URL says by itself where the chart comes from.
+        // Ignore the repository field if the chart is given as a whole URL.
         let repository = repository
             .or_else(|| helmfile_url(subject, folder))
             .filter(|_| !folder.contains("://"));
@@ -186,7 +189,7 @@ impl<'a> Declaration<'a> {
         self.deployer.values(self.root, self.holder)
     }
 
-    /// The installation of this add-on that it declares, if any.
+    /// Returns the installation that this declares, if the chart belongs to this add-on.
     pub fn installation(&self, addon: &Addon) -> Option<Installation<'a>> {
         let Self { name, ref address, deployer, root, holder, chart, version_in_url, .. } = *self;
         if !addon.has_chart(name, address) {
@@ -250,7 +253,7 @@ fn helmfile_url<'a>(helmfile: &'a Subject, alias: &str) -> Option<&'a str> {
         .text("url")
 }
 
-/// The version that a chart installs.
+/// Returns the version of the add-on that a version of its chart installs.
 pub fn app(addon: &Addon, chart: &str, text: &str) -> Option<Version> {
     let version = Version::parse_range(text)?;
     match addon.chart_versions.iter().find(|numbering| numbering.name == chart) {
@@ -259,7 +262,8 @@ pub fn app(addon: &Addon, chart: &str, text: &str) -> Option<Version> {
     }
 }
 
-/// A chart with the name of the add-on's. Nothing in it proves who published it.
+/// Recognises a Chart.yaml that has the name of the add-on's chart. The result is always doubtful,
+/// because nothing proves who published the chart.
 fn itself<'a>(addon: &Addon, chart: Node<'a>) -> Option<Installation<'a>> {
     let name = chart.text("name")?;
     let (number, stated) = (chart.text("version").unwrap_or_default(), chart.text("appVersion"));
@@ -275,7 +279,8 @@ fn itself<'a>(addon: &Addon, chart: Node<'a>) -> Option<Installation<'a>> {
         None => (chart.get("version")?, app(addon, name, number)),
     };
     if let Some(numbering) = addon.chart_versions.iter().find(|numbering| numbering.name == name) {
-        // An application older than any that this chart has held is another product.
+        // If the `appVersion` is older than any that the official chart has had, this is another
+        // product.
         let oldest = numbering.steps.first().map(|step| step.1);
         if version.zip(oldest).is_some_and(|(version, oldest)| version.major < oldest.major) {
             return None;
@@ -284,8 +289,9 @@ fn itself<'a>(addon: &Addon, chart: Node<'a>) -> Option<Installation<'a>> {
         let is_published =
             !links.is_empty() && !RENUMBERERS.iter().any(|name| links.contains(name));
         let listed = app(addon, name, number).filter(|_| is_published);
-        // appVersion has the patch, and a copy of the chart may have changed it. But it can also be a
-        // bare major, as in Datadog's chart, or the version of another program that the chart installs.
+        // Prefer `appVersion`, because it includes the patch and a copy of the chart may have
+        // changed it. But ignore an implausible value: it can be a bare major version, as in
+        // Datadog's chart, or the version of another program that the chart installs.
         let is_past_table = listed.is_some_and(|listed| listed.bound == Bound::OrLater);
         let is_believable = |stated: &Version| {
             numbering.may_have_held(*stated) || (is_past_table && is_plausible(addon, *stated))

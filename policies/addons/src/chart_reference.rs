@@ -1,4 +1,4 @@
-//! The text with which a deployment tool names a chart.
+//! Parses the text with which a deployment tool names a chart.
 
 use crate::version::Version;
 

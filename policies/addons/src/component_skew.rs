@@ -1,4 +1,4 @@
-//! Kubernetes' own components, run as add-ons.
+//! Applies the version skew policy to Kubernetes programs that are installed as add-ons.
 
 use foghorn_sdk::skew::{self, Skew};
 use foghorn_sdk::{Node, Release, Report, Rule, Stage, Subject, Timeline};
@@ -13,10 +13,11 @@ pub const RULE: Rule = Rule {
     id: "component-skew",
     summary: "A Kubernetes component that runs as an add-on is too far from the control plane",
     manual: r"
-These programs are numbered like Kubernetes, and no upgrade of the control plane moves them. Outside
-its range each is unsupported, which is a warning. With a control plane at N:
+Some programs have version numbers that follow Kubernetes, but a control plane upgrade does not
+update them. Each is unsupported if it is too far from the control plane, which is a warning. In
+this table, N is the control plane's release.
 
-| Program | May be | Known by |
+| Program | May be | Recognised by |
 |---|---|---|
 | A second scheduler | N-1 or N | `kube-scheduler`, and `scheduler-plugins/kube-scheduler`, whose 0.N is built on 1.N |
 | A cloud controller manager | N-1 or N | The images of AWS, Azure, Google Cloud, OpenStack and vSphere |
@@ -24,7 +25,9 @@ its range each is unsupported, which is a warning. With a control plane at N:
 | kubectl | N-1 to N+1 | `kubectl` of `registry.k8s.io`, Bitnami and Rancher, and `alpine/k8s` |
 | kube-proxy | N-3 to N; before 1.25, N-2 to N | Its declaration as an EKS add-on. For its image, see `nodes/kube-proxy-skew` |
 
-A Pod whose name starts with `kube-scheduler` is taken for the control plane's own, and left alone.
+### What to do
+
+Upgrade the program along with the cluster. The finding says which version to use at each step.
 
 ```yaml
 # Before, with the control plane going from 1.34 to 1.35
@@ -32,6 +35,11 @@ image: registry.k8s.io/kube-scheduler:v1.33.5
 # After
 image: registry.k8s.io/kube-scheduler:v1.34.3
 ```
+
+### What is matched
+
+The rule recognises each program as the table's last column says. It ignores a Pod whose name starts
+with `kube-scheduler`, because that is the control plane's own scheduler.
 ",
     sources: &[
         skew::POLICY,
@@ -58,7 +66,8 @@ const CLOUD: &str = "cloud controller manager";
 struct Program {
     title: &'static str,
     images: &'static [&'static str],
-    /// The minor of the Kubernetes release that a version is built on.
+    /// Returns the minor number of the Kubernetes release that a version of the program is built
+    /// on.
     minor: fn(Version) -> Option<u16>,
     role: Role,
 }
@@ -77,7 +86,7 @@ struct Advice {
     /// The end of the task's title.
     destination: &'static str,
     remedy: &'static str,
-    /// The number of upgrade steps that the new version is good for.
+    /// The number of upgrade steps after which the program must be updated again.
     lasts: u16,
 }
 
@@ -122,7 +131,7 @@ impl Role {
     }
 }
 
-/// The first that matches counts.
+/// The programs that this rule knows. The first program that matches an image applies.
 const PROGRAMS: &[Program] = &[
     Program {
         title: "scheduler-plugins",
@@ -189,7 +198,8 @@ pub fn knows(image: &Image) -> bool {
     program_in(image).is_some()
 }
 
-/// The timeline of a program. If its version is only a bound, the range is open on that side.
+/// Returns the timeline of a program. If only a lower or upper bound of its version is known, the
+/// supported range is open on the other side.
 fn timeline(skew: Skew, bound: Bound) -> Timeline {
     let min = (bound != Bound::OrEarlier).then_some(skew.oldest.minor);
     let max = (bound != Bound::OrLater).then_some(skew.newest.minor);

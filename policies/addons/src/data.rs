@@ -1,4 +1,4 @@
-//! What is known of an add-on. `data/README.md` explains each field.
+//! The data about an add-on. `data/README.md` explains each field.
 //!
 //! The build script writes these types as code with their derived `Debug`.
 
@@ -32,7 +32,8 @@ pub struct Addon {
     pub places: &'static [Place],
     pub origins: &'static [Origin],
     pub meaning: &'static str,
-    /// Whether a version's range is built into it, so that no later release is added to it.
+    /// Whether each version's Kubernetes range is final, so that maintainers never extend it to
+    /// newer releases.
     pub fixed_ranges: bool,
     /// Whether a release outside a version's range is only a note.
     pub advisory: bool,
@@ -46,7 +47,8 @@ impl Addon {
     pub const UNRECOGNISABLE: &str =
         "nothing can recognise it; give it `images`, `charts`, `labels`, `origins` or `places`";
 
-    /// Whether its installations can be found. If not, it has only API versions, and no rule.
+    /// Whether installations of the add-on can be recognised. If not, the entry lists only API
+    /// versions, and gets no rule of its own.
     pub fn is_recognisable(&self) -> bool {
         self.image_names().chain(self.chart_names()).next().is_some()
             || !self.labels.is_empty()
@@ -74,12 +76,12 @@ impl Addon {
         self.breaks.iter().filter_map(|known| known.unless_env)
     }
 
-    /// Whether an image or a chart's address is that of another product with the same name.
+    /// Whether an image's or a chart's address belongs to another product with the same name.
     pub fn disowns(&self, address: &str) -> bool {
         self.not.iter().any(|words| address.contains(words))
     }
 
-    /// Whether a chart is one of its charts. The address is in lower case.
+    /// Whether a chart belongs to this add-on. `address` must be in lower case.
     pub fn has_chart(&self, name: &str, address: &str) -> bool {
         self.chart_names().any(|known| known == name)
             && !self.disowns(address)
@@ -90,7 +92,8 @@ impl Addon {
         self.repositories.iter().any(|words| address.contains(words))
     }
 
-    /// The version that a tag or a label gives. A number far past the table, such as a date, gives none.
+    /// Reads the add-on's version from a tag or a label. Returns `None` for a number far above any
+    /// known version, such as a date.
     pub fn version(&self, text: &str) -> Option<Version> {
         for numbering in self.tag_versions {
             if let Some(number) = text.strip_prefix(numbering.name) {
@@ -120,7 +123,7 @@ pub struct Place {
     pub image: Option<&'static str>,
     /// The text before the version.
     pub prefix: Option<&'static str>,
-    /// Another key of the same mapping, and words that its value must have.
+    /// A sibling key, and the words that its value must contain.
     pub beside: Option<(&'static str, &'static str)>,
     /// Whether it also counts in a document inside another object.
     pub embedded: bool,
@@ -138,7 +141,7 @@ impl Place {
 #[derive(Debug)]
 pub struct Origin {
     pub addresses: Names,
-    /// The starts of the paths, or of the names of release assets, that install it.
+    /// The prefixes of the paths or release asset names that install the add-on.
     pub paths: Names,
     /// The text before the version in a tag or a branch.
     pub tag_prefixes: Names,
@@ -154,20 +157,22 @@ pub struct Origin {
 #[derive(Debug)]
 pub struct Numbering {
     pub name: &'static str,
-    /// From each version of it, the add-on's.
+    /// Pairs of the chart's or image's version and the add-on version that it holds from then on.
     pub steps: &'static [(Version, Version)],
     pub through: Version,
 }
 
 impl Numbering {
-    /// Whether the add-on's version is among those that it has held, or older with the same major.
+    /// Whether the chart or image could have held this add-on version: the major version is in the
+    /// table, and the version is not newer than the table.
     pub fn may_have_held(&self, version: Version) -> bool {
         self.steps.iter().any(|(_, app)| app.major == version.major)
             && self.steps.iter().any(|(_, app)| app.line() >= version.line())
     }
 
-    /// The version of the add-on that a version of the chart or image holds. Outside the table, that
-    /// is a bound. None if a range such as `4.0.x` spans several minors of the add-on.
+    /// Returns the add-on version that a version of the chart or image holds. Outside the table,
+    /// the result is only a lower or upper bound. Returns `None` if a range such as `4.0.x` spans
+    /// several minor versions of the add-on.
     pub fn app(&self, number: Version) -> Option<Version> {
         let (&(oldest, first_app), &(_, last_app)) = self.steps.first().zip(self.steps.last())?;
         if number.line() > self.through.line() {
@@ -205,7 +210,7 @@ pub struct Support {
     pub proof: Proof,
 }
 
-/// Kubernetes releases, by their minors. None is no limit.
+/// A range of Kubernetes releases, given by their minor numbers. `None` means no limit.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Range {
     pub min: Option<u16>,
@@ -213,7 +218,7 @@ pub struct Range {
 }
 
 impl Range {
-    /// The least range that holds both.
+    /// The smallest range that contains both ranges.
     pub fn union(self, other: Self) -> Self {
         let max = self.max.zip(other.max).map(|(left, right)| left.max(right));
         Self { min: self.min.min(other.min), max }
@@ -246,7 +251,8 @@ pub struct Break {
     pub component: Option<&'static str>,
     /// The images that hold that part. Empty if they all do.
     pub images: Names,
-    /// The words in a container's `command` or `args` that start it. Empty if it is the main program.
+    /// The words in a container's `command` or `args` that start that part. Empty if it is the main
+    /// program.
     pub commands: Names,
     pub only_if: Option<&'static str>,
     pub unless_env: Option<&'static str>,
@@ -254,20 +260,20 @@ pub struct Break {
 }
 
 impl Break {
-    /// Whether it concerns any of the versions that this one may be.
+    /// Whether the break affects any version that `version` could stand for.
     pub fn may_concern(&self, version: Version) -> bool {
         let (first, last) = (version.first(), version.last());
         self.concerns(first) || self.from.is_some_and(|from| (first..=last).contains(&from.first()))
     }
 
-    /// Whether it concerns a version whose patch is known.
+    /// Whether the break affects an exact version.
     pub fn concerns(&self, version: Version) -> bool {
         self.from.is_none_or(|from| from.first() <= version)
             && self.below.is_none_or(|below| version < below.first())
     }
 }
 
-/// The Kubernetes releases on which something breaks, by a minor.
+/// The Kubernetes releases on which an add-on breaks, given by their minor numbers.
 #[derive(Clone, Copy, Debug)]
 pub enum Releases {
     Since(u16),

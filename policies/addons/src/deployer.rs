@@ -16,8 +16,8 @@ use foghorn_sdk::Node;
 
 use crate::values::Values;
 
-/// A tool that installs charts. In each method, `declaration` is the mapping that names the chart, such
-/// as an item of an Application's `sources`, and `root` is the whole object.
+/// A tool that installs charts. In each method, `declaration` is the mapping that names the chart,
+/// such as an item of an Application's `sources`. `root` is the whole object.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Deployer {
     /// A HelmRelease or a HelmChart.
@@ -59,7 +59,8 @@ impl Deployer {
                     || (declaration.key() == Some("source") && has(spec, "sources"))
             }),
             Self::Helmfile => declaration.get("installed").and_then(Node::as_bool) == Some(false),
-            // A target that changes only the values installs the bundle's chart, which is reported once.
+            // Skip a Fleet target that changes only the values. It installs the bundle's chart,
+            // which is already reported.
             Self::Fleet => {
                 !["chart", "repo", "version"].iter().any(|key| has(declaration, key))
                     || declaration
@@ -71,7 +72,8 @@ impl Deployer {
         }
     }
 
-    /// A field of the declaration, unless it is empty. A Fleet target inherits its bundle's fields.
+    /// Returns a field of the declaration, unless it is empty. A Fleet target inherits its bundle's
+    /// fields.
     pub fn field<'a>(self, root: Node<'a>, declaration: Node<'a>, path: &str) -> Option<Node<'a>> {
         let bundle = || root.get("helm").or(root.at("spec/helm")).filter(|_| self == Self::Fleet);
         let sets_field = |holder: &Node| has(*holder, path);
@@ -115,7 +117,8 @@ impl Deployer {
             Self::K3s => annotation("helmcharts.helm.cattle.io/unmanaged").is_none(),
             // Variables, or the parent chart's values, can leave the chart out or change it.
             Self::Terraform | Self::Helmfile | Self::ParentChart => false,
-            // They usually install in other clusters, which a selector or a ProviderConfig picks.
+            // These tools usually install into other clusters, chosen by a selector or a
+            // ProviderConfig.
             Self::Fleet | Self::Crossplane => false,
             Self::Kustomize => true,
         }
@@ -123,7 +126,8 @@ impl Deployer {
 
     /// The values that the tool gives to the chart.
     pub fn values<'a>(self, root: Node<'a>, declaration: Node<'a>) -> Values<'a> {
-        // The paths of values in the declaration, and those of references to files, Secrets or programs.
+        // `inline` lists the paths of values in the declaration. `external` lists the paths of
+        // references to files, Secrets or programs.
         let (inline, external): (&[&str], &[&str]) = match self {
             Self::Flux => (
                 &["values", "postRenderers"],

@@ -1,4 +1,5 @@
-//! How one version of an add-on stands on each Kubernetes release.
+//! Works out whether one version of an add-on is supported, unsupported or broken on each
+//! Kubernetes release.
 
 use foghorn_sdk::{Stage, Timeline};
 
@@ -7,16 +8,19 @@ use crate::process::Process;
 use crate::version::{Bound, Version};
 use crate::{HORIZON, release};
 
-/// What the table of an add-on says of a version.
+/// What an add-on's support table says about one version.
 #[derive(Default)]
 pub struct Listing {
-    /// The range in the version's rows.
+    /// The Kubernetes releases that the version's rows list.
     pub range: Range,
-    /// Where that has no end, the next row that has one: an older version does not outlast it.
+    /// If `range` has no upper end, the next newer row that has one. An older version cannot
+    /// support later releases than a newer version does.
     pub ceiling: Option<&'static Support>,
-    /// For a version that is newer than the table, the last row, whose minimum it keeps.
-    pub floor: Option<&'static Support>,
-    /// If the version was current at the table's date, that date and the last release that is listed.
+    /// If the version is newer than the table, the table's last row. The version is assumed to have
+    /// the same minimum release.
+    pub last_row: Option<&'static Support>,
+    /// If the version was current when the table was read, that date and the newest Kubernetes
+    /// release that the table lists.
     pub current: Option<(Option<&'static str>, u16)>,
 }
 
@@ -25,7 +29,8 @@ impl Listing {
         let rows = addon.support;
         let mut listing = Self::default();
         let Some(last) = rows.last() else { return listing };
-        // A bound is judged by the minor that it names, on the side on which that is conclusive.
+        // If the version is only a bound, look up the minor version that it names. Only one end of
+        // that range is used below.
         let named = match version.bound {
             Bound::OrLater | Bound::OrEarlier => version.line(),
             Bound::Exact | Bound::OrLaterPatch => version,
@@ -34,7 +39,7 @@ impl Listing {
         let (low, high) = (reached(named.first()), reached(named.last()));
         let is_past_table = version.line() > last.version.line();
         if is_past_table {
-            listing.floor = Some(last);
+            listing.last_row = Some(last);
             listing.range.min = last.range.min;
         } else if high > 0 {
             // A minor that the table skips may have the range of either neighbour.
@@ -65,7 +70,7 @@ impl Listing {
     }
 }
 
-/// What is known of the variable that avoids a break.
+/// Whether the environment variable that avoids a break is set.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Switch {
     Unset,
@@ -109,7 +114,8 @@ pub fn timeline(
         let index = verdicts.iter().position(|verdict| (verdict.holds)(minor));
         let verdict = index.map(|index| &verdicts[index]);
         let stage = verdict.map_or(Stage::Available, |verdict| verdict.stage);
-        // A note leaves the stage before it in force, and shows only at its own release.
+        // A note shows only at its own release, so the add-on must also be marked as available
+        // there.
         let lasting = if stage == Stage::Changed { Stage::Available } else { stage };
         if lasting == Stage::Available && in_force != Some(lasting) {
             timeline = timeline.then(release(minor), lasting);
@@ -122,7 +128,7 @@ pub fn timeline(
     timeline
 }
 
-/// Something to say on some releases.
+/// A statement about the add-on, and the Kubernetes releases to which it applies.
 struct Verdict {
     stage: Stage,
     holds: Box<dyn Fn(u16) -> bool>,
@@ -140,14 +146,15 @@ fn broken(
     if !known.may_concern(version) || (variable.is_some() && switch == Switch::Set) {
         return None;
     }
-    // A container that runs another program only suggests that the failing program has its version.
+    // If this container runs a different program from the add-on, we can only assume that the
+    // failing program has the same version.
     let other_program = process.filter(|process| !process.is_affected_by(known)).map(|_| {
         format!(" if its {} runs this version", known.component.unwrap_or("main program"))
     });
     let is_one_minor = version.first().line() == version.last().line();
-    let some = if is_one_minor { " in some patches" } else { " in some versions" };
+    let partly = if is_one_minor { " in some patches" } else { " in some versions" };
     let conditions = [
-        ends.contains(&false).then(|| some.to_owned()),
+        ends.contains(&false).then(|| partly.to_owned()),
         known.only_if.map(|condition| format!(" if {condition}")).or(other_program),
         variable.map(|name| format!(" unless {name} is set")),
     ];
@@ -162,13 +169,13 @@ fn broken(
 }
 
 fn unsupported(addon: &Addon, version: Version) -> Vec<Verdict> {
-    let Listing { range, ceiling, floor, current } = Listing::of(addon, version);
+    let Listing { range, ceiling, last_row, current } = Listing::of(addon, version);
     let meaning = addon.meaning;
     let is_unlisted = move |minor| current.is_some_and(|(_, newest)| minor > newest);
     let mut verdicts = vec![Verdict {
         stage: Stage::Deprecated,
         holds: Box::new(move |minor| !range.holds(minor) && !is_unlisted(minor)),
-        words: match floor {
+        words: match last_row {
             Some(row) => format!("newer than {}, which is {meaning} on {}", row.version, row.range),
             None => format!("{meaning} on {range}"),
         },

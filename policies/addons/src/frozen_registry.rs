@@ -8,9 +8,12 @@ pub const RULE: Rule = Rule {
     id: "frozen-registry",
     summary: "An image comes from k8s.gcr.io, which is frozen",
     manual: r"
-`k8s.gcr.io` has had no new images or patches since 2023-04-03, and is to be phased out. It redirects to
-`registry.k8s.io`, so a pull already fails behind an allow-list that lacks that name. This is a
-warning at every target. A mirror that only has the old name in its path is left alone.
+`k8s.gcr.io` has had no new images or patches since 2023-04-03, and will be phased out. It redirects
+to `registry.k8s.io`, so a pull already fails behind an allow-list that lacks that name.
+
+### What to do
+
+Pull the same path from `registry.k8s.io`. `--fix` makes this change.
 
 ```yaml
 # Before
@@ -18,6 +21,11 @@ image: k8s.gcr.io/pause:3.2
 # After
 image: registry.k8s.io/pause:3.2
 ```
+
+### What is matched
+
+The finding is a warning at every target. The rule ignores a mirror that only has the old name in
+its path.
 ",
     sources: &[
         "https://github.com/kubernetes/website/blob/2f7aa347d127c78d3e3530f0d2bfdb5196737a14/content/en/blog/_posts/2023-03-10-image-registry-change.md",

@@ -1,16 +1,17 @@
-//! Telling which image a reference names, wherever it is pulled from.
+//! Recognises an image by its name, whichever registry it is pulled from.
 
 use foghorn_sdk::{ImageRef, Interest, Node, Subject};
 
-/// A shorter name, such as `traefik`, is part of too many others. It counts only before a tag or digest.
+/// A name shorter than this, such as `traefik`, occurs inside too many other names. It counts only
+/// if a tag or digest follows it.
 const DISTINCT_BYTES: usize = 10;
 
 /// The image of a container.
 pub struct Image<'a> {
     pub field: Node<'a>,
-    /// With its registry.
+    /// The image's path, including its registry.
     pub path: &'a str,
-    /// Empty if it has none.
+    /// The tag, or an empty string.
     pub tag: &'a str,
     reference: ImageRef<'a>,
 }
@@ -20,7 +21,7 @@ pub fn of_pod<'a>(pod: &'a Subject) -> Vec<Image<'a>> {
     pod.at("/spec").filter(|_| pod.is_pod()).map(in_spec).unwrap_or_default()
 }
 
-/// The same for a pod's `spec`.
+/// Like [`of_pod`], for a pod's `spec`.
 pub fn in_spec(spec: Node<'_>) -> Vec<Image<'_>> {
     let containers = spec.items("containers").chain(spec.items("initContainers"));
     containers.filter_map(|container| Image::read(container.get("image")?)).collect()
@@ -32,7 +33,7 @@ pub fn interest<'n>(names: impl IntoIterator<Item = &'n str>) -> Interest {
     interest_in_words(words(names))
 }
 
-/// The words that an image has if it is one of these, or a flat copy.
+/// Returns the words to search for, to find these images and their flat copies.
 pub fn words<'n>(names: impl IntoIterator<Item = &'n str>) -> Vec<String> {
     let mut words = Vec::new();
     for name in names {
@@ -47,8 +48,8 @@ pub fn words<'n>(names: impl IntoIterator<Item = &'n str>) -> Vec<String> {
     words
 }
 
-/// An interest in the pods with an image that contains one of these words. The host skips through an
-/// image in steps that depend on the shortest word of all rules, so a word should have at least 8 bytes.
+/// Returns an interest in pods with an image that contains one of these words. Each word should
+/// have at least 8 bytes, because the host's search slows down with the shortest word of any rule.
 pub fn interest_in_words(mut words: Vec<String>) -> Interest {
     words.sort();
     words.dedup();
@@ -93,7 +94,8 @@ impl<'a> Image<'a> {
         ends(self.path) || ends(self.reference.without_architecture().path)
     }
 
-    /// Whether it is `istio-pilot` for `istio/pilot`, as in a mirror with no folders.
+    /// Whether the image is a flat copy of `name`. For example, a mirror without folders stores
+    /// `istio/pilot` as `istio-pilot`.
     pub fn is_flat(&self, name: &str) -> bool {
         let last = self.reference.name();
         let last = last.strip_prefix("mirrored-").unwrap_or(last);

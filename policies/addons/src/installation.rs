@@ -10,9 +10,9 @@ use crate::version::{self, Bound, Version};
 pub struct Installation<'a> {
     /// The value to point at.
     pub field: Node<'a>,
-    /// None if it cannot be told.
+    /// The add-on's version, or `None` if it is unknown.
     pub version: Option<Version>,
-    /// Whether it may be something else, or another version.
+    /// Whether this may be a different product, or a different version.
     pub doubtful: bool,
     pub switch: Switch,
     /// The program that the container runs. None for a chart or an EKS add-on, which installs them all.
@@ -39,15 +39,16 @@ impl Installation<'_> {
         }
     }
 
-    /// One message serves every target, so it must be true wherever the timeline has something to say.
+    /// Returns the finding's message. The same message is used at every target, so it must be true
+    /// at each release where the timeline reports anything.
     fn message(&self, addon: &Addon, timeline: &Timeline) -> String {
         let title = addon.title;
         let Some(version) = self.version else {
             return match addon.retired {
                 Some(_) => {
-                    format!("{title} is no longer maintained, and its version cannot be told")
+                    format!("{title} is no longer maintained, and its version is unknown")
                 }
-                None => format!("the version of {title} cannot be told"),
+                None => format!("the version of {title} could not be determined"),
             };
         };
         let has_note = timeline.milestones.iter().any(|step| step.stage == Stage::Changed);

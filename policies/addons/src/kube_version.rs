@@ -10,13 +10,12 @@ pub const RULE: Rule = Rule {
     id: "kube-version",
     summary: "A chart's kubeVersion excludes the release",
     manual: r#"
-Helm refuses to install or upgrade a chart whose `kubeVersion` the cluster does not satisfy. What is
-deployed keeps running, but cannot be changed with that chart.
+Helm refuses to install or upgrade a chart if the cluster does not satisfy the chart's
+`kubeVersion`. A deployed release keeps running, but you can no longer change it with that chart.
 
-The rule reads a Chart.yaml and the chart of a deployed release. It is an error at each release of
-which no patch satisfies the constraint. As in Helm, `<= 1.30` allows every patch of 1.30, and
-`<= 1.30.0` only the first. A library chart is never installed, and is left alone. Helm
-ignores the constraint of a subchart, so a finding in one is only likely.
+### What to do
+
+Use a version of the chart that allows the release, or widen the constraint.
 
 ```yaml
 # Before
@@ -24,6 +23,15 @@ kubeVersion: ">= 1.24.0-0 < 1.31.0-0"
 # After
 kubeVersion: ">= 1.24.0-0"
 ```
+
+### What is matched
+
+The rule reads a Chart.yaml and the chart of a deployed release. It reports an error at a release if
+none of that release's patches satisfies the constraint. As in Helm, `<= 1.30` allows every patch of
+1.30, and `<= 1.30.0` only the first.
+
+The rule ignores library charts, which are never installed. Helm ignores a subchart's constraint, so
+a finding in a subchart is only likely.
 "#,
     sources: &[
         "https://helm.sh/docs/topics/charts/#the-kubeversion-field",
@@ -57,6 +65,6 @@ fn check(chart: &Subject, report: &mut Report) {
         }
     }
     let remedy = "Use a version of the chart that allows the release, or widen its kubeVersion.";
-    // Unquoted, 1.30 is the number 1.3.
+    // An unquoted constraint is only likely, because YAML reads 1.30 as the number 1.3.
     report.flag(field, message, remedy).timeline(timeline).likely_if(field.as_str().is_none());
 }

@@ -1,4 +1,4 @@
-//! Add-ons whose version does not fit a Kubernetes release.
+//! Reports add-ons whose version does not support a Kubernetes release.
 
 mod api_version;
 mod catalog;
@@ -37,7 +37,8 @@ use foghorn_sdk::{
 use data::Addon;
 use registry::NO_SETTINGS;
 
-/// The rules that are not about one add-on. In the manifest, one rule for each add-on follows them.
+/// The rules that are not about a single add-on. In the policy's metadata, they are followed by one
+/// rule for each add-on.
 const RULES: &[Rule] = &[
     api_version::RULE,
     component_skew::RULE,
@@ -77,7 +78,7 @@ const GENERAL: Policy = Policy::new("addons", env!("CARGO_PKG_VERSION"), RULES)
 const EMBEDDED_WORDS: [&str; 4] =
     ["siderolabs/installer", "factory.talos.dev", "configBlock", "corefile"];
 
-/// The minor of the last Kubernetes release for which a timeline is worked out.
+/// The minor number of the last Kubernetes release that timelines cover.
 const HORIZON: u16 = 45;
 
 /// The Kubernetes release with this minor.
@@ -122,8 +123,9 @@ impl Component for Addons {
     fn declare(&self, settings: &str) -> Declaration {
         let mut declaration = GENERAL.declare(settings);
         declaration.rules.extend(registry::with_rules().map(catalog::details));
-        // The other rules store nothing, so the host still passes the settings to `evaluate`. That is
-        // how a call knows, at no cost, whether there are any.
+        // Only the add-ons from the settings store their entry. Because the other rules store
+        // nothing, the host still passes the settings to `evaluate`, which lets a call see cheaply
+        // whether there are any.
         let prepared = |(name, entry): (&str, _)| RuleDetails {
             id: name.into(),
             prepared: Some(entry),
@@ -182,7 +184,7 @@ fn rule(addon: &Addon) -> RuleInfo {
     ];
     RuleInfo {
         id: addon.name.into(),
-        summary: format!("The version of {} does not fit the release", addon.title),
+        summary: format!("The installed version of {} does not support the release", addon.title),
         manual: manual::of(addon),
         sources: manual::main_source(addon).into_iter().map(Into::into).collect(),
         timeline: None,

@@ -1,14 +1,16 @@
-//! The manual of an add-on's rule, written from its data.
+//! Generates the manual of an add-on's rule from its data.
 
 use crate::data::{Addon, Break, Proof, Support};
 use crate::rebuilt;
 
 pub fn of(addon: &Addon) -> String {
     let parts = [
+        retirement(addon),
         table(addon),
         breaks(addon),
-        upgrading(addon),
-        retirement(addon),
+        "### What to do".into(),
+        remedy(addon),
+        "### What is matched".into(),
         recognition(addon),
         sources(addon),
     ];
@@ -34,13 +36,14 @@ fn proofs(addon: &Addon) -> impl Iterator<Item = Proof> {
 fn table(addon: &Addon) -> String {
     let Addon { title, meaning, .. } = addon;
     if addon.support.is_empty() {
-        return format!("No range of Kubernetes releases is known for the versions of {title}.");
+        return format!("Foghorn has no table of the Kubernetes releases that {title} supports.");
     }
     let has_ends = addon.support.iter().any(|row| row.end_of_life.is_some());
     let (heading, line) = if has_ends { (" End of life |", "---|") } else { ("", "") };
     let level = if addon.advisory { "note" } else { "warning" };
     let mut text = format!(
-        "A release outside the range on which a version of {title} is {meaning} is a {level}.\n\n\
+        "This table lists the Kubernetes releases on which each version of {title} is {meaning}. Any \
+         other release gets a {level}.\n\n\
          | Version | Kubernetes |{heading} As of |\n|---|---|---|{line}"
     );
     let facts = |row: &Support| (row.range, addon.end_of_life(row.version), row.proof.second_hand);
@@ -79,26 +82,32 @@ fn breaks(addon: &Addon) -> String {
         return lines;
     }
     format!(
-        "A known failure is an error. It is a warning if it has an \"if\", or if the object does not \
-         show that the failing program runs:\n{lines}"
+        "These known failures are errors. A failure is only a warning if it has a condition (\"if\"), \
+         or if the object does not show that the failing program runs:\n{lines}"
     )
 }
 
-fn upgrading(addon: &Addon) -> String {
+fn remedy(addon: &Addon) -> String {
+    let title = addon.title;
+    let step = match &addon.retired {
+        Some(retired) => retired.instead.into(),
+        None => format!("Move to a version of {title} that supports your target release."),
+    };
     let limit = match addon.minors_per_upgrade {
         None => String::new(),
         Some(1) => " Upgrade one minor version at a time.".into(),
         Some(count) => format!(" Upgrade by at most {count} minor versions at a time."),
     };
     match addon.upgrade_notes {
-        Some(notes) => format!("Before you upgrade it, read <{notes}>.{limit}"),
-        None => limit.trim_start().into(),
+        Some(notes) => format!("{step} Before you upgrade {title}, read <{notes}>.{limit}"),
+        None => format!("{step}{limit}"),
     }
 }
 
 fn retirement(addon: &Addon) -> String {
     let Some(retired) = &addon.retired else { return String::new() };
-    format!("Its maintainers retired it on {}, which is a warning. {}", retired.on, retired.instead)
+    let (title, day) = (addon.title, retired.on);
+    format!("The maintainers of {title} retired it on {day}, so every version gets a warning.")
 }
 
 fn recognition(addon: &Addon) -> String {
@@ -110,7 +119,10 @@ fn recognition(addon: &Addon) -> String {
     addresses.dedup();
     let ways: [(&str, Vec<&str>); 7] = [
         ("Images", addon.image_names().collect()),
-        ("Images under any other path, as a guess", rebuilt::names(addon).collect()),
+        (
+            "Images under any other registry path (the finding is then only likely)",
+            rebuilt::names(addon).collect(),
+        ),
         ("Charts", addon.chart_names().collect()),
         ("Repositories and downloads", addresses),
         ("Labels", addon.labels.into()),
@@ -120,19 +132,19 @@ fn recognition(addon: &Addon) -> String {
     let known = ways.iter().filter(|(_, names)| !names.is_empty());
     let lines: String =
         known.map(|(way, names)| format!("\n- {way}: `{}`", names.join("`, `"))).collect();
-    format!("It is recognised by these names:\n{lines}")
+    format!("The rule recognises {} by these names:\n{lines}", addon.title)
 }
 
-/// Each link once, with the last date on which it was read.
+/// Lists each source once, with the last date on which it was read.
 fn sources(addon: &Addon) -> String {
-    let mut all: Vec<Proof> = Vec::new();
+    let mut distinct: Vec<Proof> = Vec::new();
     for proof in proofs(addon) {
-        match all.iter_mut().find(|known| known.url == proof.url) {
+        match distinct.iter_mut().find(|known| known.url == proof.url) {
             Some(known) => known.as_of = known.as_of.max(proof.as_of),
-            None => all.push(proof),
+            None => distinct.push(proof),
         }
     }
-    let lines: String = all
+    let lines: String = distinct
         .iter()
         .filter_map(|&proof| Some(format!("\n- {} ({})", proof.url?, dated(proof))))
         .collect();

@@ -9,8 +9,21 @@ pub const RULE: Rule = Rule {
     id: "node-pool-ahead",
     summary: "A node pool is declared at a newer release than its control plane",
     manual: r#"
-A kubelet must not be newer than the API server. A pool that is declared ahead of its control plane
-is a warning at every target, because the upgrade is being made in the wrong order.
+A kubelet must not be newer than the API server. If a node pool is declared at a newer release than
+its control plane, the upgrade is being made in the wrong order. This is a warning at every target.
+
+### What to do
+
+Upgrade the control plane first, and the pool after it.
+
+```yaml
+# Before, with a control plane at v1.32.9
+version: v1.33.5
+# After, until the control plane has been upgraded
+version: v1.32.9
+```
+
+### What is matched
 
 | Pool | Is compared with |
 |---|---|
@@ -19,15 +32,8 @@ is a warning at every target, because the upgrade is being made in the wrong ord
 | Cluster API's MachineDeployment and MachinePool | The topology or the control plane of the Cluster in `spec.clusterName` |
 | A managed node group of eksctl with a `releaseVersion` | `metadata.version` |
 
-A cluster that follows a release channel or upgrades automatically is left alone, since it may be
-newer than its declaration.
-
-```yaml
-# Before, with a control plane at v1.32.9
-version: v1.33.5
-# After, until the control plane has been upgraded
-version: v1.32.9
-```
+The rule ignores a cluster that follows a release channel or upgrades automatically, because that
+cluster may be newer than its declaration.
 "#,
     sources: &[
         skew::POLICY,
@@ -47,11 +53,12 @@ version: v1.32.9
 /// Where to find the control plane of a pool.
 #[derive(Clone, Copy)]
 enum Cluster {
-    /// The subject declares both.
+    /// The subject declares both the pool and the control plane.
     Subject,
-    /// It is a Terraform resource of this kind, whose name or id the pool has under this key.
+    /// The cluster is a Terraform resource of this kind. The pool has its name or id under this
+    /// key.
     Resource(Need<'static>, &'static str),
-    /// It belongs to the Cluster in `spec.clusterName`.
+    /// The control plane belongs to the Cluster API Cluster in `spec.clusterName`.
     Api,
 }
 
@@ -85,7 +92,8 @@ const POOLS: &[(&str, &str, Cluster)] = &[
 
 const MODULE: &str = "terraform/module";
 
-/// Where a cluster's declaration has the version of its control plane. The first that is set counts.
+/// The paths at which a cluster's declaration can give its control plane's version. The first that
+/// is set counts.
 const VERSIONS: [&str; 5] = [
     "/master_version",
     "/min_master_version",
@@ -188,7 +196,8 @@ fn is_within_minor(channel: &str) -> bool {
     matches!(channel, "" | "UNSPECIFIED" | "none" | "patch" | "node-image")
 }
 
-/// The newest release among the clusters that a reference may name, and whether that is a guess.
+/// Returns the newest release among the clusters that a reference could name, and whether that is a
+/// guess.
 fn of_resource(clusters: Need, reference: Option<&str>) -> Option<(Release, bool)> {
     let name = reference?.rsplit('/').next()?;
     let is_guess = is_placeholder(name);

@@ -10,12 +10,13 @@ pub const RULE: Rule = Rule {
     id: "node-pool-version",
     summary: "A node pool's declared version is too old or too new for the control plane",
     manual: r"
-A kubelet must not be newer than the API server, and may be up to three minor releases older; before
-1.25, only two. A pool that names its version stays there when the control plane moves.
+A kubelet must not be newer than the API server, and may be up to three minor releases older. Before
+1.25, the limit is two. A pool that pins its version stays at that version when the control plane is
+upgraded.
 
-The rule reads Cluster API's MachineDeployment and MachinePool, Kubermatic's MachineDeployment, the node
-groups of ACK and Crossplane, the pools of Config Connector and Azure Service Operator, and EKS, GKE
-and AKS pools in Terraform. It is only likely, since the pool may belong to another cluster.
+### What to do
+
+Bring the pool up to the control plane's release before the next upgrade step.
 
 ```yaml
 # Before, with the control plane going from 1.34 to 1.35
@@ -23,6 +24,13 @@ version: v1.31.9
 # After
 version: v1.34.3
 ```
+
+### What is matched
+
+The rule reads Cluster API's MachineDeployment and MachinePool, Kubermatic's MachineDeployment, and
+the node groups of ACK and Crossplane. It also reads the pools of Config Connector and Azure Service
+Operator, and EKS, GKE and AKS pools in Terraform. A finding is only likely, because the pool may
+belong to another cluster.
 ",
     sources: &[
         skew::POLICY,

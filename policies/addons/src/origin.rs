@@ -1,4 +1,4 @@
-//! Recognising an add-on by the git repository or the download site from which it is installed.
+//! Recognises an add-on by the git repository or the download site from which it is installed.
 //!
 //! These findings are never errors. The files at a tag may name another image, and whatever uses
 //! them may patch it.
@@ -18,7 +18,8 @@ use crate::version::Version;
 
 const GIT_REPOSITORY: &str = "source.toolkit.fluxcd.io/GitRepository";
 
-/// Words in the paths of files that are kept with an add-on's manifests but run none of its programs.
+/// Words in the paths of files that are kept next to an add-on's manifests but do not run the
+/// add-on, such as its CRDs.
 const ACCESSORIES: [&str; 9] = [
     "crd",
     "crds",
@@ -43,7 +44,7 @@ struct Reference<'a> {
 enum Paths<'a> {
     InUrl,
     Listed(Vec<&'a str>),
-    /// Other objects choose among all files of the repository.
+    /// The object fetches the whole repository, and other objects choose files from it.
     Any,
 }
 
@@ -64,7 +65,7 @@ pub fn interests(addon: &Addon) -> Vec<Interest> {
     ]
 }
 
-/// One installation for each version, however many of its files are listed.
+/// Returns one installation for each version, however many of that version's files are listed.
 pub fn installations<'a>(addon: &Addon, subject: &'a Subject) -> Vec<Installation<'a>> {
     let mut found: Vec<Installation> = Vec::new();
     for reference in references(subject) {
@@ -119,7 +120,8 @@ fn git_repository(root: Node<'_>) -> Option<Reference<'_>> {
     let kept = rules.filter_map(|rule| rule.strip_prefix('!')).filter(|_| ignores_all);
     let mut paths: Vec<_> =
         kept.chain(spec.items("sparseCheckout").filter_map(Node::as_str)).map(trim_path).collect();
-    // A folder is also listed when only a part of it is wanted.
+    // Drop a folder if one of its subfolders is listed, because `.gitignore` syntax needs both to
+    // keep only the subfolder.
     let listed = paths.clone();
     paths.retain(|path| !listed.iter().any(|other| is_inside(other, path)));
     let paths = if paths.is_empty() { Paths::Any } else { Paths::Listed(paths) };
@@ -133,7 +135,7 @@ fn argo_source<'a>(root: Node<'a>, source: Node<'a>) -> Option<Reference<'a>> {
     if has(source, "chart") || includes_accessories || Deployer::Argo.ignores(source) {
         return None;
     }
-    // A source with no path only lends its files to other sources, as values.
+    // A source with no path only provides values files to other sources.
     let paths = Paths::Listed(vec![trim_path(source.text("path")?)]);
     Some(Reference {
         url: source.get("repoURL")?,
@@ -142,7 +144,8 @@ fn argo_source<'a>(root: Node<'a>, source: Node<'a>) -> Option<Reference<'a>> {
     })
 }
 
-/// An entry for each of the add-on's origins that the reference installs, with the version if it shows one.
+/// Returns an item for each of the add-on's origins that the reference installs. The item is the
+/// version, if the reference shows it.
 fn installed_versions(addon: &Addon, reference: &Reference) -> Vec<Option<Version>> {
     let remote = Remote::parse(reference.url.as_str().unwrap_or_default());
     let mut versions = Vec::new();
@@ -183,8 +186,8 @@ fn version_of_revision(addon: &Addon, origin: &Origin, revision: &str) -> Option
     })
 }
 
-/// Matches a path against an entry of an origin's `paths`. A match holds the version that stands
-/// in the place of `{version}`, if the entry has that.
+/// Matches a path against an entry of an origin's `paths`. On a match, the inner value is the
+/// version that the entry's `{version}` matched, if it has that placeholder.
 fn match_path(pattern: &str, path: &str) -> Option<Option<Version>> {
     if pattern == "." {
         return path.is_empty().then_some(None);

@@ -1,4 +1,4 @@
-//! Recognising a distribution or an installer by a field that holds its version.
+//! Recognises a distribution or an installer by a field that holds its version.
 
 use foghorn_sdk::{ImageRef, Interest, Node, Subject};
 
@@ -26,7 +26,8 @@ pub fn interests(addon: &Addon) -> Vec<Interest> {
     interests
 }
 
-/// A field with no readable version is skipped, because another file usually fills in its variable.
+/// Returns the installations that the add-on's `places` show. It skips a field without a readable
+/// version, which is usually a variable that another file fills in.
 pub fn installations<'a>(addon: &Addon, subject: &'a Subject) -> Vec<Installation<'a>> {
     let is_object = subject.subject_kind() == foghorn_sdk::SubjectKind::Object;
     let applies =

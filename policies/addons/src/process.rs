@@ -30,7 +30,7 @@ pub struct Process {
     image: &'static str,
     /// The words of `command` and `args`, with each path reduced to its file name.
     words: Vec<String>,
-    /// Whether it runs to completion, so that it cannot be a controller.
+    /// Whether the container runs to completion, which a controller never does.
     is_task: bool,
 }
 
@@ -58,8 +58,8 @@ impl Process {
         Self { image, words, is_task }
     }
 
-    /// Whether it is the program that fails. A container with no `command` or `args` is assumed to run
-    /// the image's main program.
+    /// Whether the container runs the program that the break affects. A container with no `command`
+    /// or `args` is assumed to run the image's main program.
     pub fn is_affected_by(&self, known: &Break) -> bool {
         let has_image = known.images.is_empty() || known.images.contains(&self.image);
         let has_command = if known.commands.is_empty() {

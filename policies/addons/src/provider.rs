@@ -1,4 +1,4 @@
-//! Recognising an add-on that EKS is asked to install.
+//! Recognises an add-on that is installed as an EKS add-on.
 
 use foghorn_sdk::{Interest, Node, Subject};
 
@@ -6,7 +6,8 @@ use crate::data::Addon;
 use crate::fit::Switch;
 use crate::installation::Installation;
 
-/// A kind, the path of an add-on's name in it, and the key beside that for the version.
+/// For each tool: its kind, the path of an add-on's name, and the sibling key that holds the
+/// version.
 ///
 /// The schemas of ACK and Crossplane are in
 /// <https://github.com/aws-controllers-k8s/eks-controller/tree/v1.20.0/config/crd/bases> and
@@ -39,7 +40,8 @@ pub fn interests(names: &[&str]) -> Vec<Interest> {
         .collect()
 }
 
-/// For each declaration of one of these add-ons, its version or, if it has none, its name.
+/// Finds each declaration of one of these EKS add-ons. Returns its version field, or its name field
+/// if it has no version.
 pub fn declarations<'a>(names: &[&str], subject: &'a Subject) -> Vec<Node<'a>> {
     let is_named = |name: Option<&str>| name.is_some_and(|name| names.contains(&name));
     let mut found = Vec::new();
@@ -60,8 +62,8 @@ pub fn declarations<'a>(names: &[&str], subject: &'a Subject) -> Vec<Node<'a>> {
 
 pub fn installations<'a>(addon: &Addon, subject: &'a Subject) -> Vec<Installation<'a>> {
     let is_terraform = subject.is_one_of(&["terraform/*"]);
-    // In a cluster, Crossplane's Addon usually belongs to another cluster. The host knows this for the
-    // other kinds, because they are in the table of installers.
+    // In a live cluster, Crossplane's Addon usually belongs to another cluster. The host already
+    // knows this about the other kinds, because they are in the table of installers.
     let is_live_crossplane =
         subject.is_defaulted() && subject.identity().group().ends_with(".upbound.io");
     let doubtful = is_live_crossplane || (is_terraform && !terraform_creates(subject.root()));

@@ -1,7 +1,7 @@
-//! Recognising an add-on that a company has rebuilt under another path, as in
+//! Recognises an add-on that a company has rebuilt under another path, as in
 //! `registry.example.com/platform/karpenter:0.37.0-build-4`.
 //!
-//! Only the image's name and tag are left to go by, so a finding is never more than likely.
+//! The only evidence is the image's name and tag, so a finding is never more than likely.
 
 use std::collections::BTreeSet;
 
@@ -16,14 +16,16 @@ use crate::{registry, workload};
 
 const AMBIGUOUS: Table = Table::new(include_str!("../data/ambiguous-names.tsv"));
 
-/// How many minors past the newest version in an add-on's file a tag may be.
+/// A tag may be at most this many minor versions newer than any version in the add-on's file.
 const MINORS_AHEAD: u16 = 12;
 
-/// The length from which a name is a selective word by itself. See [`crate::image::interest_in_words`].
+/// A name of at least this length is long enough to search for by itself. See
+/// [`crate::image::interest_in_words`].
 const LONG_NAME: usize = 6;
 
-/// The names that identify the add-on with no folder before them: the add-on's name, its images' names
-/// if they start with that (ignoring hyphens, as in `argocd`), and its `rebuilt_images`.
+/// Returns the image names that identify the add-on in any folder: the add-on's name, its
+/// `rebuilt_images`, and those of its images' names that start with its name (ignoring hyphens, as
+/// in `argocd`).
 pub fn names(addon: &Addon) -> impl Iterator<Item = &'static str> {
     let squashed = |name: &str| name.replace('-', "");
     let nested = addon.images.iter().filter_map(|path| Some(path.rsplit_once('/')?.1));
@@ -37,7 +39,8 @@ pub fn names(addon: &Addon) -> impl Iterator<Item = &'static str> {
     })
 }
 
-/// The words that such an image has. A short name is followed by the start of a plausible tag.
+/// Returns the words to search for in images. A short name gets the start of a plausible tag
+/// appended.
 pub fn words(addon: &Addon) -> Vec<String> {
     let majors = BTreeSet::from_iter(known_versions(addon).map(|version| version.major));
     let mut words = Vec::new();
@@ -75,8 +78,8 @@ fn known_versions(addon: &Addon) -> impl Iterator<Item = Version> {
     rows.chain(edges).chain(steps.map(|step| step.1))
 }
 
-/// Whether a tag is near the versions that the add-on is known to have. Companies also number their
-/// builds by date or from 0.1.0 and 1.0.0, which says nothing of what is inside.
+/// Whether a tag is close to the add-on's known versions. Companies also number their builds by
+/// date, or from 0.1.0 or 1.0.0, and such a tag says nothing about the add-on's version.
 pub fn is_plausible(addon: &Addon, tag: Version) -> bool {
     let same_major = known_versions(addon).filter(|known| known.major == tag.major);
     let minors = Vec::from_iter(same_major.map(|known| known.minor));

@@ -17,7 +17,7 @@ mod generated {
     use crate::version::Bound::Exact;
     use crate::version::Version;
 
-    /// In order of name.
+    /// The built-in add-ons, sorted by name.
     pub static BUILT_IN: &[Addon] = include!(concat!(env!("OUT_DIR"), "/addons.rs"));
 
     /// Cluster Autoscaler's chart. `component-skew` judges it, so it is not among the add-ons.
@@ -42,7 +42,7 @@ thread_local! {
     static CONFIGURED: Cell<&'static [Addon]> = const { Cell::new(&[]) };
 }
 
-/// Checks the settings and puts them in force.
+/// Validates the settings, and makes them the current settings.
 pub fn load(settings: &str) -> Result<(), String> {
     let entries = foghorn_sdk::parse_settings::<Settings<Entry>>(settings)?.addons;
     let mut addons = Vec::new();
@@ -70,7 +70,8 @@ fn check_name(addon: Addon, earlier: &[Addon]) -> Result<Addon, String> {
     }
 }
 
-/// Puts settings in force that [`load`] has accepted before, without parsing them yet.
+/// Makes settings current that [`load`] has accepted before, but does not parse them until they are
+/// needed.
 pub fn defer(settings: &str) {
     UNPARSED.set(Some(settings.into()));
 }
@@ -99,8 +100,8 @@ fn has_built_in_rule(name: &str) -> bool {
     built_in_with_rules().any(|addon| addon.name == name)
 }
 
-/// The add-ons that have a rule, in the manifest's order. A replacement takes the place of the built-in
-/// add-on, so that the position of a built-in rule does not depend on the settings.
+/// Returns the add-ons that have a rule, in the order of the policy's rules. An entry that replaces
+/// a built-in add-on takes its position, so the settings never move a built-in rule.
 pub fn with_rules() -> impl Iterator<Item = &'static Addon> {
     let configured = configured();
     let in_force = move |addon: &'static Addon| {
@@ -110,9 +111,11 @@ pub fn with_rules() -> impl Iterator<Item = &'static Addon> {
     built_in_with_rules().map(in_force).chain(configured.iter().filter(is_added))
 }
 
-/// The name and the JSON of each entry, which its rule stores for [`read_prepared`].
+/// Returns the name and JSON of each entry in the settings. The host stores the JSON with the
+/// entry's rule, and passes it back for [`read_prepared`].
 pub fn prepare(settings: &str) -> Vec<(&'static str, Vec<u8>)> {
-    let entries = serde_json::from_str::<Settings<Value>>(settings).ok().and_then(|all| all.addons);
+    let entries =
+        serde_json::from_str::<Settings<Value>>(settings).ok().and_then(|parsed| parsed.addons);
     let pairs = configured().iter().zip(entries.into_iter().flatten());
     let with_rules = pairs.filter(|(addon, _)| addon.is_recognisable());
     with_rules.map(|(addon, entry)| (addon.name, entry.to_string().into_bytes())).collect()

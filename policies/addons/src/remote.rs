@@ -48,8 +48,8 @@ impl Remote {
         }
     }
 
-    /// The ways to read it as a revision and a path at this address. On a download site the first
-    /// segment after the address is usually the version, but it may be left out.
+    /// Returns the ways to read this URL as a revision and a path under `address`. On a download
+    /// site, the first segment after the address is usually the version, but not always.
     pub fn readings(&self, address: &str) -> Vec<(&str, &str)> {
         match self.address.strip_prefix(address).map(|rest| (rest, rest.strip_prefix('/'))) {
             Some(("", _)) => vec![(&self.revision, &self.path)],

@@ -1,5 +1,5 @@
-//! Operators and cluster controllers that no rule knows. Reports list their names, so that silence
-//! about them is not read as approval.
+//! Finds operators and cluster controllers that Foghorn has no data for. Reports list their names,
+//! so that nobody takes the lack of findings as approval.
 
 use foghorn_sdk::{Interest, Node, Report, Rule, Subject, Table};
 
@@ -19,7 +19,7 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-/// What it reads of a pod, besides [`workload::READS`].
+/// The pod fields that this rule reads, in addition to [`workload::READS`].
 pub const READS: [&str; 4] =
     [KUBEBUILDER_LABEL, SERVICE_ACCOUNT, "/spec/containers/*/args", "/spec/containers/*/command"];
 
@@ -36,7 +36,7 @@ const UNLISTED: Table = Table::new(include_str!("../data/unlisted-programs.tsv")
 /// The sidecars that show that a pod is a CSI driver.
 const CSI_SIDECARS: [&str; 2] = ["csi-provisioner", "driver-registrar"];
 
-/// Words that say what kind of program something is, but not which.
+/// Words that say what kind of program something is, but not which program.
 const GENERIC_WORDS: [&str; 10] = [
     "chart",
     "controller",
@@ -77,7 +77,8 @@ fn interests() -> Vec<Interest> {
         Interest::object().kinds([SUBSCRIPTION]),
     ]);
     let elects_leader = Interest::pod().contains([LEADER_ELECTION]);
-    // Other policies search these very paths, so the host reads each argument only once.
+    // Other policies search exactly these paths, so the host can read each argument once for all of
+    // them.
     let paths = ["/spec/*/*/args/*", "/spec/*/*/command/*"];
     interests.extend(paths.map(|path| elects_leader.clone().at(path)));
     interests
@@ -103,7 +104,7 @@ fn in_chart(subject: &Subject, chart: &chart::Declaration) -> Option<String> {
     if !names_controller(chart.name) || is_accessory || is_unlisted(&chart.address) {
         return None;
     }
-    // MinIO's chart is called `operator`, so the name of the release has to tell which it is.
+    // Some charts have a generic name, like MinIO's `operator`. Use the release's name for those.
     let name = if is_generic(chart.name) { &subject.identity().name } else { chart.name };
     let is_known = registry::all().any(|addon| {
         addon.has_chart(chart.name, &chart.address)
@@ -135,7 +136,8 @@ fn in_pod(pod: &Subject) -> Option<String> {
     if is_olm_package {
         return pod.identity().name.split('.').next().map(String::from);
     }
-    // Charts put their name in this label, so it gives a workload and its chart the same name.
+    // Prefer this label, because charts put their name in it. A workload and its chart are then
+    // listed under the same name.
     let label = root.text(workload::NAME_LABELS[0]).filter(|name| names_controller(name));
     let named = label.into_iter().chain([image.name()]).find(|name| !is_generic(name));
     let in_folder = || {
@@ -173,7 +175,8 @@ fn is_generic(name: &str) -> bool {
     name.split('-').all(|word| word.is_empty() || GENERIC_WORDS.contains(&word))
 }
 
-/// Drops the words that a project's image or its chart may have, but not both.
+/// Removes the prefixes and suffixes by which a project's image and chart names often differ, so
+/// that both give the same name.
 fn shorten(name: &str) -> &str {
     let name = name.trim_start_matches("k8s-");
     ["-controller-manager", "-helm-chart", "-chart", "-helm"]

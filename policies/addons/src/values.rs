@@ -1,4 +1,5 @@
-//! The Helm values in the declaration of a chart, which may override what the chart installs by default.
+//! Reads the Helm values in a chart's declaration, which may override what the chart installs by
+//! default.
 
 use std::borrow::Cow;
 

@@ -1,4 +1,4 @@
-//! The numbers at the start of a tag, whatever a vendor has appended.
+//! Parses and compares add-on versions, ignoring any vendor suffix.
 
 use std::fmt;
 
@@ -11,7 +11,8 @@ pub struct Version {
     pub bound: Bound,
 }
 
-/// How the real version relates to the numbers. A chart that is outside its table gives only a bound.
+/// How the real version relates to the numbers. A chart version that is not in our table gives only
+/// a lower or upper bound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Bound {
     Exact,
@@ -51,17 +52,18 @@ impl Version {
         }
     }
 
-    /// The minor of a Kubernetes component. Programs that only share its name have other numbers.
+    /// Returns the minor number, if this could be the version of a Kubernetes component. That rules
+    /// out unrelated programs with the same name.
     pub fn kubernetes_minor(self) -> Option<u16> {
         (self.major == 1 && (8..100).contains(&self.minor)).then_some(self.minor)
     }
 
-    /// Itself without its patch.
+    /// The version without its patch number.
     pub fn line(self) -> Self {
         Self::of_minor(self.major, self.minor)
     }
 
-    /// The oldest version that it may be.
+    /// The oldest exact version that this could stand for.
     pub fn first(self) -> Self {
         match self.bound {
             Bound::OrEarlier => Self::ZERO.first(),
@@ -69,7 +71,7 @@ impl Version {
         }
     }
 
-    /// The newest version that it may be.
+    /// The newest exact version that this could stand for.
     pub fn last(self) -> Self {
         match self.bound {
             Bound::Exact => Self { patch: self.patch.or(Some(u16::MAX)), ..self },

@@ -1,4 +1,4 @@
-//! Recognising an add-on in what runs: by its images, or else by the standard labels.
+//! Recognises an add-on in a workload: by its images, or else by the standard labels.
 
 use foghorn_sdk::{Interest, Node, Subject};
 
@@ -10,7 +10,7 @@ use crate::process::Process;
 use crate::rebuilt;
 use crate::version::Version;
 
-/// What every rule of the policy reads of a pod.
+/// The pod fields that every rule of the policy reads.
 pub const READS: [&str; 6] = [
     "/spec/containers/*/image",
     "/spec/initContainers/*/image",
@@ -20,7 +20,7 @@ pub const READS: [&str; 6] = [
     "/metadata/labels/job-name",
 ];
 
-/// What it takes to tell whether a variable is set.
+/// The pod fields that show whether an environment variable is set.
 pub const ENV_READS: [&str; 2] = ["/spec/containers/*/env/*/name", "/spec/containers/*/envFrom"];
 
 const KINDS: [&str; 3] = ["apps/Deployment", "apps/DaemonSet", "apps/StatefulSet"];
@@ -49,7 +49,8 @@ pub fn installations<'a>(addon: &Addon, subject: &'a Subject) -> Vec<Installatio
     let images = image::of_pod(subject);
     let recognise = |image| by_image(addon, image).or_else(|| rebuilt::installation(addon, image));
     let mut found: Vec<_> = images.iter().filter_map(recognise).collect();
-    // Of several containers with the same version, the finding points at a container that fails.
+    // If several containers have the same version, report a container that runs the failing
+    // program.
     found
         .sort_by_key(|found| (found.version.is_none(), found.doubtful, !is_affected(addon, found)));
     // OLM adds the environment variables of a Subscription to the Deployments of an operator.
@@ -101,7 +102,8 @@ fn by_image<'a>(addon: &Addon, image: &Image<'a>) -> Option<Installation<'a>> {
         }
         None => addon.version(image.tag),
     };
-    // What breaks is the add-on's controller, so a sidecar never gets someone's Pod denied.
+    // A sidecar is doubtful, because it is the add-on's controller that breaks. An application's
+    // Pod must never be denied for its sidecar.
     let doubtful =
         exact.is_none() || addon.sidecars.contains(&name) || addon.doubtful_images.contains(&name);
     let container = image.field.parent()?;
@@ -128,7 +130,8 @@ fn labelled<'a>(addon: &Addon, holder: Node<'a>) -> Option<(Node<'a>, Version)> 
     Some((field, addon.version(field.as_str()?)?))
 }
 
-/// Labels count only where no image tells the version, since an image's tag is often overridden.
+/// Recognises an add-on by a workload's labels. This applies only if no image shows the version,
+/// because an image's tag is often overridden without changing the labels.
 fn by_labels<'a>(addon: &Addon, workload: &'a Subject) -> Option<Installation<'a>> {
     let (field, version) = labelled(addon, workload.root())?;
     let images = workload.at("/spec/template/spec").map(image::in_spec).unwrap_or_default();

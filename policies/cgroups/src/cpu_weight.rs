@@ -41,9 +41,9 @@ to 1.35, which was the newest release when Kubernetes announced the change.
 const FILE: &str = "cpu.weight";
 
 fn timeline() -> Timeline {
-    Timeline::new()
-        .changed("1.35")
-        .saying("nodes with runc 1.3.2 or crun 1.23 turn the same CPU request into a different weight")
+    Timeline::new().changed("1.35").saying(
+        "nodes with runc 1.3.2 or crun 1.23 turn the same CPU request into a different weight",
+    )
 }
 
 fn check(subject: &Subject, report: &mut Report) {

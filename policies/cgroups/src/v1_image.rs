@@ -50,7 +50,8 @@ fn timeline() -> Timeline {
 
 fn interests() -> Vec<Interest> {
     let interests = images::interests(|image| image.boots_cgroup_v1);
-    let interests = interests.into_iter().chain(images::source_line_interests(is_listed_in_programs));
+    let interests =
+        interests.into_iter().chain(images::source_line_interests(is_listed_in_programs));
     interests.map(|interest| interest.during(timeline())).collect()
 }
 

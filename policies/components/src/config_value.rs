@@ -80,7 +80,8 @@ impl When {
             Self::Present => true,
             Self::Is(words) => words.split('|').any(|word| word == text),
             Self::Under(domains) => text.split_once('/').is_some_and(|(key_domain, _)| {
-                let mut below = domains.split('|').filter_map(|domain| key_domain.strip_suffix(domain));
+                let mut below =
+                    domains.split('|').filter_map(|domain| key_domain.strip_suffix(domain));
                 below.any(|start| start.is_empty() || start.ends_with('.'))
             }),
             Self::Lacks(key, wanted) => {

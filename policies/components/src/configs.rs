@@ -21,7 +21,8 @@ pub(crate) type Place = (&'static [&'static str], &'static str);
 
 /// Returns interests in these places, both in objects and in embedded documents.
 pub(crate) fn place_interests(places: &[Place]) -> Vec<Interest> {
-    let interest = |(kinds, path): &Place| Interest::object().kinds(kinds.iter().copied()).at(*path);
+    let interest =
+        |(kinds, path): &Place| Interest::object().kinds(kinds.iter().copied()).at(*path);
     places.iter().map(interest).flat_map(Interest::bare_or_embedded).collect()
 }
 

@@ -74,7 +74,8 @@ fn check(subject: &Subject, report: &mut Report) {
                 (row.get_timeline("timeline"), verdicts::remedy(row, "Remove the flag.").to_owned())
             }
             None => {
-                let known_flags = FLAGS.rows().filter(|row| row.get("component") == component.name());
+                let known_flags =
+                    FLAGS.rows().filter(|row| row.get("component") == component.name());
                 verdicts::unknown(&flag.name, known_flags.map(|row| row.get("flag")), index)
             }
         };

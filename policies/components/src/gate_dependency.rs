@@ -141,7 +141,9 @@ fn judge(row: Row, gates: &Gates, certain: bool, report: &mut Report) -> Option<
     report
         .flag(
             cause.node,
-            format!("{program} has the feature gate {gate} on, but that needs {needs}, which is off"),
+            format!(
+                "{program} has the feature gate {gate} on, but that needs {needs}, which is off"
+            ),
             format!("Turn `{needs}` on, or `{gate}` off."),
         )
         .timeline(timeline.effect_only(effect))

@@ -43,7 +43,8 @@ fn interests() -> Vec<Interest> {
     let by_shape = [shapes::interests(&Component::ALL), shapes::interests(&[Component::ApiServer])]
         .map(Vec::from_iter)
         .concat();
-    let mut interests = [(feature_gate::RULE.interests)(), (runtime_config::RULE.interests)()].concat();
+    let mut interests =
+        [(feature_gate::RULE.interests)(), (runtime_config::RULE.interests)()].concat();
     interests.retain(|interest| !by_shape.contains(interest));
     interests
 }

@@ -1,4 +1,4 @@
-//! All the conditions of a rule, and the places in a subject where they hold together.
+//! Holds all the conditions of a rule, and finds the places in a subject where they hold together.
 
 use std::fmt;
 
@@ -14,17 +14,18 @@ const MAX_SHOWN: usize = 100;
 
 #[derive(Deserialize, Serialize)]
 pub struct Conditions {
-    /// The path of the items that are tested one by one. None means the whole subject, once.
+    /// The path of the items that are tested one by one. If it is `None`, the whole subject is
+    /// tested once.
     each: Option<String>,
     tests: Vec<FieldTest>,
     /// Notices about conditions that may never hold.
     #[serde(skip)]
-    pub doubts: Vec<String>,
+    pub notices: Vec<String>,
 }
 
 /// One place where every condition holds.
 pub struct Match<'s> {
-    /// What a finding points at. None means the whole subject.
+    /// The value that a finding points at. `None` means the whole subject.
     pub place: Option<Node<'s>>,
     /// The item of `each`, or else the whole subject.
     pub item: Node<'s>,
@@ -33,23 +34,23 @@ pub struct Match<'s> {
 }
 
 impl Conditions {
-    /// Takes them out of a rule.
+    /// Takes the conditions out of a rule as it was written, and validates them.
     pub fn parse(rule: &mut Written) -> Result<Self, String> {
         let each = rule.each.take();
         if let Some(each) = &each {
             check_path(each, rule.subject).map_err(|cause| format!("/each: {cause}"))?;
         }
         let doubt = each.as_ref().and_then(|each| never::path_doubt(each, rule));
-        let doubts = Vec::from_iter(doubt.map(String::from).map(under("each")));
-        let mut conditions = Self { each, tests: Vec::new(), doubts };
+        let notices = Vec::from_iter(doubt.map(String::from).map(under("each")));
+        let mut conditions = Self { each, tests: Vec::new(), notices };
         if let Some(test) = FieldTest::parse(rule.take_test(), rule.subject, conditions.each())? {
             let doubt = conditions.add(test, rule)?;
-            conditions.doubts.extend(doubt);
+            conditions.notices.extend(doubt);
         }
         for (index, entry) in rule.all.iter().enumerate() {
             let locate = under(format!("all/{index}"));
             let doubt = conditions.add_entry(entry, rule).map_err(&locate)?;
-            conditions.doubts.extend(doubt.map(locate));
+            conditions.notices.extend(doubt.map(locate));
         }
         Ok(conditions)
     }
@@ -101,12 +102,13 @@ impl Conditions {
         self.tests.iter().any(FieldTest::is_relative)
     }
 
-    /// Whether findings point at the values of some condition.
+    /// Whether findings point at a value that a condition matched, and not at a whole item or
+    /// subject.
     pub fn match_a_value(&self) -> bool {
         self.lead().is_some()
     }
 
-    /// The start of the keys that findings point at, as for `annotation: example.com/*`.
+    /// The prefix of the keys that findings point at, as for `annotation: example.com/*`.
     pub fn key_prefix(&self) -> Option<&str> {
         self.lead()?.key_prefix.as_deref()
     }
@@ -121,7 +123,7 @@ impl Conditions {
         }
     }
 
-    /// Whether they ask for a particular value or key.
+    /// Whether any condition asks for a particular value or key.
     pub fn are_selective(&self) -> bool {
         self.positive().any(FieldTest::is_selective)
     }
@@ -130,12 +132,13 @@ impl Conditions {
         self.tests.is_empty()
     }
 
-    /// Whether a subject must have some value to meet them.
+    /// Whether the conditions can be met only by a value that is present.
     pub fn need_a_value(&self) -> bool {
         self.each.is_some() || self.positive().next().is_some()
     }
 
-    /// Narrows an interest by one value that every match needs. What is absent narrows nothing.
+    /// Narrows an interest by one value that every match must have. A condition with `absent`
+    /// cannot narrow an interest.
     pub fn narrow(&self, interest: Interest) -> Interest {
         match (self.positive().min_by_key(|test| !test.is_selective()), self.each()) {
             (Some(test), each) => test.narrow(interest, each),
@@ -144,15 +147,16 @@ impl Conditions {
         }
     }
 
-    /// The parts of a subject that they read. Items are read whole, so that none goes missing.
+    /// The paths in a subject that the conditions read. The items of `each` are read whole, so that
+    /// an item without the tested fields is still seen.
     pub fn paths(&self) -> impl Iterator<Item = &str> {
         let absolute = self.tests.iter().filter(|test| !test.is_relative());
         self.each().into_iter().chain(absolute.map(|test| &*test.path))
     }
 
-    /// At most `limit` matches: one for each value of the first condition that finds values in an
-    /// item, or else one for each item.
-    /// Only items that meet the conditions are offered to `accept`.
+    /// Returns at most `limit` matches. Each item gives one match for each value of its first
+    /// condition without `absent`, or a single match if there is no such condition. `accept` is
+    /// called only for items that meet the conditions.
     pub fn find<'s>(
         &'s self,
         subject: &'s Subject,
@@ -205,7 +209,8 @@ impl Conditions {
     }
 }
 
-/// The first value of each condition that has a name. None unless all hold.
+/// Returns the first value of each condition that has an `as` name, or `None` unless all the
+/// conditions hold.
 fn named_values<'s>(tests: &[&'s FieldTest], start: Node<'s>) -> Option<Vec<(&'s str, Node<'s>)>> {
     let named = |test: &&'s FieldTest| Some((test.name.as_deref()?, test.find(start).next()?));
     tests.iter().all(|test| test.holds(start)).then(|| tests.iter().filter_map(named).collect())

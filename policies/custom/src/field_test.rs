@@ -1,4 +1,4 @@
-//! Where a rule looks, and what it looks for there.
+//! One condition of a rule: where it looks, and what it looks for there.
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -21,15 +21,15 @@ pub struct FieldTest {
     pub path: String,
     /// Whether the condition is that there is no such value.
     pub is_absent: bool,
-    /// What the message calls the value.
+    /// The name by which the message refers to the value, from `as`.
     pub name: Option<String>,
     /// If set, `path` is a mapping, and the values are those whose keys start with this.
     pub key_prefix: Option<String>,
     pub test: Test,
-    /// The key that gave the place, for a notice to point at.
+    /// The key that gave the path (`path`, `annotation` or `label`), for a notice to point at.
     #[serde(skip)]
     pub place_key: &'static str,
-    /// The key that gave the values.
+    /// The key that gave the expected values (`value` or `values`).
     #[serde(skip)]
     pub test_key: &'static str,
 }
@@ -53,7 +53,7 @@ impl Test {
 }
 
 impl FieldTest {
-    /// None if no key of a condition is given.
+    /// Validates a condition. Returns `None` if none of a condition's keys is given.
     pub fn parse(
         written: WrittenTest,
         subject: SubjectKind,
@@ -86,13 +86,13 @@ impl FieldTest {
         };
         let is_absent = absent.unwrap_or_default();
         if is_absent && name.is_some() {
-            return Err("/as: what is absent has no value to show".into());
+            return Err("/as: a condition with `absent` has no value to show".into());
         }
         name.iter().try_for_each(|name| settings::name("as", name))?;
         Ok(Some(Self { path, is_absent, name, key_prefix, test, place_key, test_key }))
     }
 
-    /// Whether it looks into an item of `each`, and not into the whole subject.
+    /// Whether the path starts at an item of `each`, and not at the subject's root.
     pub fn is_relative(&self) -> bool {
         !self.path.starts_with('/')
     }
@@ -104,7 +104,7 @@ impl FieldTest {
         }
     }
 
-    /// Whether it asks more of a value than that it is there.
+    /// Whether the condition asks for more than the presence of a value.
     pub fn is_selective(&self) -> bool {
         self.key_prefix.is_some() || !matches!(self.test, Test::Present)
     }
@@ -120,12 +120,12 @@ impl FieldTest {
         }
     }
 
-    /// Whether the condition is met, where its path starts at this value.
+    /// Whether the condition is met when its path starts at `start`.
     pub fn holds(&self, start: Node<'_>) -> bool {
         self.find(start).next().is_none() == self.is_absent
     }
 
-    /// The values that pass the test, where its path starts at this value.
+    /// Returns the values that pass the test when its path starts at `start`.
     pub fn find<'s>(&'s self, start: Node<'s>) -> impl Iterator<Item = Node<'s>> {
         let mut nodes = start.select(&self.path);
         if let Some(prefix) = &self.key_prefix {
@@ -155,12 +155,13 @@ impl fmt::Display for FieldTest {
     }
 }
 
-/// Alternatives, in Markdown.
+/// Joins alternatives with "or", as Markdown code.
 pub fn either<'a>(items: impl IntoIterator<Item = &'a String>) -> String {
     items.into_iter().map(|item| format!("`{item}`")).collect::<Vec<_>>().join(" or ")
 }
 
-/// The path and key prefix that one of these keys stands for. None if none is given.
+/// Returns the path and key prefix that `path`, `annotation` or `label` stands for, or `None` if
+/// none of them is given.
 pub fn place(
     path: Option<String>,
     annotation: Option<String>,
@@ -184,14 +185,16 @@ pub fn place(
 }
 
 /// The path and key prefix that an `annotation` or a `label` stands for.
-fn metadata(what: &str, key: &str) -> Result<(String, Option<String>), String> {
+fn metadata(key_name: &str, key: &str) -> Result<(String, Option<String>), String> {
     let prefix = key.strip_suffix('*');
     if !prefix.unwrap_or(key).chars().all(|c| c.is_ascii_alphanumeric() || "-_./".contains(c)) {
-        return Err(format!("/{what}: expected a key such as example.com/old or example.com/*"));
+        return Err(format!(
+            "/{key_name}: expected a key such as example.com/old or example.com/*"
+        ));
     }
     Ok(match prefix {
-        Some(prefix) => (format!("/metadata/{what}s"), Some(prefix.into())),
-        None => (format!("/metadata/{what}s/{}", escape(key)), None),
+        Some(prefix) => (format!("/metadata/{key_name}s"), Some(prefix.into())),
+        None => (format!("/metadata/{key_name}s/{}", escape(key)), None),
     })
 }
 
@@ -202,7 +205,8 @@ fn check_test_path(
     each: Option<&str>,
 ) -> Result<(), &'static str> {
     match each.filter(|_| !path.starts_with('/')) {
-        // No item has the key `resources.limits`, so it would be absent from all.
+        // Catch dots used as separators. No item has the key `resources.limits`, so it would always
+        // count as absent.
         Some(_) if path.split('/').next().is_some_and(|step| step.contains('.')) => {
             Err("expected steps with `/` between them, such as resources/limits")
         }

@@ -24,7 +24,8 @@ pub struct Edits(Vec<PlannedEdit>);
 
 #[derive(Deserialize, Serialize)]
 struct PlannedEdit {
-    /// Without its first `/`, it starts at an item of `each`. None means the value that matched.
+    /// The place to edit. Without a leading `/`, it starts at an item of `each`. `None` means the
+    /// value that matched.
     path: Option<String>,
     change: Change,
 }
@@ -59,7 +60,8 @@ impl Edits {
     /// if a new name is taken.
     pub fn fix(&self, found: &Match<'_>, root: Node<'_>) -> Option<Fix> {
         let edits = Vec::from_iter(self.0.iter().filter_map(|edit| edit.apply_to(found, root)));
-        // Which of two values to keep is for a person to decide.
+        // Offer no fix that would overwrite a key, because a person must decide which value to
+        // keep.
         let overwrites = |edit: &Edit| {
             let Edit::Rename((pointer, key)) = edit else { return false };
             root.at(parent_of(pointer)).is_some_and(|mapping| mapping.get(key).is_some())

@@ -1,18 +1,20 @@
-//! Misspellings of Kubernetes' own kinds. Any name may be a CRD's, so most near misses pass.
+//! Detects misspellings of built-in kinds. Any name could be a custom kind, so only very close
+//! matches count.
 
 use foghorn_sdk::Table;
 
 const APIS: Table = Table::new(include_str!("../../api-versions/data/apis.tsv"));
 
-/// One letter from a shorter name is too often another word.
+/// Names shorter than this are not checked, because changing one letter too often gives a real
+/// word.
 const MIN_LETTERS: usize = 6;
 
 /// The built-in kind of which an entry of `kinds` is plainly a misspelling.
 pub fn meant(pattern: &str) -> Option<&'static str> {
     let (group, kind) = pattern.split_once('/').map_or((None, pattern), |(g, k)| (Some(g), k));
     let known = APIS.rows().filter_map(|row| {
-        let own = row.cell(0).split_once('/').map_or("", |(group, _)| group);
-        group.is_none_or(|group| group == own).then(|| row.cell(1))
+        let row_group = row.cell(0).split_once('/').map_or("", |(group, _)| group);
+        group.is_none_or(|group| group == row_group).then(|| row.cell(1))
     });
     let known: Vec<_> = known.collect();
     if known.contains(&kind) {
@@ -33,8 +35,8 @@ fn stem(kind: &str) -> String {
     kind.to_ascii_lowercase().trim_end_matches('s').into()
 }
 
-/// Whether a lower-case letter was dropped, doubled or swapped with the next. A letter that was added
-/// or replaced makes names such as `XService` and `ClusterRule`.
+/// Whether a lower-case letter was dropped, doubled or swapped with the next. An added or replaced
+/// letter does not count, because that gives real names such as `XService` and `ClusterRule`.
 fn is_typo(written: &str, known: &str) -> bool {
     if known.len() < MIN_LETTERS || known.len().abs_diff(written.len()) > 1 {
         return false;

@@ -25,7 +25,8 @@ use matcher::Matcher;
 use rule::Rule;
 use settings::{Settings, under};
 
-/// How many findings the host takes from one call. Each rule has a share, so none hides another.
+/// The maximum number of findings that the host takes from one call. Each rule gets an equal share,
+/// so that one rule cannot crowd out another.
 const MAX_FINDINGS: usize = 1000;
 
 thread_local! {
@@ -56,7 +57,7 @@ impl Component for Custom {
             }
             rules.push(rule.info(name.as_deref()));
             declaration.rules.push(rule.details());
-            declaration.notices.extend(rule.doubts().into_iter().map(locate));
+            declaration.notices.extend(rule.notices().into_iter().map(locate));
             for read in rule.reads() {
                 if read.rule.is_some() || !reads.contains(&read) {
                     reads.push(read);

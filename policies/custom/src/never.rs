@@ -1,5 +1,5 @@
-//! Finds conditions that can never hold. Where that is certain the rule is refused, and where a
-//! custom kind or an unusual object could still match, it gets a notice.
+//! Finds conditions that can never hold. If that is certain, the rule is refused. If a custom kind
+//! or an unusual object could still match, the rule loads with a notice.
 
 use foghorn_sdk::SubjectKind;
 
@@ -48,7 +48,7 @@ fn is_only_about(rule: &Written, kinds: &[&str]) -> bool {
     !rule.kinds.is_empty() && kind_names(rule).all(|kind| kinds.contains(&kind))
 }
 
-/// Why the rule's subjects have no value at an absolute path.
+/// If the rule's subjects can have no value at this absolute path, returns the reason.
 pub fn path_doubt(path: &str, rule: &Written) -> Option<&'static str> {
     let misplaced = match rule.subject {
         SubjectKind::Pod => pod_doubt(path, rule),
@@ -106,10 +106,11 @@ fn object_doubt(path: &str, rule: &Written) -> Option<&'static str> {
     }
 }
 
-/// A notice about one condition, which starts with the key at fault.
+/// Returns a notice if a condition probably never holds. The notice starts with the key that causes
+/// it.
 pub fn condition_doubt(test: &FieldTest, each: Option<&str>, rule: &Written) -> Option<String> {
     let path = test.absolute_path(each);
-    // A fault in `each` has a notice already.
+    // Do not repeat a notice that `each` already has.
     let is_new = !test.is_relative() || each.is_some_and(|each| path_doubt(each, rule).is_none());
     if let Some(doubt) = path_doubt(&path, rule).filter(|_| is_new) {
         return Some(format!("/{}: {doubt}", test.place_key));
@@ -169,7 +170,8 @@ fn glob_doubt(value: &str, path: &str) -> Option<String> {
     ))
 }
 
-/// A pattern such as `k8s.gcr.io/*` is valid, but matches only a run of slashes at its end.
+/// Returns a notice for a pattern that was written as a glob. `k8s.gcr.io/*` is a valid regular
+/// expression, but its `*` only repeats the slash.
 fn pattern_doubt(pattern: &str) -> Option<String> {
     let start = pattern.strip_suffix('*').filter(|start| start.ends_with(['/', ':', '-']))?;
     Some(format!(

@@ -1,4 +1,4 @@
-//! Regular expressions, and the words in them by which the host can route.
+//! Regular expressions, and the literal words in them that the host can use to filter subjects.
 
 use std::cell::OnceCell;
 use std::str::Chars;
@@ -19,7 +19,8 @@ pub struct Pattern {
 
 impl Pattern {
     pub fn new(text: String) -> Result<Self, String> {
-        // Alone first: `a)(b` would pass inside the group.
+        // Compile the pattern by itself first, because `a)(b` would be valid once it is wrapped in
+        // a group.
         Regex::new(&text).map_err(|error| error.to_string())?;
         let pattern = Self { whole: OnceCell::new(), words: words(&text), text };
         pattern.regex().as_ref().map_err(ToString::to_string)?;
@@ -43,7 +44,7 @@ impl Pattern {
     }
 }
 
-/// The longest plain text outside groups in each alternative of a valid pattern.
+/// Returns the longest literal text outside groups in each alternative of a valid pattern.
 fn words(pattern: &str) -> Option<Vec<String>> {
     let mut rest = pattern.strip_prefix("(?i)").unwrap_or(pattern).chars();
     let (mut words, mut best, mut run) = (Vec::new(), String::new(), String::new());
@@ -54,7 +55,7 @@ fn words(pattern: &str) -> Option<Vec<String>> {
         match next {
             None | Some('|' | '.' | '^' | '$') => {}
             Some('\\') => match rest.next()? {
-                // Digits follow these, and stand for some other character.
+                // These escapes are followed by digits that stand for another character.
                 'x' | 'u' | 'U' => return None,
                 escaped if escaped.is_alphanumeric() || "<>".contains(escaped) => {}
                 escaped => plain = Some(escaped),

@@ -1,4 +1,4 @@
-//! One rule as it is loaded: checked, and described to the host.
+//! Validates one rule when it is loaded, and describes it to the host.
 
 use foghorn_sdk::{Interest, Read, RuleDetails, RuleInfo, SubjectKind, Timeline, Value};
 
@@ -59,20 +59,20 @@ impl Rule {
     }
 
     /// Notices about parts of the rule that may never match.
-    pub fn doubts(&self) -> Vec<String> {
+    pub fn notices(&self) -> Vec<String> {
         let Matcher { conditions, expression, .. } = &self.matcher;
-        let mut doubts = Vec::from_iter(self.misspelt_kinds().chain(conditions.doubts.clone()));
-        doubts.extend(
+        let mut notices = Vec::from_iter(self.misspelt_kinds().chain(conditions.notices.clone()));
+        notices.extend(
             expression.iter().filter_map(|test| never::expression_doubt(test, &self.written)),
         );
         if never::groups_differ(&self.written) {
-            doubts.push(
+            notices.push(
                 "/apiVersions: none of these is in an API group of `kinds`, so the rule matches \
                  only an object that the API server converts from one group to the other"
                     .into(),
             );
         }
-        doubts
+        notices
     }
 
     fn misspelt_kinds(&self) -> impl Iterator<Item = String> {
@@ -85,7 +85,8 @@ impl Rule {
         })
     }
 
-    /// Its entry in the manifest. `file` is the name of its rule file, if it has one.
+    /// Returns the rule's entry in the policy's metadata. `file` is the name of its rule file, if
+    /// it has one.
     pub fn info(&self, file: Option<&str>) -> RuleInfo {
         let Written { id, summary, subject, kinds, api_versions, message, sources, .. } =
             &self.written;
@@ -103,7 +104,8 @@ impl Rule {
         }
     }
 
-    /// The expression runs only where the conditions hold, so either can narrow the interest.
+    /// Narrows an interest by the conditions or by the expression. Both must hold, so either is
+    /// enough.
     fn narrow(&self, interest: Interest) -> Vec<Interest> {
         let Matcher { conditions, expression, .. } = &self.matcher;
         let expression = expression.as_ref().filter(|_| !conditions.are_selective());
@@ -111,7 +113,8 @@ impl Rule {
         narrowed.unwrap_or_else(|| vec![conditions.narrow(interest)])
     }
 
-    /// The rest of its entry, with the bytes from which each call restores its [`Matcher`].
+    /// Returns the rest of the rule's metadata, including the serialized [`Matcher`] that each call
+    /// restores.
     pub fn details(&self) -> RuleDetails {
         let uses =
             |variable: &Variable| self.matcher.expression.iter().any(|test| test.uses(*variable));
@@ -128,12 +131,12 @@ impl Rule {
 
     fn manual(&self, file: Option<&str>) -> String {
         let Written { subject, kinds, api_versions, remedy, .. } = &self.written;
-        let (what, kind_of) = match subject {
+        let (subject_name, kind_of) = match subject {
             SubjectKind::Object => ("an object", "of kind"),
             SubjectKind::Pod => ("a pod or pod template", "in kind"),
             SubjectKind::Document => ("an embedded document", "of kind"),
         };
-        let mut matches = what.to_owned();
+        let mut matches = subject_name.to_owned();
         for (words, names) in [(kind_of, kinds), ("written as", api_versions)] {
             if !names.is_empty() {
                 matches += &format!(" {words} {}", either(names));
@@ -154,7 +157,8 @@ impl Rule {
         format!("This rule from {origin} matches {matches}\n\n{remedy}")
     }
 
-    /// The parts of a subject that it needs. A rule that needs no value points at the kind.
+    /// Returns the parts of a subject that the rule reads. A rule that needs no value reads `kind`,
+    /// because its findings point there.
     pub fn reads(&self) -> Vec<Read> {
         let Matcher { conditions, expression, edits, subject, .. } = &self.matcher;
         let kind = (!conditions.need_a_value()).then_some("/kind");
@@ -162,7 +166,7 @@ impl Rule {
         let paths =
             paths.map(|path| if edits.renames() { crate::fix::parent_of(path) } else { path });
         let shared = paths.chain(kind).map(|path| (None, path.into()));
-        // An expression may read much, which is not worth copying for the other rules.
+        // An expression may read a lot, so keep its reads private to this rule.
         let pointers = expression.iter().flat_map(|test| test.pointers(Variable::Object));
         let private = pointers.map(|path| (Some(self.id().into()), path));
         shared.chain(private).map(|(rule, path)| Read { rule, subject: *subject, path }).collect()

@@ -1,4 +1,4 @@
-//! The settings as they are written, and errors that start with a JSON pointer to the key at fault.
+//! The format of the settings. Errors start with a JSON pointer to the key that is wrong.
 
 use std::fmt::Display;
 
@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 pub struct Settings {
     /// The name of the rule file that the rules come from.
     pub name: Option<String>,
-    /// Untyped, so that an error can say more than serde does.
+    /// The rules are parsed later, one by one, so that errors can be more exact than serde's.
     pub rules: Option<Vec<Value>>,
 }
 
@@ -69,7 +69,8 @@ pub struct WrittenTest {
 }
 
 impl Written {
-    /// The condition that stands in the rule itself. Serde's `flatten` would lose the place of an error.
+    /// Takes out the condition that is written directly in the rule. This avoids serde's `flatten`,
+    /// which would lose the location of an error.
     pub fn take_test(&mut self) -> WrittenTest {
         WrittenTest {
             path: self.path.take(),
@@ -123,7 +124,8 @@ pub fn parse<T: DeserializeOwned>(json: &str) -> Result<T, String> {
     })
 }
 
-/// Turns an error in a value into one in the mapping or list that holds it at these steps.
+/// Returns a function that prefixes an error's pointer with `steps`, to move the error up into the
+/// enclosing mapping or list.
 pub fn under(steps: impl Display) -> impl Fn(String) -> String {
     move |error| match error.starts_with('/') {
         true => format!("/{steps}{error}"),
@@ -131,7 +133,8 @@ pub fn under(steps: impl Display) -> impl Fn(String) -> String {
     }
 }
 
-/// A key that a template left empty must not widen the rule, as a missing one would.
+/// Refuses keys with empty values. A template may leave a key empty, and treating that as missing
+/// would silently widen the rule.
 pub fn refuse_blanks(entry: &Value) -> Result<(), String> {
     let is_blank = |(key, value): &(&String, &Value)| match value {
         Value::Null => true,
@@ -143,7 +146,8 @@ pub fn refuse_blanks(entry: &Value) -> Result<(), String> {
     blank.map_or(Ok(()), |(key, _)| Err(format!("/{}: it is empty", escape(key))))
 }
 
-/// Puts serde's "unknown field `x`, expected one of `a`, `b`" in the config file's words.
+/// Rewords serde's "unknown field `x`, expected one of `a`, `b`" in the terms of a config file, and
+/// suggests the closest key.
 fn reworded(cause: &str) -> String {
     let cause = [
         ("unknown field", "unknown key"),
@@ -151,7 +155,9 @@ fn reworded(cause: &str) -> String {
         ("missing field", "missing key"),
     ]
     .iter()
-    .find_map(|(theirs, ours)| Some(format!("{ours}{}", cause.strip_prefix(theirs)?)))
+    .find_map(|(serde_words, plain_words)| {
+        Some(format!("{plain_words}{}", cause.strip_prefix(serde_words)?))
+    })
     .unwrap_or_else(|| cause.into());
     let mut quoted = cause.split('`').skip(1).step_by(2);
     let unknown = quoted.next().filter(|_| cause.starts_with("unknown "));

@@ -1,4 +1,4 @@
-//! What cases cannot show: refused settings, the width of interests, and limits.
+//! Tests what cases cannot: refused settings, the width of interests, and limits.
 
 use std::collections::BTreeSet;
 

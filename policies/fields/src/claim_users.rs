@@ -77,7 +77,8 @@ fn user(object: Related, spec: Node<'static>, claim: &str) -> Option<User> {
     let options = |holder: Node<'static>| holder.at("/securityContext/seLinuxOptions");
     let options: Vec<_> =
         containers.iter().filter_map(|container| options(*container).or(options(spec))).collect();
-    let level = options.iter().find_map(|entry| entry.text("/level").filter(|level| !level.is_empty()));
+    let level =
+        options.iter().find_map(|entry| entry.text("/level").filter(|level| !level.is_empty()));
     let is_privileged = containers
         .iter()
         .any(|container| container.at("/securityContext/privileged").is_some_and(Node::is_true))

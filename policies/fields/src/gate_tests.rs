@@ -48,8 +48,9 @@ fn timelines_agree_with_the_table_of_gates() {
     let needs =
         rules::TABLES.into_iter().flat_map(Table::rows).map(|row| row.get_timeline("needs"));
     let timelines = interests.filter_map(|interest| interest.timeline).chain(needs);
-    let gated =
-        Vec::from_iter(timelines.filter(|timeline| timeline.milestones.iter().any(|step| step.gate.is_some())));
+    let gated = Vec::from_iter(
+        timelines.filter(|timeline| timeline.milestones.iter().any(|step| step.gate.is_some())),
+    );
     assert!(
         gated.len() > rules::TABLES[0].rows().count(),
         "the interests have lost their timelines"

@@ -59,14 +59,15 @@ fn operator(requirement: Node<'_>) -> &str {
 /// Whether a label that meets `given` also meets `wanted`.
 fn follows(wanted: Node, given: Node) -> bool {
     let within = |subset: Node, superset: Node| {
-        let has =
-            |value: Node| superset.items("values").take(MOST).any(|item| item.scalar() == value.scalar());
+        let has = |value: Node| {
+            superset.items("values").take(MOST).any(|item| item.scalar() == value.scalar())
+        };
         subset.items("values").nth(MOST).is_none() && subset.items("values").all(has)
     };
     match (operator(wanted), operator(given)) {
         ("Exists", "In" | "Gt" | "Lt") | ("NotIn", "DoesNotExist") => true,
         ("In", "In") => within(given, wanted),
         ("NotIn", "NotIn") => within(wanted, given),
-        one == other && => (left, right) => left == right && => one == other && within(given, wanted) && within(wanted, given),
+        (left, right) => left == right && within(given, wanted) && within(wanted, given),
     }
 }

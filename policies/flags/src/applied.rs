@@ -95,7 +95,8 @@ enum Role {
 impl Role {
     /// The role of a word that follows a word with this role.
     fn of(self, word: &str) -> Self {
-        let removes = ["--remove", "--delete", "regexp="].iter().any(|prefix| word.starts_with(prefix));
+        let removes =
+            ["--remove", "--delete", "regexp="].iter().any(|prefix| word.starts_with(prefix));
         match self {
             Self::Other | Self::Removed if removes => Self::Removed,
             Self::Removed if word.starts_with('-') => Self::Other,
@@ -130,7 +131,10 @@ impl Role {
 fn role_in_list(item: Node<'_>) -> Option<Role> {
     let list = item.parent().filter(|list| list.is_list())?;
     let container = list.parent().filter(|_| list.key() == Some("args"));
-    let words = container.into_iter().flat_map(|container| container.items("command")).chain(list.children());
+    let words = container
+        .into_iter()
+        .flat_map(|container| container.items("command"))
+        .chain(list.children());
     let mut role = Role::Other;
     for word in words.take(MOST_ITEMS) {
         let text = word.as_str().unwrap_or_default();

@@ -22,7 +22,9 @@ pub(crate) fn of_variable(name: &str) -> Option<Component> {
         .into_iter()
         .find_map(|middle| stem.strip_suffix(middle))
         .unwrap_or(stem);
-    Component::ALL.into_iter().find(|component| variable_prefix(*component).strip_suffix('_') == Some(stem))
+    Component::ALL
+        .into_iter()
+        .find(|component| variable_prefix(*component).strip_suffix('_') == Some(stem))
 }
 
 /// The component that an option of k3s or RKE2, such as `kubelet-arg`, passes a flag to.

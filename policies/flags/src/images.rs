@@ -62,7 +62,8 @@ pub fn interests(wanted: fn(&NodeImage) -> bool) -> Vec<Interest> {
 /// Interests in the lines of programs that may name one of the images that pass a test.
 pub fn source_line_interests(wanted: fn(&NodeImage) -> bool) -> Vec<Interest> {
     let images = NODE_IMAGES.iter().filter(|image| wanted(image) && !image.word.is_empty());
-    let (of_providers, general): (Vec<_>, Vec<_>) = images.partition(|image| !image.keys.is_empty());
+    let (of_providers, general): (Vec<_>, Vec<_>) =
+        images.partition(|image| !image.keys.is_empty());
     let words = |images: Vec<&NodeImage>| {
         let words = Vec::from_iter(images.iter().map(|image| image.word));
         (!words.is_empty()).then_some(words)

@@ -101,7 +101,9 @@ pub fn values<'a>(subject: &'a Subject<'_>, kind: SettingKind) -> impl Iterator<
     }
     if !shaped.is_empty() {
         let listed_values = SHAPED.into_iter().flat_map(|kind| matches(subject, kind));
-        for (field, value) in listed_values.filter(|(field, value)| !is_another_spelling(field, *value)) {
+        for (field, value) in
+            listed_values.filter(|(field, value)| !is_another_spelling(field, *value))
+        {
             // The table decides about the values that it lists, even if it decides that they have
             // no effect.
             let is_listed = |node| value.holds(node) || Node::holds(node, value);
@@ -227,6 +229,8 @@ fn is_switched_off(component: Component, block: Node<'_>) -> bool {
     let mut disabled = spec
         .into_iter()
         .flat_map(|spec| spec.items("serverConfig/disableComponents/kubernetesComponents"));
-    is_set_to("disabled", true) || is_set_to("enabled", false) || is_set_to(k3s_option, true)
+    is_set_to("disabled", true)
+        || is_set_to("enabled", false)
+        || is_set_to(k3s_option, true)
         || disabled.any(|name| rke2_name.is_some() && name.as_str() == rke2_name)
 }

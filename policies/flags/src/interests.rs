@@ -33,8 +33,9 @@ const AFTER_A_NAME: &[&str] = &[
 /// Interests that any subject with an invocation of one of these components meets.
 pub fn interests(components: &[Component]) -> Vec<Interest> {
     let words = |endings: &[&str]| {
-        let named =
-            |component: &Component| endings.iter().map(|end| format!("{component}{end}")).collect::<Vec<_>>();
+        let named = |component: &Component| {
+            endings.iter().map(|end| format!("{component}{end}")).collect::<Vec<_>>()
+        };
         let variables = components.iter().map(|component| component::variable_prefix(*component));
         components
             .iter()

@@ -124,7 +124,8 @@ fn runs_editor(line: Line<'_>) -> bool {
 /// an edit of kube-proxy's config.
 fn in_command(line: Line<'_>, edits_config: bool) -> Option<&str> {
     let lower = line.text.to_ascii_lowercase();
-    if !lower.contains(IPVS) || ["kube-router", "kube-vip"].iter().any(|name| lower.contains(name)) {
+    if !lower.contains(IPVS) || ["kube-router", "kube-vip"].iter().any(|name| lower.contains(name))
+    {
         return None;
     }
     let assigned = line.assignments().find_map(|(name, value)| {

@@ -104,7 +104,8 @@ fn options<'w, 'a>(
 /// The flag in minikube's `COMPONENT.NAME=VALUE`. For kube-proxy, that is a field of its config.
 fn extra_config<'a>(setting: &Word<'a>) -> Option<(Component, Flag<'a>)> {
     let (owner, flag) = setting.text.split_once('.')?;
-    let component = component::of_subcommand(owner).filter(|component| *component != Component::KubeProxy)?;
+    let component =
+        component::of_subcommand(owner).filter(|component| *component != Component::KubeProxy)?;
     Some((component, pflag::single(&setting.with(flag))?))
 }
 

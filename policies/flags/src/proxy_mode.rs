@@ -44,7 +44,8 @@ pub fn interests(mode: &str) -> Vec<Interest> {
         .filter(|field| matches!(field.spelling, Spelling::Key | Spelling::Default { .. }))
         .filter_map(|field| installers::interest_in_mode(field, mode));
     let flag = spellings("proxy-mode");
-    let mut interests = Vec::from_iter(mentions(&flag, &[flag.as_slice(), &[mode.into()]].concat()));
+    let mut interests =
+        Vec::from_iter(mentions(&flag, &[flag.as_slice(), &[mode.into()]].concat()));
     interests.extend(unwritten.flat_map(Interest::bare_or_embedded));
     if mode == IPVS {
         interests.extend(shapes::interests(&[Component::KubeProxy]).chain(ipvs::interests()));

@@ -89,7 +89,8 @@ pub fn interests(components: &[Component]) -> impl Iterator<Item = Interest> {
     let blocks = BLOCKS.iter().filter(|(owner, _)| components.contains(owner));
     let blocks = blocks.flat_map(|(_, keys)| *keys);
     let free_form = Interest::object().kinds(FREE_FORM).at("/**").has_key(KEY_STARTS.to_vec());
-    let interests = blocks.map(|key| Interest::object().at(format!("/**/{key}"))).chain([free_form]);
+    let interests =
+        blocks.map(|key| Interest::object().at(format!("/**/{key}"))).chain([free_form]);
     interests.flat_map(|interest| interest.outside_parts().bare_or_embedded())
 }
 

@@ -1,18 +1,19 @@
-//! What a row asks of the values around its field.
+//! Conditions that a row of `settings.tsv` places on the values around its field.
 
-/// A demand on another value. A table writes it as `PATH`, `PATH=TEXT`, `PATH~TEXT` or
-/// `PATH@18|19`, with `!` before it for the opposite, and with spaces between several.
+/// A condition on another value. A table writes it as `PATH`, `PATH=TEXT`, `PATH~TEXT` or
+/// `PATH@18|19`. A leading `!` negates it, and spaces separate several conditions.
 #[derive(Debug)]
 pub struct Condition {
-    /// From the root if it starts with `/`, or else from the mapping that holds the field.
+    /// The value's path. It starts at the root if it begins with `/`, and otherwise at the mapping
+    /// that holds the field.
     pub path: &'static str,
-    /// What a value there is asked.
+    /// The test for the values at that path.
     pub test: Test,
-    /// Whether some value must pass the test, or none may.
+    /// True if at least one value must pass the test, and false if none may.
     pub holds: bool,
 }
 
-/// What a [`Condition`] asks of a value.
+/// The test of a [`Condition`].
 #[derive(Debug)]
 pub enum Test {
     /// It is anything but null.

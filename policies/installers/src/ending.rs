@@ -1,11 +1,11 @@
-//! What a change of a node's image or runtime takes away from the workloads on it. A plan puts the
-//! findings that name these features before the change.
+//! The features that workloads lose when a node's image or runtime changes. A plan lists the
+//! findings that depend on these features before that change.
 
 use foghorn_sdk::Finding;
 
 use crate::{cgroup_v1, containerd};
 
-/// Something that a remedy for nodes takes away.
+/// A feature that nodes lose when a remedy is applied.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending<'a> {
     /// The nodes get cgroup v2.
@@ -19,7 +19,7 @@ pub enum Ending<'a> {
 }
 
 impl Ending<'_> {
-    /// Says that the finding's remedy has this effect.
+    /// Records that the finding's remedy ends this feature.
     pub fn add_to(self, finding: &mut Finding) -> &mut Finding {
         match self {
             Self::CgroupV1 => finding.ends_feature(

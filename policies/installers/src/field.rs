@@ -5,27 +5,28 @@ use crate::{Component, Condition, Test};
 /// The fields, grouped by what they set.
 const GROUPS: &[(SettingKind, &[Field])] = include!(concat!(env!("OUT_DIR"), "/settings.rs"));
 
-/// The fields that set one thing, in the table's order.
-pub fn fields(says: SettingKind) -> impl Iterator<Item = &'static Field> + Clone {
-    GROUPS.iter().find(|group| group.0 == says).map_or(&[][..], |group| group.1).iter()
+/// Returns the fields that hold one kind of setting, in the table's order.
+pub fn fields(kind: SettingKind) -> impl Iterator<Item = &'static Field> + Clone {
+    GROUPS.iter().find(|group| group.0 == kind).map_or(&[][..], |group| group.1).iter()
 }
 
 /// Where one installer keeps one setting.
 #[derive(Debug)]
 pub struct Field {
-    /// The kinds that have it, as a policy's interests name them. Empty if anything may.
+    /// The kinds that have this field, written as in an interest. Empty if any kind may have it.
     pub kinds: &'static [&'static str],
-    /// Whose setting it is. None if it is every component's, or the node's.
+    /// The component that the setting is for. `None` if it is for every component, or for the node.
     pub component: Option<Component>,
     /// A pointer, in which `*` is any key or index and `**` any number of them.
     pub path: &'static str,
     /// How its value is written.
     pub spelling: Spelling,
-    /// What wins over it.
+    /// The setting that overrides this field, if any.
     pub overridden_by: Option<Override>,
-    /// What must hold for the installer to use it.
+    /// The conditions under which the installer uses the field.
     pub only_if: &'static [Condition],
-    /// What must hold for a finding about it to be certain. None if it never is.
+    /// The conditions under which a finding about the field is certain. `None` if it is never
+    /// certain.
     pub certain_if: Option<&'static [Condition]>,
 }
 
@@ -35,7 +36,7 @@ impl Field {
         self.path.strip_suffix(key).is_some_and(|rest| rest.ends_with('/'))
     }
 
-    /// How it writes a mode, such as `ipvs` or `v1`.
+    /// Returns a mode such as `ipvs` or `v1` as this field writes it.
     pub fn spell(&self, mode: &str) -> String {
         match self.spelling {
             Spelling::Capitals { prefix } => format!("{prefix}{}", mode.to_ascii_uppercase()),
@@ -91,17 +92,17 @@ pub enum Spelling {
     Key,
     /// The row stands for the field's absence.
     Default {
-        /// What the installer then takes.
+        /// The value that the installer then uses.
         value: &'static str,
     },
     /// A mode in capitals, as in `IPVS` or `CGROUP_MODE_V1`.
     Capitals {
-        /// What comes before the mode.
+        /// The text before the mode, such as `CGROUP_MODE_`.
         prefix: &'static str,
     },
 }
 
-/// What wins over a field.
+/// A setting that overrides a field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Override {
     /// The config file that the installer always gives the component.

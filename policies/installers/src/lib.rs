@@ -1,7 +1,7 @@
-//! Where installers and distributions of Kubernetes keep their settings. Policies read it, and
-//! [`teach`] tells the host the part that it needs.
+//! Knows where the installers and distributions of Kubernetes keep their settings. Policies use
+//! this crate directly, and [`teach`] gives the host the part that it needs.
 //!
-//! The knowledge is five tables in `data/`. Those that rules read become constants during the build.
+//! The data is in five tables in `data/`. The tables that rules read are compiled into constants.
 //! Each row has a `source`, and a cell of `-` is empty.
 //!
 //! | Table | Column | Holds |

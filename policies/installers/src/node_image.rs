@@ -4,7 +4,7 @@ use foghorn_sdk::Finding;
 
 use crate::Ending;
 
-/// Every image that is known to be in the way of some release. Providers' own names come first.
+/// Every image that is known to block some release. The providers' own images come first.
 pub const NODE_IMAGES: &[NodeImage] = include!(concat!(env!("OUT_DIR"), "/node_images.rs"));
 
 /// No image has a longer name, and no setting a longer key.
@@ -16,24 +16,25 @@ const LONGEST: usize = 200;
 /// and `?` is one of `-_./`, a space, or nothing.
 #[derive(Debug)]
 pub struct NodeImage {
-    /// As a message names it, such as `Amazon Linux 2`.
+    /// The image's name in messages, such as `Amazon Linux 2`.
     pub system: &'static str,
     /// Whether it boots on cgroup v1 unless a kernel argument says otherwise.
     pub boots_cgroup_v1: bool,
     /// Whether it comes with containerd 1.x, while its replacement comes with containerd 2.
     pub has_containerd_1: bool,
-    /// Who publishes it for each release. Empty if it does not depend on the release.
+    /// The provider that publishes the image for each release. Empty if the image does not depend
+    /// on the release.
     pub provider: &'static str,
     /// The releases for which the provider has it, as a policy's tables write a timeline.
     pub timeline: &'static str,
-    /// What to move to.
+    /// The image to move to.
     pub instead: &'static str,
-    /// A word in all of its names, to search for. Empty if too many other things have that word.
+    /// A word that all the image's names contain, to search for. Empty if that word is too common.
     pub word: &'static str,
     /// The values that name it.
     pub names: &'static [&'static str],
-    /// The keys or options under which those values mean this image. Empty if any machine may boot
-    /// it, so that something else must say that the machine is a node.
+    /// The keys or options under which those values mean this image. Empty for a general-purpose
+    /// image, where something else must show that the machine is a node.
     pub keys: &'static [&'static str],
     /// The page on which these facts are stated.
     pub source: &'static str,
@@ -45,7 +46,7 @@ impl NodeImage {
         Self::with_name(value).find(|image| image.keys.is_empty() || is_any(image.keys, key))
     }
 
-    /// Makes the move from this image to its replacement a finding's task.
+    /// Sets a finding's task to the move from this image to its replacement.
     pub fn plan_move<'f>(&self, finding: &'f mut Finding) -> &'f mut Finding {
         if self.boots_cgroup_v1 {
             Ending::CgroupV1.add_to(finding);
@@ -63,12 +64,15 @@ impl NodeImage {
 
     fn with_name(text: &str) -> impl Iterator<Item = &'static Self> {
         let name = if text.len() <= LONGEST { text.to_ascii_lowercase() } else { String::new() };
-        NODE_IMAGES.iter().filter(move |one| name.contains(one.word) && is_any(one.names, &name))
+        NODE_IMAGES
+            .iter()
+            .filter(move |image| name.contains(image.word) && is_any(image.names, &name))
     }
 }
 
 fn is_any(patterns: &[&str], text: &str) -> bool {
-    text.len() <= LONGEST && patterns.iter().any(|one| matches(one.as_bytes(), text.as_bytes()))
+    text.len() <= LONGEST
+        && patterns.iter().any(|pattern| matches(pattern.as_bytes(), text.as_bytes()))
 }
 
 fn matches(pattern: &[u8], text: &[u8]) -> bool {

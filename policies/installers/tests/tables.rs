@@ -57,7 +57,8 @@ fn components_are_found_by_their_names() {
 
 #[test]
 fn tells_node_images_by_value_and_key() {
-    let found = |key, value| NodeImage::named(key, value).map(|one| (one.system, one.provider));
+    let found =
+        |key, value| NodeImage::named(key, value).map(|image| (image.system, image.provider));
     assert_eq!(found("AmiType", "AL2_x86_64"), Some(("Amazon Linux 2", "EKS")));
     assert_eq!(found("os_sku", "Ubuntu2204"), Some(("Ubuntu 22.04", "AKS")));
     assert_eq!(found("image", "ubuntu-os-cloud/ubuntu-2004-lts"), Some(("Ubuntu 20.04", "")));

@@ -1,4 +1,5 @@
-//! An entry of a fault's `exposed`: its keys, their checks, and the code of its `Exposure`.
+//! Parses and validates an entry of a fault's `exposed`, and generates the Rust code for its
+//! `Exposure`.
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
@@ -141,8 +142,8 @@ impl Exposure {
         ))
     }
 
-    /// The words for which the host should parse embedded text that has no `kind`. The places of
-    /// kube-proxy's mode have words that the policy adds itself.
+    /// Returns the words that should make the host parse embedded text that has no `kind`. The
+    /// policy adds the words for kube-proxy's mode itself.
     pub fn embedded_words(&self) -> Vec<&str> {
         let gates = self.gate.iter().chain(&self.gate_off).map(String::as_str);
         let mut words = Vec::from_iter(gates);
@@ -155,7 +156,8 @@ impl Exposure {
         let holds_values = |owner: &Owner| owner.kinds.iter().all(|kind| kind.contains("Helm"));
         let is_values = self.inside.as_ref().is_some_and(holds_values);
         if self.subject == Some(Subject::Document) && may_lack_kind && !is_values {
-            // All the conditions must hold, so the words of any of them will do.
+            // All the conditions must hold, so it is enough to search for the words of any one of
+            // them.
             let in_each = self.each.as_deref().and_then(longest_key).map(|key| vec![key]);
             let choices = self.all.iter().flat_map(Condition::required_words).chain(in_each);
             let choices = choices.filter(|choice| choice.iter().all(|word| is_distinctive(word)));
@@ -188,7 +190,7 @@ impl Condition {
         )?
     }
 
-    /// Lists of words. A text that meets the condition has a word from each list.
+    /// Returns lists of words. A text that meets the condition contains a word from each list.
     fn required_words(&self) -> Vec<Vec<&str>> {
         if self.absent || self.absent_or.is_some() {
             return Vec::new();
@@ -249,13 +251,13 @@ fn check_path(path: &str) -> Result<()> {
     Ok(())
 }
 
-/// The longest key of a path that a text would spell in the same way.
+/// Returns the longest key of a path, skipping keys with JSON pointer escapes.
 fn longest_key(path: &str) -> Option<&str> {
     path.split('/').filter(|key| !key.contains('~')).max_by_key(|key| key.len())
 }
 
-/// A short or ordinary word, such as `extensions`, would make the host parse many applications'
-/// config files.
+/// Whether a word is rare enough to search for. A short or ordinary word, such as `extensions`,
+/// would make the host parse many applications' config files.
 fn is_distinctive(word: &str) -> bool {
     word.len() >= 10 && !word.bytes().all(|byte| byte.is_ascii_lowercase())
 }

@@ -1,4 +1,4 @@
-//! A fault's file: its keys, their checks, and the code of its `Fault`.
+//! Parses and validates a fault's file, and generates the Rust code for its `Fault`.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -119,15 +119,15 @@ impl Fault {
         }
         match (self.step, &self.ranges()[..]) {
             (None, []) => bail!("it needs `affected` or `step`"),
-            (None, _) => ensure!(!self.hazard, "`hazard` goes with `step`"),
-            (Some(_), []) => ensure!(!self.everyone, "`everyone` goes with `affected`"),
+            (None, _) => ensure!(!self.hazard, "`hazard` needs `step`"),
+            (Some(_), []) => ensure!(!self.everyone, "`everyone` needs `affected`"),
             (Some(step), [range]) if range.from.is_same_release(step) => {}
             (Some(_), _) => bail!("with `step`, `affected` must be one range that starts there"),
         }
         Ok(())
     }
 
-    /// The affected patches, with ranges that touch joined.
+    /// Returns the affected patches, with adjacent ranges merged.
     pub fn ranges(&self) -> Vec<Range> {
         let runs = self.affected.chunk_by(|earlier, later| earlier.fixed == Some(later.from));
         runs.map(|run| Range { from: run[0].from, fixed: run[run.len() - 1].fixed }).collect()
@@ -162,7 +162,7 @@ impl Fault {
         }
     }
 
-    fn remedy(&self) -> &str {
+    pub fn remedy(&self) -> &str {
         self.workaround.as_deref().map(str::trim).unwrap_or(if self.is_fixed() {
             "No workaround is known, so go to a patch that has the fix."
         } else {

@@ -4,15 +4,16 @@ use crate::fault::{Fault, Range};
 
 /// `platforms` has the titles of the platforms that the fault is limited to.
 pub fn write(fault: &Fault, platforms: &[String]) -> String {
-    let mut paragraphs = vec![format!("{}.", fault.summary)];
-    paragraphs.extend(fault.details.as_deref().map(|details| details.trim().to_owned()));
-    paragraphs.push(affected(fault, platforms));
-    paragraphs.push(exposed(fault));
-    paragraphs.push(match &fault.workaround {
-        Some(workaround) => format!("Workaround: {}", workaround.trim()),
-        None => "No workaround is known.".into(),
-    });
-    paragraphs.join("\n\n")
+    let symptom = format!("In an affected cluster, {}.", fault.symptom);
+    let details = fault.details.as_deref().map(|details| details.trim().to_owned());
+    let rest = [
+        affected(fault, platforms),
+        "### What to do".into(),
+        fault.remedy().into(),
+        "### What is matched".into(),
+        exposed(fault),
+    ];
+    Vec::from_iter([symptom].into_iter().chain(details).chain(rest)).join("\n\n")
 }
 
 fn affected(fault: &Fault, platforms: &[String]) -> String {
@@ -25,7 +26,7 @@ fn affected(fault: &Fault, platforms: &[String]) -> String {
     };
     let ranges = Vec::from_iter(fault.ranges().into_iter().map(describe)).join("; ");
     let mut text = match fault.step.map(|step| fault.with_product(step.step_name())) {
-        None => format!("The affected patches are those {ranges}."),
+        None => format!("The fault is in the patches {ranges}."),
         Some(step) if ranges.is_empty() => format!("It happens only in the upgrade to {step}."),
         Some(step) => format!("It happens only in the upgrade to {step}, with patches {ranges}."),
     };
@@ -37,8 +38,8 @@ fn affected(fault: &Fault, platforms: &[String]) -> String {
 
 fn exposed(fault: &Fault) -> String {
     if fault.everyone {
-        return "Almost any cluster is exposed, so the rule has no findings. It only raises the \
-                patch that reports recommend."
+        return "Almost every cluster is affected, so the rule reports no findings. Instead, reports \
+                recommend a patch that has the fix."
             .into();
     }
     let mut messages = Vec::new();
@@ -48,5 +49,5 @@ fn exposed(fault: &Fault) -> String {
         }
     }
     let level = if fault.is_note() { "a note" } else { "a warning" };
-    format!("The rule gives {level} where:\n\n- {}.", messages.join(";\n- "))
+    format!("The rule gives {level} if:\n\n- {}.", messages.join(";\n- "))
 }

@@ -1,4 +1,5 @@
-//! The tab-separated tables: the newest patches, the ledger, and the names of platforms.
+//! Reads the tab-separated tables: the newest patches, the reviewed release notes (`ledger.tsv`),
+//! and the names of platforms.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -30,8 +31,9 @@ fn rows<const N: usize, T>(
 
 /// The title of each platform, by its name.
 pub fn platforms() -> Result<BTreeMap<String, String>> {
-    let all = rows(PLATFORMS, ["name", "title"], |[name, title]| Ok((name.into(), title.into())));
-    Ok(all.context(PLATFORMS)?.into_iter().collect())
+    let titles =
+        rows(PLATFORMS, ["name", "title"], |[name, title]| Ok((name.into(), title.into())));
+    Ok(titles.context(PLATFORMS)?.into_iter().collect())
 }
 
 /// The version and the date of each release's newest patch.
@@ -48,7 +50,8 @@ pub fn patches() -> Result<Vec<(String, String)>> {
     Ok(patches.into_iter().map(|(version, date)| (version.to_string(), date)).collect())
 }
 
-/// Checks that each row of the ledger names one of these faults, or says why it has none.
+/// Checks that each reviewed release note in `ledger.tsv` names one of these faults, or says why it
+/// has none.
 pub fn check_ledger(ids: &[String]) -> Result<()> {
     let columns = ["patch", "pull", "note", "fault", "why_not", "source"];
     rows(LEDGER, columns, |[patch, _, _, fault, why_not, _]| {

@@ -15,11 +15,11 @@ use crate::setting::Setting;
 pub(crate) struct Exposure {
     pub message: &'static str,
     pub sign: Sign,
-    /// The clusters that are not exposed, even if they show the sign.
+    /// The cluster layouts that the fault does not affect, even if they show the sign.
     pub unless_nodes: &'static [Layout],
 }
 
-/// What to look for.
+/// The setting or field that shows that a cluster is exposed.
 #[allow(dead_code, reason = "the data need not use every variant")]
 pub(crate) enum Sign {
     Fields(Fields),
@@ -109,7 +109,8 @@ fn gates<'s>(scan: &'s Scan, name: &str, on: bool) -> Vec<Hit<'s>> {
         .collect()
 }
 
-/// It is never certain, because the series may come from another cluster.
+/// Finds the first query that reads one of these metrics. The result is never certain, because the
+/// series may come from another cluster.
 fn first_query<'a>(subject: &'a Subject, prefixes: &[&str]) -> Option<Hit<'a>> {
     let mut queries =
         foghorn_queries::search(subject).into_iter().filter(|found| !found.is_record());

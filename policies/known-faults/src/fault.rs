@@ -22,7 +22,7 @@ pub(crate) struct Fault {
     pub remedy: &'static str,
     pub sources: &'static [&'static str],
     pub impact: Impact,
-    /// Whose versions the milestones are. None means Kubernetes.
+    /// The product whose versions the milestones refer to. `None` means Kubernetes.
     pub product: Option<&'static str>,
     /// Empty if every platform has the fault.
     pub platforms: &'static [&'static str],
@@ -73,7 +73,8 @@ impl Fault {
         }
     }
 
-    /// Empty, which means everything, if the rule searches for flags or queries.
+    /// Returns the fields that the rule reads. The list is empty, which means every field, if the
+    /// rule searches for flags or queries.
     pub(crate) fn reads(&self) -> Vec<Read> {
         let mut reads = Vec::new();
         for exposure in self.exposures {
@@ -90,7 +91,8 @@ impl Fault {
         self.embedded_words.iter().chain(of_modes.unwrap_or_default()).copied()
     }
 
-    /// Gives the fault's timeline to the platforms that have it. The rule's timeline is always fine.
+    /// Gives the fault's timeline to the platforms that have the fault. On all other platforms, the
+    /// rule's own timeline reports nothing.
     pub(crate) fn teach_platforms(&self, knowledge: &Knowledge) {
         for platform in self.platforms {
             knowledge.platform_timeline(platform, &self.feature(), self.timeline(), false);

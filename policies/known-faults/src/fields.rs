@@ -8,7 +8,7 @@ use crate::value_test::Test;
 /// The kind pattern of a file that has no kind.
 const NO_KIND: &str = "/";
 
-/// An empty list of kinds or names allows any.
+/// Conditions on the fields of a subject. An empty list of kinds or names allows any kind or name.
 pub(crate) struct Fields {
     pub subject: SubjectKind,
     pub kinds: &'static [&'static str],
@@ -26,7 +26,8 @@ pub(crate) struct Condition {
 }
 
 impl Condition {
-    /// The values that pass, or `base` if the condition holds for lack of a value.
+    /// Returns the values that pass the test, or `base` if the condition holds because there is no
+    /// value.
     fn find<'a>(&self, base: Node<'a>) -> Vec<Node<'a>> {
         let mut values = base.select(self.path);
         if values.is_empty() && self.test.allows_absence() {
@@ -52,7 +53,8 @@ impl Fields {
         let holds =
             |base: &Node| self.all.iter().all(|condition| !condition.find(*base).is_empty());
         let bases = subject.select(self.each).into_iter().filter(holds);
-        // The finding points at a value that is written, if any condition has one.
+        // Point the finding at a value that is really in the subject, if any condition matched such
+        // a value.
         let evidence = |base: Node<'a>| {
             let mut values = self.all.iter().map(|condition| condition.find(base));
             values.find(|values| *values != [base]).unwrap_or_else(|| vec![base])
@@ -89,7 +91,8 @@ impl Fields {
         self.subjects().iter().map(|&subject| Interest { subject, ..interest.clone() }).collect()
     }
 
-    /// An interest has room for one condition, and for a second on another key of the same mapping.
+    /// Narrows an interest with as many conditions as it can express: one condition, and a second
+    /// on a sibling key.
     fn narrow(&self, interest: Interest) -> Interest {
         let Some(first) = self.all.iter().find(|condition| !condition.test.allows_absence()) else {
             let mut absent =

@@ -16,7 +16,8 @@ pub(crate) enum Layout {
 }
 
 impl Layout {
-    /// False unless all Nodes are known, as they are in an audit.
+    /// Whether the cluster certainly has this layout. That requires all Nodes to be known, as they
+    /// are in an audit.
     pub(crate) fn is_proven(self) -> bool {
         if !NODES.is_complete() {
             return false;

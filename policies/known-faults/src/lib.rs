@@ -19,7 +19,7 @@ use foghorn_sdk::{
 use crate::data::{FAULTS, PATCHES};
 use crate::fault::Fault;
 
-/// The rules that are written in code. They come before the faults in the manifest.
+/// The rules that are written in code. They come before the faults in the policy's list of rules.
 const CODED_RULES: &[foghorn_sdk::Rule] = &[openshift_risk::RULE];
 
 const CODED: Policy = Policy::new("known-faults", env!("CARGO_PKG_VERSION"), CODED_RULES)

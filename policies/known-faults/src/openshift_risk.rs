@@ -8,9 +8,16 @@ pub(crate) const RULE: Rule = Rule {
     id: "openshift-risk",
     summary: "OpenShift does not recommend an update, or blocks it",
     manual: r"
-OpenShift matches the known risks of each update against the cluster, and writes the result to the
-status of its ClusterVersion object. This rule reports that status at the Kubernetes release of the
-OpenShift version that the update leads to.
+OpenShift checks the known risks of each update against the cluster, and writes the result to the
+status of its ClusterVersion object. This rule reports that status at the Kubernetes release that
+the update leads to.
+
+### What to do
+
+Read the risk with `oc adm upgrade --include-not-recommended`, and prefer an update that OpenShift
+recommends. If the cluster is not upgradeable, resolve the cause that `oc adm upgrade` shows.
+
+### What is matched
 
 - Each risk of an update whose `Recommended` condition is not `True` is a warning, with OpenShift's
   name, message and link for it. It is only likely if OpenShift could not evaluate the risk.
@@ -83,7 +90,8 @@ fn interests() -> Vec<Interest> {
 
 fn check(subject: &Subject, report: &mut Report) {
     let Some(status) = subject.at("/status").filter(|_| subject.is_one_of(&[KIND])) else { return };
-    // The operator lists updates from the version that it is reconciling towards.
+    // The operator lists the updates that start from the desired version, even if the cluster has
+    // not reached it yet.
     let current = status.text("desired/version").or_else(|| status.text("history/0/version"));
     let current = current.and_then(Version::parse).map(|version| version.minor);
     check_upgradeable(status, current, report);
@@ -235,7 +243,8 @@ fn status_of<'a>(holder: Node<'a>, name: &str) -> Option<&'a str> {
     condition(holder, name)?.text("status")
 }
 
-/// A colon and the `message` of a risk or a condition on one line, or nothing if it has none.
+/// Returns the `message` of a risk or a condition on one line, after a colon. Returns an empty
+/// string if there is no message.
 fn quote(holder: Node) -> String {
     let words = holder.text("message").unwrap_or_default().split_whitespace();
     let line = Vec::from_iter(words).join(" ");
@@ -246,7 +255,8 @@ fn quote(holder: Node) -> String {
     }
 }
 
-/// If the OpenShift version is unknown, it reports that the risks could not be judged.
+/// Returns the Kubernetes release of an OpenShift version. If that is unknown, it lists the risks
+/// as not judged.
 fn kubernetes_release(minor: Option<Minor>, report: &Report) -> Option<Release> {
     let row = minor.and_then(|minor| RELEASES.find(&minor.to_string()).next());
     if row.is_none() {

@@ -1,4 +1,4 @@
-//! An exposure that a component's flag, or a field of its config file, shows.
+//! Finds an exposure in a component's flag, or in a field of its config file.
 
 use foghorn_flags::{Component, Flag, config_files, is_set, spellings};
 use foghorn_sdk::{Interest, Node};
@@ -8,7 +8,7 @@ use crate::value_test::Test;
 
 pub(crate) struct Setting {
     pub component: Component,
-    /// Without its dashes.
+    /// The flag's name, without its dashes.
     pub flag: Option<&'static str>,
     /// A path in the config file.
     pub field: Option<&'static str>,
@@ -63,7 +63,8 @@ impl Setting {
         hits
     }
 
-    /// A flag with no value is `true`, and one with commas is a list.
+    /// Whether a flag's value passes the test. A flag with no value counts as `true`, and a value
+    /// with commas as a list.
     fn allows(&self, flag: &Flag) -> bool {
         let value = flag.value.as_deref().unwrap_or("true");
         match self.test {

@@ -2,10 +2,11 @@
 
 use foghorn_sdk::{Interest, Node};
 
-/// Past this limit, the interest in `MoreThan` would list too many numbers to be worth it.
+/// The interest for `MoreThan(n)` lists the numbers up to `n`. Above this limit, it matches any
+/// value instead.
 const MOST_LISTED_NUMBERS: u32 = 16;
 
-/// Numbers and booleans compare as their text.
+/// A test of a value. Numbers and booleans are compared as text.
 #[derive(Clone, Copy)]
 #[allow(dead_code, reason = "the data need not use every variant")]
 pub(crate) enum Test {

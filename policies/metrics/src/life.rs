@@ -56,9 +56,10 @@ impl Life {
             let (stage, wording) = match step.change {
                 Change::Deprecated => (Stage::Deprecated, self.deprecation(index)),
                 Change::Removed => (Stage::Removed, None),
-                Change::Hidden | Change::Renamed => {
-                    (Stage::Removed, step.wording("{release}").map(|words| format!("{words}: {effect}")))
-                }
+                Change::Hidden | Change::Renamed => (
+                    Stage::Removed,
+                    step.wording("{release}").map(|words| format!("{words}: {effect}")),
+                ),
             };
             timeline = timeline.then(step.release, stage);
             if let Some(wording) = wording {

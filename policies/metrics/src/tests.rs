@@ -45,7 +45,10 @@ fn tables_are_sorted_and_every_row_is_well_formed() {
             // A short word would slow the host's search of every ConfigMap.
             assert!(entry.metric.len() >= 8, "{entry:?}");
             let is_shipped = |step: &Milestone| step.release <= foghorn_sdk::NEWEST;
-            assert!(timeline.milestones.iter().all(|step| step.planned || is_shipped(step)), "{entry:?}");
+            assert!(
+                timeline.milestones.iter().all(|step| step.planned || is_shipped(step)),
+                "{entry:?}"
+            );
         }
     }
 }
@@ -64,7 +67,8 @@ fn every_row_is_found_once_and_is_only_likely() {
     let labels = LABELS.all().filter(|entry| entry.values.is_empty());
     let labels = labels.map(|entry| ("label", format!("{}{{{}='a'}}", entry.metric, entry.label)));
     for (rule, query) in names.chain(labels) {
-        let found = Vec::from_iter(in_query(&query).into_iter().filter(|finding| finding.rule == rule));
+        let found =
+            Vec::from_iter(in_query(&query).into_iter().filter(|finding| finding.rule == rule));
         assert_eq!(found.len(), 1, "{query}");
         assert_eq!(found[0].confidence, Confidence::Likely);
     }
@@ -261,7 +265,8 @@ fn no_run_of_fragments_panics() {
     let fragments = Vec::from_iter(fragments.split(' '));
     let mut texts = vec![String::new()];
     for _ in 0..3 {
-        let longer = texts.iter().flat_map(|text| fragments.iter().map(move |fragment| (text, fragment)));
+        let longer =
+            texts.iter().flat_map(|text| fragments.iter().map(move |fragment| (text, fragment)));
         texts = longer.map(|(text, fragment)| format!("{text} {fragment}")).collect();
     }
     let queries = texts.iter().map(|text| json!({"expr": text, "text": format!("expr:{text}")}));

@@ -130,7 +130,9 @@ fn node_interests() -> Vec<Interest> {
 
 fn check(subject: &Subject, report: &mut Report) {
     if let Some(line) = SourceLine::of(subject) {
-        if let Some(image) = images::chosen_in(line).filter(|image| is_dropped_with_cgroup_v1(image)) {
+        if let Some(image) =
+            images::chosen_in(line).filter(|image| is_dropped_with_cgroup_v1(image))
+        {
             images::report_line(line, image, report, timeline(image).milestones[0].release);
         }
         return;

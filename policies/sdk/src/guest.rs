@@ -1,4 +1,4 @@
-//! The two functions of the contract, which hand the SDK's values to the host.
+//! Implements the contract's two exported functions, by converting the SDK's values to the host's.
 
 use crate::bindings::foghorn::policy::{findings, manifests, types};
 use crate::{
@@ -99,8 +99,9 @@ pub fn evaluate(
 }
 
 impl Knowledge {
-    /// Gives a platform its own timeline for a [named feature](Timeline::feature). If users can avoid
-    /// the change, as with their own node image, it is an error only where upstream's is.
+    /// Gives a platform its own timeline for a [named feature](Timeline::feature). Set `avoidable`
+    /// if users can avoid the change, for example with their own node image. A finding is then an
+    /// error only at releases where upstream's timeline gives an error too.
     pub fn platform_timeline(
         &self,
         platform: &str,
@@ -118,7 +119,8 @@ fn interest(from: Interest) -> types::Interest {
     types::Interest { subject, kinds, written_as, path, test, beside, outside_parts, timeline }
 }
 
-/// See [`Timeline::saying_only`] for how a text says that it is shown alone.
+/// Converts an effect's text. [`Timeline::saying_only`] explains how a text is marked to be shown
+/// alone.
 fn effect(text: String) -> types::Effect {
     match text.strip_prefix("{}") {
         Some(words) => types::Effect { text: words.into(), alone: true },

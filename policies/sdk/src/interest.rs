@@ -1,10 +1,10 @@
-//! Saying when a rule is worth running.
+//! Interests: the filters that tell the host which subjects to run a rule on.
 
 use crate::{Neighbour, SubjectKind, Test, Timeline};
 
-/// A condition under which a rule may have something to say. The host runs the rule only when one
-/// holds, so an interest may be wider than its rule but never narrower. Each field is set by the
-/// method that is named beside it.
+/// A filter for the subjects that a rule may report on. The host runs the rule only on subjects
+/// that pass one of its interests. An interest may therefore match more than the rule reports, but
+/// never less. Each field links to the method that sets it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Interest {
     /// [`new`](Self::new)
@@ -68,7 +68,8 @@ impl Interest {
         Self::new(SubjectKind::Document)
     }
 
-    /// This interest in objects and in embedded documents alike, as a config file can be either.
+    /// Returns two copies of this interest, for objects and for embedded documents. A config file
+    /// can be either.
     pub fn bare_or_embedded(self) -> [Self; 2] {
         [SubjectKind::Object, SubjectKind::Document].map(|subject| Self { subject, ..self.clone() })
     }
@@ -127,13 +128,14 @@ impl Interest {
         self.beside(key, Vec::<String>::new())
     }
 
-    /// Only outside the pods and documents in the subject, as for a rule that uses
+    /// Skips the pods and documents that are nested in the subject. Use it for a rule that calls
     /// [`own_nodes`](crate::Subject::own_nodes).
     pub fn outside_parts(self) -> Self {
         Self { outside_parts: true, ..self }
     }
 
-    /// Only if this timeline, that of the finding it would lead to, troubles some target.
+    /// Only if this timeline is not `ok` at some target. Pass the timeline of the finding that the
+    /// interest leads to.
     pub fn during(self, timeline: Timeline) -> Self {
         Self { timeline: Some(timeline), ..self }
     }

@@ -96,7 +96,8 @@ pub fn log(message: &str) {
     }
 }
 
-/// Whether a template engine or a pattern matcher may have yet to give this text its meaning.
+/// Whether a text contains a template placeholder or a wildcard, so that its real value is not
+/// known yet.
 ///
 /// ```
 /// assert!(foghorn_sdk::is_placeholder("${MODE}") && foghorn_sdk::is_placeholder("Gt|Lt"));

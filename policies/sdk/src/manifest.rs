@@ -1,5 +1,5 @@
-//! A policy's description of itself. [`Policy`](crate::Policy) makes these values; write them
-//! yourself only in a [`Component`](crate::Component).
+//! A policy's metadata. [`Policy`](crate::Policy) builds these values. You write them yourself only
+//! if you implement [`Component`](crate::Component).
 
 use crate::{Interest, Need, Release, SubjectKind, Timeline};
 
@@ -14,11 +14,14 @@ pub struct Manifest {
     pub knows: Option<Release>,
     /// Its rules.
     pub rules: Vec<RuleInfo>,
-    /// Gates that users may set, beyond those in the timelines of rules and interests.
+    /// Feature gates that users may set, in addition to those in the timelines of rules and
+    /// interests.
     pub gates: Vec<String>,
-    /// Other products that findings may name, beyond those in the same timelines.
+    /// Products that findings may name, in addition to those in the timelines of rules and
+    /// interests.
     pub products: Vec<String>,
-    /// A rule with no entry for a kind of subject reads all of it.
+    /// The parts of subjects that the rules read. A rule with no entry for a kind of subject is
+    /// given all of that subject.
     pub reads: Vec<Read>,
 }
 
@@ -48,7 +51,7 @@ pub struct Read {
 /// The optional parts of a policy's metadata.
 #[derive(Clone, Debug, Default)]
 pub struct Declaration {
-    /// A rule may have several entries, or none.
+    /// More about each rule. A rule may have several entries, or none.
     pub rules: Vec<RuleDetails>,
     /// The day on which its knowledge was last brought up to date, such as `2026-12-26`.
     pub as_of: Option<String>,
@@ -60,7 +63,7 @@ pub struct Declaration {
 /// More about one rule. Write it with `..Default::default()`, as it may gain fields.
 #[derive(Clone, Debug, Default)]
 pub struct RuleDetails {
-    /// The id of a rule in the manifest.
+    /// The id of one of the policy's rules.
     pub id: String,
     /// The other objects that it needs.
     pub needs: Vec<Need<'static>>,
@@ -72,8 +75,8 @@ pub struct RuleDetails {
     pub addon: Option<Addon>,
     /// The variables that it reads with [`Subject::variable`](crate::Subject::variable).
     pub variables: Vec<String>,
-    /// What it needs of the settings, for [`Subject::prepared`](crate::Subject::prepared). If every
-    /// rule has this, `evaluate` is given `{}` as its settings.
+    /// The rule's part of the settings, which [`Subject::prepared`](crate::Subject::prepared)
+    /// returns in each call. If every rule has this, `evaluate` is given `{}` as its settings.
     pub prepared: Option<Vec<u8>>,
 }
 
@@ -101,21 +104,22 @@ pub enum Impact {
 /// [names the version](Timeline::of_version).
 #[derive(Clone, Debug, Default)]
 pub struct Addon {
-    /// Whether it runs in other people's Pods too, so that one installation spans namespaces.
+    /// Whether the add-on injects sidecars into other Pods, so that one installation spans
+    /// namespaces.
     pub has_sidecars: bool,
-    /// Oldest first.
+    /// Its versions, oldest first.
     pub versions: Vec<AddonVersion>,
 }
 
-/// A version of an add-on. It holds until the next one in its list.
+/// A version of an add-on. The entry also covers later versions, up to the next entry in its list.
 #[derive(Clone, Debug, Default)]
 pub struct AddonVersion {
     /// Such as `1.15`, or `1.15.3` where a patch changes the range.
     pub name: String,
-    /// The oldest Kubernetes release that it is for. None if no limit is known.
+    /// The oldest Kubernetes release that it supports, or `None` if no limit is known.
     pub oldest: Option<Release>,
-    /// The newest Kubernetes release that it is for. None if no limit is known.
+    /// The newest Kubernetes release that it supports, or `None` if no limit is known.
     pub newest: Option<Release>,
-    /// Whether a remedy may name it.
+    /// Whether a remedy may recommend this version.
     pub advisable: bool,
 }

@@ -1,4 +1,5 @@
-//! JSON in which every value knows where it is, so that a finding needs no hand-made pointer.
+//! A JSON tree in which every value knows its own location, so that a rule never has to build a
+//! pointer by hand.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -43,7 +44,7 @@ impl<'t> Tree<'t> {
     pub fn parse(json: &'t str) -> Result<Self, String> {
         let mut entries = Vec::with_capacity(json.len() / 24 + 1);
         let mut reader = serde_json::Deserializer::from_str(json);
-        // The host bounds nesting, at a depth greater than serde_json's own.
+        // The host already limits the depth of a subject, and allows more than serde_json would.
         reader.disable_recursion_limit();
         Append { entries: &mut entries, parent: 0, segment: Segment::Index(0) }
             .deserialize(&mut reader)
@@ -148,7 +149,8 @@ impl<'a> Node<'a> {
         self.descendants().filter(move |node| kept[node.index])
     }
 
-    /// Follows all the pointers together, as a list may hold thousands of them.
+    /// Marks the values at these pointers as not kept. It follows all the pointers in one walk,
+    /// because there can be thousands.
     fn strike(self, pointers: Vec<&str>, kept: &mut [bool]) {
         let mut by_step = BTreeMap::<_, Vec<_>>::new();
         for pointer in pointers {
@@ -194,7 +196,7 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// The string that it is.
+    /// The value, if it is a string.
     pub fn as_str(self) -> Option<&'a str> {
         match &self.entry().content {
             Content::Text(text) => Some(text),
@@ -202,7 +204,7 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// The boolean that it is.
+    /// The value, if it is a boolean.
     pub fn as_bool(self) -> Option<bool> {
         match self.entry().content {
             Content::Bool(value) => Some(value),
@@ -210,7 +212,7 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// The integer that it is.
+    /// The value, if it is an integer.
     pub fn as_i64(self) -> Option<i64> {
         match &self.entry().content {
             Content::Number(number) => number.as_i64(),

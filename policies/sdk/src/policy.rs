@@ -15,7 +15,8 @@ pub trait Component {
     /// Looks at one subject.
     fn evaluate(&self, subject: &Subject, settings: &str) -> Result<Vec<Finding>, String>;
 
-    /// Says what its rules need beside their subjects, and what their warnings mean.
+    /// Returns the optional metadata: which other objects the rules need, and what their findings
+    /// mean for an upgrade.
     fn declare(&self, _settings: &str) -> Declaration {
         Declaration::default()
     }
@@ -34,7 +35,7 @@ pub struct NoSettings {}
 pub fn parse_settings<S: DeserializeOwned>(settings: &str) -> Result<S, String> {
     use serde_path_to_error::Segment;
 
-    // The position is in JSON that the user never saw.
+    // Drop serde's line and column, which refer to JSON that the user never saw.
     let cause = |error: &serde_json::Error| {
         let text = error.to_string();
         text.rsplit_once(" at line ").map_or(text.as_str(), |(cause, _)| cause).to_owned()
@@ -67,11 +68,11 @@ pub struct Rule<S = NoSettings> {
     pub manual: &'static str,
     /// Links that prove the timeline.
     pub sources: &'static [&'static str],
-    /// The timeline of findings that bring none of their own.
+    /// The timeline for findings that do not set their own.
     pub timeline: Option<fn() -> Timeline>,
     /// The host runs `check` only on subjects that meet one of these.
     pub interests: fn() -> Vec<Interest>,
-    /// Reports what it finds. It must stay silent on a subject that meets no interest.
+    /// Checks a subject. It must report nothing for a subject that meets none of the interests.
     pub check: fn(&Subject, &mut Report<S>),
 }
 
@@ -134,17 +135,20 @@ impl<S> Policy<S> {
         Self { needs, ..self }
     }
 
-    /// Lists the rules whose warnings put a target at risk, as the upgrade may stall or lose something.
+    /// Lists the rules whose warnings make the verdict `at-risk`, because the upgrade may stall or
+    /// lose something.
     pub const fn hazards(self, hazards: &'static [&'static str]) -> Self {
         Self { hazards, ..self }
     }
 
-    /// Lists the rules whose warnings are only notes. Those with one message are shown as one.
+    /// Lists the rules whose findings are at most notes. Notes with the same message are shown as
+    /// one.
     pub const fn notes(self, notes: &'static [&'static str]) -> Self {
         Self { notes, ..self }
     }
 
-    /// Lists the rules about what any long upgrade does on the way. In a plan they are steps, not faults.
+    /// Lists the rules about routine work in any long upgrade, such as rolling the nodes. A plan
+    /// shows their findings as steps, not as problems.
     pub const fn routines(self, routines: &'static [&'static str]) -> Self {
         Self { routines, ..self }
     }
@@ -155,13 +159,15 @@ impl<S> Policy<S> {
         Self { observers, ..self }
     }
 
-    /// Says what to do about each rule, by its id, in a few words. That is the title of its tasks.
+    /// Gives each rule, by its id, a few words that say what to do. They are the title of the
+    /// rule's tasks.
     pub const fn actions(self, actions: &'static [(&'static str, &'static str)]) -> Self {
         Self { actions, ..self }
     }
 
-    /// Text with no `kind` inside an object is parsed only if it has a word that some policy asks for.
-    /// This lists the policy's words, in place of those that the host takes from its interests.
+    /// Lists the words that make the host parse embedded text that has no `kind`. Such text is
+    /// parsed only if it contains a word that some policy lists. By default, the host takes a
+    /// policy's words from its interests.
     pub const fn embedded_words(self, words: &'static [&'static str]) -> Self {
         Self { embedded_words: Some(words), ..self }
     }
@@ -232,12 +238,12 @@ impl<S: DeserializeOwned> Component for Policy<S> {
     fn declare(&self, _: &str) -> Declaration {
         let of = |id: &str| RuleDetails { id: id.into(), ..RuleDetails::default() };
         let needs =
-            self.needs.iter().map(|(id, all)| RuleDetails { needs: all.to_vec(), ..of(id) });
+            self.needs.iter().map(|(id, needed)| RuleDetails { needs: needed.to_vec(), ..of(id) });
         let mut rules = Vec::from_iter(needs);
         for (id, action) in self.actions {
             rules.push(RuleDetails { action: Some(action.to_string()), ..of(id) });
         }
-        // Of several impacts for one rule, the last counts.
+        // If a rule is listed under several impacts, the last of these counts.
         for (ids, impact) in [
             (self.observers, Impact::Observer),
             (self.routines, Impact::Routine),

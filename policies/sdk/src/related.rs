@@ -1,4 +1,4 @@
-//! The other objects that a rule needs beside its subject.
+//! Lets a rule look up other objects than its subject.
 
 use std::ops::Deref;
 
@@ -33,7 +33,7 @@ pub struct Need<'a> {
     limit: Option<u32>,
 }
 
-/// As much of another object as the need reads. A finding cannot point into it.
+/// Another object, with only the fields that the [`Need`] reads. A finding cannot point into it.
 #[derive(Clone, Copy, Debug)]
 pub struct Related(Node<'static>);
 
@@ -63,63 +63,69 @@ impl Related {
 }
 
 impl<'a> Need<'a> {
-    /// These parts of each `group/Kind`, or `/Kind` in the core group, in the subject's namespace.
+    /// A need for the objects of a kind in the subject's namespace. `kind` is `group/Kind`, or
+    /// `/Kind` in the core group. `reads` lists the fields that the rule uses.
     pub const fn in_namespace(kind: &'a str, reads: &'a [&'a str]) -> Self {
         let scope = types::Scope::Namespace;
         Self { kind, scope, reads, optional: false, namespace: None, limit: None }
     }
 
-    /// The same from every namespace, or of a kind that has none.
+    /// Like [`in_namespace`](Self::in_namespace), but for all namespaces, or for a cluster-scoped
+    /// kind.
     pub const fn in_cluster(kind: &'a str, reads: &'a [&'a str]) -> Self {
         Self { scope: types::Scope::Cluster, ..Self::in_namespace(kind, reads) }
     }
 
-    /// Lets the rule run where these objects cannot be had, as in admission. It then finds none.
+    /// Lets the rule run where these objects are not available, as in admission. Its queries then
+    /// return nothing.
     pub const fn optional(self) -> Self {
         Self { optional: true, ..self }
     }
 
-    /// Narrows the next question about a need of the whole cluster to one namespace.
+    /// Limits a query on a cluster-wide need to one namespace.
     pub const fn within(self, namespace: &'a str) -> Self {
         Self { namespace: Some(namespace), ..self }
     }
 
-    /// Says how many objects are enough of an answer to the next question.
+    /// Limits the number of objects that a query returns.
     pub const fn at_most(self, limit: u32) -> Self {
         Self { limit: Some(limit), ..self }
     }
 
-    /// Whether every one was listed from a cluster. Only then does a missing object prove anything.
+    /// Whether all objects of this kind were listed from a cluster. Only then does a missing object
+    /// prove anything.
     pub fn is_complete(self) -> bool {
         cfg!(target_arch = "wasm32") && host::is_complete(self.kind)
     }
 
-    /// Every one, by namespace and name.
+    /// Returns all the objects, sorted by namespace and name.
     pub fn all(self) -> Vec<Related> {
         self.find(Filter::All)
     }
 
-    /// The one of this name.
+    /// Returns the object with this name.
     pub fn named(self, name: &str) -> Option<Related> {
         self.at_most(1).with("/metadata/name", name).pop()
     }
 
-    /// Those with this text at a pointer, in which `*` is any key or index.
+    /// Returns the objects that have this text at a pointer, in which `*` is any key or index.
     pub fn with(self, pointer: &str, text: &str) -> Vec<Related> {
         self.find(Filter::Equals((pointer.into(), text.into())))
     }
 
-    /// Those whose own labels match a [`Selector`](crate::Selector).
+    /// Returns the objects whose labels match a [`Selector`](crate::Selector).
     pub fn selected_by(self, selector: Node<'_>) -> Vec<Related> {
         self.selected_at("/metadata/labels", selector)
     }
 
-    /// Those whose labels at a pointer, such as those of a pod template, match a selector.
+    /// Returns the objects whose labels at a pointer, such as a pod template's labels, match a
+    /// selector.
     pub fn selected_at(self, pointer: &str, selector: Node<'_>) -> Vec<Related> {
         self.find(Filter::SelectedBy((pointer.into(), selector.to_value().to_string())))
     }
 
-    /// Those whose selector, at a pointer, selects something that has these labels, or none.
+    /// Returns the objects whose selector, at a pointer, matches these labels. `None` means no
+    /// labels.
     pub fn selecting(self, pointer: &str, labels: Option<Node<'_>>) -> Vec<Related> {
         let labels = labels.map_or_else(|| "{}".into(), |labels| labels.to_value().to_string());
         self.find(Filter::Selecting((pointer.into(), labels)))
@@ -130,7 +136,8 @@ impl<'a> Need<'a> {
             return Vec::new();
         }
         let (kind, namespace) = (self.kind.into(), self.namespace.map(Into::into));
-        // An instance lives for one object, and all its memory goes with it.
+        // Leaking is safe, because an instance lives for one object and all its memory is then
+        // freed.
         let parse = |json: String| {
             let tree = Tree::parse(json.leak()).expect("the host hands over JSON");
             Related(Box::leak(Box::new(tree)).root())

@@ -2,10 +2,10 @@
 
 use crate::{Edit, NoSettings, Node, Timeline, Value};
 
-/// A use of a feature.
+/// A problem that a rule found: a value that uses a feature.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Finding {
-    /// The id of a rule in the manifest.
+    /// The id of the rule that found it.
     pub rule: String,
     /// A JSON pointer into the subject.
     pub pointer: String,
@@ -17,9 +17,9 @@ pub struct Finding {
     pub remedy: String,
     /// How sure it is.
     pub confidence: Confidence,
-    /// Alternatives, best first.
+    /// Alternative fixes, best first.
     pub fixes: Vec<Fix>,
-    /// None means the rule's timeline.
+    /// The feature's timeline. `None` means the rule's timeline.
     pub timeline: Option<Timeline>,
     /// How it appears in a plan.
     pub task: Task,
@@ -70,7 +70,8 @@ impl<'a, S> Report<'a, S> {
         Self { settings, rule, findings }
     }
 
-    /// Reports a value, as certain and with the rule's timeline unless the result is told otherwise.
+    /// Reports a value. The finding is certain and has the rule's timeline, unless you change the
+    /// returned [`Finding`].
     ///
     /// The message says what was found; the host adds the release and the effect.
     pub fn flag(
@@ -115,10 +116,11 @@ impl<'a, S> Report<'a, S> {
     }
 }
 
-/// Drops repeats from a very long list, so that it fits in the host's limit on output.
+/// Drops repeated findings from a very long list, so that it fits in the host's limit on output.
 ///
-/// Findings with the same rule, confidence and timeline have the same level at every target. More
-/// of each such group are kept than the host lists, so it makes the same decision and sees the cut.
+/// Findings with the same rule, confidence and timeline have the same level at every target. This
+/// keeps more of each such group than the host would list. The host therefore reaches the same
+/// decision, and still notices that the list was too long.
 pub(crate) fn cut_repeats(findings: &mut Vec<Finding>) {
     const ALWAYS_KEPT: usize = 4000;
     const KEPT_OF_EACH_GROUP: usize = 1001;
@@ -154,7 +156,7 @@ impl Finding {
         self
     }
 
-    /// Gives it a timeline of its own.
+    /// Gives the finding a different timeline than its rule's.
     pub fn timeline(&mut self, timeline: Timeline) -> &mut Self {
         self.timeline = Some(timeline);
         self

@@ -13,7 +13,8 @@ use crate::{Node, Value};
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Selector {
-    /// None if it selects nothing, as null does, and a selector that is not valid.
+    /// `None` if the selector matches nothing, which is the case for null and for an invalid
+    /// selector.
     requirements: Option<Vec<Requirement>>,
 }
 
@@ -42,7 +43,7 @@ fn expression(value: &Value) -> Option<Requirement> {
 }
 
 impl Selector {
-    /// Reads one. `{}` selects everything.
+    /// Parses a selector. `{}` selects everything.
     pub fn new(value: &Value) -> Self {
         let requirements = value.as_object().and_then(|keys| {
             let is_plain = keys.keys().any(|key| key != "matchLabels" && key != "matchExpressions");
@@ -57,26 +58,29 @@ impl Selector {
         Self { requirements }
     }
 
-    /// Whether it selects something whose labels this function looks up.
+    /// Whether the selector matches an object. `label` looks up that object's labels by key.
     pub fn matches<T: AsRef<str>>(&self, label: impl Fn(&str) -> Option<T>) -> bool {
         let holds = |Requirement { key, values, is_negated }: &Requirement| {
             let is_among = |value: T| {
-                values.as_ref().is_none_or(|all| all.iter().any(|one| one == value.as_ref()))
+                values
+                    .as_ref()
+                    .is_none_or(|values| values.iter().any(|allowed| allowed == value.as_ref()))
             };
             label(key).is_some_and(is_among) != *is_negated
         };
-        self.requirements.as_ref().is_some_and(|all| all.iter().all(holds))
+        self.requirements.as_ref().is_some_and(|requirements| requirements.iter().all(holds))
     }
 
-    /// Keys that all that it selects must have, each with the values that will do.
+    /// Returns the label keys that every selected object must have, each with its allowed values.
     pub fn demands(&self) -> impl Iterator<Item = (&str, &[String])> {
-        let positive = self.requirements.iter().flatten().filter(|one| !one.is_negated);
-        positive.filter_map(|one| Some((&*one.key, one.values.as_deref()?)))
+        let positive =
+            self.requirements.iter().flatten().filter(|requirement| !requirement.is_negated);
+        positive.filter_map(|requirement| Some((&*requirement.key, requirement.values.as_deref()?)))
     }
 }
 
 impl Node<'_> {
-    /// Whether this [`Selector`] selects something that has these labels, or none.
+    /// Whether this value, read as a [`Selector`], matches these labels. `None` means no labels.
     pub fn selects(self, labels: Option<Node<'_>>) -> bool {
         Selector::new(&self.to_value()).matches(|key| labels?.get(key)?.scalar())
     }

@@ -1,4 +1,4 @@
-//! The thing that a rule looks at.
+//! The object, pod or document that a rule checks.
 
 use std::cell::OnceCell;
 
@@ -19,7 +19,7 @@ impl<'t> Subject<'t> {
         Ok(Self { raw, tree: Tree::parse(&raw.json)?, given_up: OnceCell::new() })
     }
 
-    /// All of it.
+    /// The subject's outermost value.
     pub fn root(&self) -> Node<'_> {
         self.tree.root()
     }
@@ -44,7 +44,8 @@ impl<'t> Subject<'t> {
         self.raw.kind == SubjectKind::Pod
     }
 
-    /// The object or document that it is, or, for a pod, that holds it.
+    /// The kind and name of the object or document. For a pod, it is the object that contains the
+    /// pod.
     pub fn identity(&self) -> &Identity {
         &self.raw.identity
     }
@@ -54,7 +55,7 @@ impl<'t> Subject<'t> {
         &self.raw.owner
     }
 
-    /// Where it is in its owner.
+    /// The JSON pointer of this subject inside its owner.
     pub fn pointer(&self) -> &str {
         &self.raw.pointer
     }
@@ -69,8 +70,8 @@ impl<'t> Subject<'t> {
         !self.is_pod() && kinds.iter().any(|kind| self.identity().is_of_kind(kind))
     }
 
-    /// Says that it cannot be checked in full. A [`Policy`](crate::Policy) then answers with this
-    /// error in place of its findings, so that the subject does not pass for clean.
+    /// Says that the subject cannot be checked in full. A [`Policy`](crate::Policy) then returns
+    /// this error instead of its findings, so that the subject does not count as clean.
     pub fn give_up(&self, reason: impl Into<String>) {
         self.given_up.get_or_init(|| reason.into());
     }
@@ -100,8 +101,9 @@ impl<'t> Subject<'t> {
         cfg!(target_arch = "wasm32").then(|| host::variable(name))?
     }
 
-    /// The rules that the host asks for, each as its position in the manifest and what it
-    /// [stored](crate::RuleDetails::prepared) when the policy was loaded.
+    /// Returns the rules that the host wants to run. Each is given as its index in the policy's
+    /// rules, and the bytes that it [stored](crate::RuleDetails::prepared) when the policy was
+    /// loaded.
     pub fn prepared(&self) -> impl Iterator<Item = (usize, Vec<u8>)> {
         let rules = self.raw.rules.iter().filter(|_| cfg!(target_arch = "wasm32"));
         rules.map(|&position| (position as usize, host::prepared(position)))
@@ -119,12 +121,13 @@ impl<'t> Subject<'t> {
         &self.raw.written_as
     }
 
-    /// Whether an API server has filled in defaults, which are not the user's doing.
+    /// Whether an API server has filled in defaults, so that some values were not written by the
+    /// user.
     pub fn is_defaulted(&self) -> bool {
         self.raw.defaulted
     }
 
-    /// Whether the host asks for the rule at this position in the manifest.
+    /// Whether the host wants to run the rule with this index in the policy's rules.
     pub fn wants(&self, rule: usize) -> bool {
         self.raw.rules.iter().any(|&wanted| wanted as usize == rule)
     }
@@ -175,7 +178,8 @@ impl Identity {
 }
 
 impl WrittenAs {
-    /// Whether the client may have moved on since it left this trace.
+    /// Whether this is only a record of a past write, so that the client may use another version by
+    /// now.
     pub fn may_be_stale(&self) -> bool {
         matches!(self.evidence, Evidence::ManagedFields | Evidence::LastApplied)
     }

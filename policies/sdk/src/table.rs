@@ -1,4 +1,4 @@
-//! Knowledge as tab-separated text that is searched in place, so that no call parses a whole table.
+//! Tab-separated tables that are searched in place, so that no call has to parse a whole table.
 
 use crate::Timeline;
 
@@ -105,7 +105,8 @@ impl Row {
 
     /// The cell in a column, counted from 0; empty past the end.
     pub fn cell(self, column: usize) -> &'static str {
-        // Cells are short, and a search for a character takes longer to set up than this takes to run.
+        // Split on bytes. Cells are short, and `str::split` takes longer to set up than this takes
+        // to run.
         let mut widths = self.line.as_bytes().split(|&byte| byte == b'\t').map(<[u8]>::len);
         let start: usize = widths.by_ref().take(column).map(|width| width + 1).sum();
         widths.next().map_or("", |width| &self.line[start..start + width])

@@ -6,15 +6,18 @@ use std::str::FromStr;
 
 use crate::{Gate, Release, Stage, Start, steps};
 
-/// A feature's life. Before an opening `available` milestone the feature is absent; before any
-/// other it is available. With no milestones, no release has it.
+/// The releases in which a feature is added, deprecated, changed and removed.
+///
+/// If the first milestone is `available`, earlier releases do not have the feature. Otherwise they
+/// do. With no milestones, no release has it.
 ///
 /// It may gain fields, so build it with its methods or with `..Timeline::new()`.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Timeline {
-    /// Whose releases these are, such as `istio`. None means Kubernetes.
+    /// The product whose releases the milestones refer to, such as `istio`. `None` means
+    /// Kubernetes.
     pub product: Option<String>,
-    /// In order.
+    /// The milestones, in order.
     pub milestones: Vec<Milestone>,
     /// What happens where the feature is absent, removed or switched off.
     pub effect: Option<String>,
@@ -28,7 +31,7 @@ pub struct Timeline {
     pub version: Option<String>,
 }
 
-/// One step in a feature's life. It holds until the next step that is not `changed`.
+/// One step of a timeline. It applies until the next milestone that is not `changed`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Milestone {
     /// The first release to which it applies.
@@ -37,7 +40,7 @@ pub struct Milestone {
     pub stage: Stage,
     /// The switch that the feature depends on from this release.
     pub gate: Option<Gate>,
-    /// True until the release has shipped with it. A plan is at most a warning.
+    /// True until the release has shipped. A planned milestone gives at most a warning.
     pub planned: bool,
     /// What the user sees at this stage, where the timeline's `effect` does not say it.
     pub effect: Option<String>,
@@ -92,7 +95,8 @@ impl Timeline {
         Self::default()
     }
 
-    /// A warning at every release, in these words: for what no release brings or ends.
+    /// A timeline that gives a warning with this text at every release. Use it for a problem that
+    /// does not depend on the release.
     pub fn always(words: impl Into<String>) -> Self {
         Self::new().deprecated("always").saying_only(words)
     }

@@ -5,7 +5,7 @@ use crate::Version;
 /// Alternatives, each a list of comparisons that must all hold.
 pub struct Constraint(Vec<Vec<Comparison>>);
 
-/// Longer ones first, so that none hides another.
+/// The comparison operators. Longer operators come first, so that `>` is not matched inside `>=`.
 const OPERATORS: [&str; 12] = [">=", "=>", "<=", "=<", "!=", "~>", ">", "<", "=", "~", "^", ""];
 
 struct Comparison {
@@ -21,11 +21,13 @@ impl Constraint {
         text.split("||").map(comparisons).collect::<Option<_>>().map(Self)
     }
 
-    /// Whether a version satisfies it. A prerelease does so only where the constraint names one.
+    /// Whether a version satisfies the constraint. A prerelease does so only if the constraint
+    /// names a prerelease.
     pub fn matches(&self, version: &Version) -> bool {
-        self.0.iter().any(|all| {
-            (!version.is_prerelease() || all.iter().any(|bound| bound.version.is_prerelease()))
-                && all.iter().all(|bound| bound.holds(version))
+        self.0.iter().any(|comparisons| {
+            (!version.is_prerelease()
+                || comparisons.iter().any(|bound| bound.version.is_prerelease()))
+                && comparisons.iter().all(|bound| bound.holds(version))
         })
     }
 
@@ -39,11 +41,11 @@ impl Constraint {
 }
 
 fn comparisons(text: &str) -> Option<Vec<Comparison>> {
-    let mut all: Vec<Comparison> = Vec::new();
+    let mut parsed: Vec<Comparison> = Vec::new();
     let mut rest = text.trim();
     while !rest.is_empty() {
         let operator = if let Some(end) = rest.strip_prefix("- ") {
-            all.last_mut().filter(|start| start.operator.is_empty())?.operator = ">=";
+            parsed.last_mut().filter(|start| start.operator.is_empty())?.operator = ">=";
             rest = end;
             "<="
         } else {
@@ -55,10 +57,10 @@ fn comparisons(text: &str) -> Option<Vec<Comparison>> {
         let is_separator = |c: char| c == ',' || c.is_whitespace();
         let (version, after) = rest.split_at(rest.find(is_separator).unwrap_or(rest.len()));
         let (version, given) = Version::parse_partial(version)?;
-        all.push(Comparison { operator, version, given });
+        parsed.push(Comparison { operator, version, given });
         rest = after.trim_start_matches(is_separator);
     }
-    (!all.is_empty()).then_some(all)
+    (!parsed.is_empty()).then_some(parsed)
 }
 
 impl Comparison {
@@ -93,7 +95,7 @@ mod tests {
 
     #[test]
     fn the_newest_match_is_the_version_that_helm_picks() {
-        let all = "0.0.3 0.0.4 0.2.1 0.3.0 1.2.0 v1.2.9 1.10.0+up2 2.0.0-rc.2 2.0.0-rc.10";
+        let versions = "0.0.3 0.0.4 0.2.1 0.3.0 1.2.0 v1.2.9 1.10.0+up2 2.0.0-rc.2 2.0.0-rc.10";
         for (text, newest) in [
             ("*", Some("1.10.0+up2")),
             ("1.2", Some("v1.2.9")),
@@ -106,7 +108,7 @@ mod tests {
             ("2.x", None),
         ] {
             let constraint = Constraint::parse(text).unwrap();
-            let versions = all.split(' ').map(|name| (Version::parse(name).unwrap(), name));
+            let versions = versions.split(' ').map(|name| (Version::parse(name).unwrap(), name));
             let found = versions.filter(|(version, _)| constraint.matches(version)).max();
             assert_eq!(found.map(|(_, name)| name), newest, "{text}");
         }

@@ -50,7 +50,8 @@ const HOST_BACKEND: Rule<Settings> = Rule {
 
 fn host_backend(service: &Subject, report: &mut Report<Settings>) {
     let Some(selector) = service.at("/spec/selector") else { return };
-    // A Service's empty selector selects nothing, where any other selects everything.
+    // An empty selector selects nothing in a Service, although it selects everything in other
+    // kinds.
     if !service.is("", "Service") || selector.children().next().is_none() {
         return;
     }

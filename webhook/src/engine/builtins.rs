@@ -38,7 +38,6 @@ pub fn manifests_besides<'m>(loaded: impl Fn(&str) -> bool) -> impl Iterator<Ite
     static MANIFESTS: [OnceLock<Manifest>; BUILTINS.len()] = [const { OnceLock::new() }; _];
     let others = BUILTINS.iter().zip(&MANIFESTS).filter(move |(builtin, _)| !loaded(builtin.name));
     others.map(|(builtin, cell)| {
-        cell
-            .get_or_init(|| stored_manifest(builtin.manifest).expect("the build has written it"))
+        cell.get_or_init(|| stored_manifest(builtin.manifest).expect("the build has written it"))
     })
 }

@@ -84,7 +84,9 @@ pub(super) fn add(
         rules,
     };
     let contract::Subject { json, pointer, parts, identity, owner, written_as, .. } = &handed_over;
-    let names = [identity, owner].map(|identity| [&identity.api_version, &identity.kind, &identity.namespace, &identity.name]);
+    let names = [identity, owner].map(|identity| {
+        [&identity.api_version, &identity.kind, &identity.namespace, &identity.name]
+    });
     let versions = written_as.iter().map(|written| &written.pointer);
     let texts = [json, pointer].into_iter().chain(parts).chain(names.into_iter().flatten());
     let bytes = texts.chain(versions).map(String::len).sum();

@@ -95,8 +95,11 @@ impl Policy {
     /// Returns the settings to pass to `evaluate`. They are empty if every rule has already
     /// precomputed what it needs from the settings.
     pub(super) fn settings_for_calls(&self) -> &str {
-        let is_prepared =
-            self.manifest.prepared.as_ref().is_some_and(|by_rule| by_rule.iter().all(Option::is_some));
+        let is_prepared = self
+            .manifest
+            .prepared
+            .as_ref()
+            .is_some_and(|by_rule| by_rule.iter().all(Option::is_some));
         if is_prepared { "{}" } else { &self.settings }
     }
 

@@ -57,7 +57,8 @@ pub fn steps(path: &str) -> Vec<String> {
 /// Returns whether the declared path `read` includes everything at `path`.
 pub fn covers(read: &str, path: &str) -> bool {
     let (read, path) = (steps(read), steps(path));
-    read.len() <= path.len() && read.iter().zip(&path).all(|(declared, step)| declared == step || declared == "*")
+    read.len() <= path.len()
+        && read.iter().zip(&path).all(|(declared, step)| declared == step || declared == "*")
 }
 
 /// Returns the JSON of a mapping, keeping only the values under `paths`.

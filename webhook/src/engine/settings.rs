@@ -50,8 +50,12 @@ pub(super) fn take_as_numbers(value: &mut Value) -> bool {
             let Ok(number) = text.parse() else { return false };
             (*value, has_changed) = (Value::Number(number), true);
         }
-        Value::Array(items) => items.iter_mut().for_each(|item| has_changed |= take_as_numbers(item)),
-        Value::Object(map) => map.values_mut().for_each(|item| has_changed |= take_as_numbers(item)),
+        Value::Array(items) => {
+            items.iter_mut().for_each(|item| has_changed |= take_as_numbers(item))
+        }
+        Value::Object(map) => {
+            map.values_mut().for_each(|item| has_changed |= take_as_numbers(item))
+        }
         _ => {}
     }
     has_changed

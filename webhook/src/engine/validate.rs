@@ -174,8 +174,9 @@ fn remark(remark: &mut Remark) -> Result<(), String> {
             match observation {
                 Observation::Release(version) | Observation::NodeRelease(version) => {
                     let parsed = version.parse::<Version>();
-                    *version =
-                        parsed.map_err(|_| "it observes a release that is not a valid version")?.to_string();
+                    *version = parsed
+                        .map_err(|_| "it observes a release that is not a valid version")?
+                        .to_string();
                 }
                 Observation::Gate(words, _) | Observation::FeatureAbsent(_, words) => tidy(words),
                 Observation::UnknownAddon(name) => *name = printable(&shortened(name, 80)).into(),

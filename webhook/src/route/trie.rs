@@ -211,7 +211,13 @@ impl<'w> Walk<'w> {
         }
     }
 
-    fn list(&mut self, step: &PathTrie, items: &[Json], [holder, current]: [&Json; 2], deeply: bool) {
+    fn list(
+        &mut self,
+        step: &PathTrie,
+        items: &[Json],
+        [holder, current]: [&Json; 2],
+        deeply: bool,
+    ) {
         step.tests.iter().for_each(|tests| self.container(tests, holder));
         if let Some(deep) = &step.deep {
             self.list(deep, items, [holder, current], true);

@@ -15,21 +15,13 @@ pub const RULE: Rule = Rule {
     id: "corefile",
     summary: "A Corefile has a plugin or an option that the release's CoreDNS refuses",
     manual: r"
-Most installers update CoreDNS together with the control plane. CoreDNS does not start if its Corefile
-has a plugin or an option that it does not know, so names stop resolving once the old Pods are gone.
+Most installers update CoreDNS together with the control plane. CoreDNS does not start if its
+Corefile has a plugin or an option that it does not know. Names then stop resolving once the old
+Pods are gone.
 
-The `coredns` ConfigMap in `kube-system` is an error. It is only a warning if it belongs to a Helm
-release or to EKS, or if it is read from a cluster and kubeadm would rewrite the setting during the
-upgrade. These are warnings too:
+### What to do
 
-- another ConfigMap with a `Corefile` and `coredns` in its name, except for a node-local cache;
-- the `*.server` and `*.override` keys of `coredns-custom`, which AKS and k3s import;
-- the `servers` values of the CoreDNS chart, and `corefile` in the configuration of the EKS add-on;
-- kOps' `kubeDNS.externalCoreFile`;
-- Kubespray's `coredns_additional_configs` and `coredns_kubernetes_extra_opts`.
-
-EKS does not update CoreDNS with the cluster, so a finding there is a warning at every release. GKE runs
-kube-dns or Cloud DNS, so it gets no findings. Options that CoreDNS accepts and ignores are not reported.
+Remove or replace the setting before you upgrade, as the finding's remedy says.
 
 ```text
 # Before
@@ -41,6 +33,21 @@ proxy . /etc/resolv.conf
 kubernetes cluster.local
 forward . /etc/resolv.conf
 ```
+
+### What is matched
+
+A finding in the `coredns` ConfigMap in `kube-system` is an error. It is only a warning if the
+ConfigMap belongs to a Helm release or to EKS, or if it was read from a cluster and kubeadm would
+rewrite the setting during the upgrade. Findings in these places are warnings too:
+
+- another ConfigMap with a `Corefile` and `coredns` in its name, except for a node-local cache;
+- the `*.server` and `*.override` keys of `coredns-custom`, which AKS and k3s import;
+- the `servers` values of the CoreDNS chart, and `corefile` in the configuration of the EKS add-on;
+- kOps' `kubeDNS.externalCoreFile`;
+- Kubespray's `coredns_additional_configs` and `coredns_kubernetes_extra_opts`.
+
+EKS does not update CoreDNS with the cluster, so a finding there is a warning at every release. GKE runs
+kube-dns or Cloud DNS, so it gets no findings. Options that CoreDNS accepts and ignores are not reported.
 ",
     sources: &[
         "https://github.com/coredns/corefile-migration/blob/master/migration/plugins.go",
@@ -90,7 +97,7 @@ pub fn teach(knowledge: &Knowledge) {
     }
 }
 
-/// The end of the manual.
+/// Returns the tables that end the manual.
 pub fn tables() -> String {
     let mut text = String::from("\n\n| Plugin | Option | Refused from CoreDNS |\n|---|---|---|");
     for row in REMOVALS.rows() {
@@ -108,11 +115,11 @@ pub fn tables() -> String {
     text
 }
 
-/// A string that holds a Corefile, or a part of one.
+/// A string that holds a whole Corefile or a part of it.
 struct Piece<'a> {
     field: Node<'a>,
     context: Context<'a>,
-    /// Whether the CoreDNS that the cluster's installer updates is known to read it.
+    /// Whether this text is certainly read by the CoreDNS that the cluster's installer updates.
     is_applied: bool,
 }
 
@@ -179,7 +186,8 @@ fn pieces<'a>(subject: &'a Subject) -> Vec<Piece<'a>> {
 
 fn in_config_map(config_map: Node<'_>) -> Vec<Piece<'_>> {
     let name = config_map.text("/metadata/name").unwrap_or_default();
-    // A node-local cache or any other DNS server has an image that no upgrade of the cluster changes.
+    // Skip node-local caches and other DNS servers, because a cluster upgrade does not change their
+    // images.
     if !name.contains("coredns") || name.contains("local") {
         return Vec::new();
     }

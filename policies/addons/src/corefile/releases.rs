@@ -1,4 +1,4 @@
-//! When each platform brings a version of CoreDNS.
+//! Works out in which Kubernetes release each platform moves to a version of CoreDNS.
 
 use foghorn_sdk::{Knowledge, Row, Table, Timeline};
 
@@ -8,18 +8,19 @@ pub const RELEASES: Table = Table::new(include_str!("../../data/coredns-releases
 
 const UPSTREAM: &str = "upstream";
 
-/// The name by which platforms replace the timeline of whatever this version of CoreDNS refuses.
+/// Returns the feature name for the settings that this version of CoreDNS refuses. Platforms use
+/// the name to replace kubeadm's timeline with their own.
 fn feature(coredns: Version) -> String {
     format!("coredns-before-{coredns}").replace('.', "-")
 }
 
-/// The life, with kubeadm, of a setting that CoreDNS refuses from this version.
+/// Returns the timeline, under kubeadm, of a setting that CoreDNS refuses from this version on.
 pub fn timeline(coredns: Version) -> Timeline {
     on_platform(UPSTREAM, coredns).feature(feature(coredns))
 }
 
-/// Declares the other platforms' timelines for such a setting. Users can run another CoreDNS than their
-/// platform's, so all of them are avoidable.
+/// Gives the host each other platform's timeline for such a setting. They are all marked as
+/// avoidable, because users can run a different CoreDNS than their platform's.
 pub fn teach(coredns: Version, knowledge: &Knowledge) {
     let declare = |platform: &str, timeline: Timeline| {
         knowledge.platform_timeline(platform, &feature(coredns), timeline, true);
@@ -47,7 +48,7 @@ fn arrival(platform: &str, coredns: Version) -> Option<Version> {
     let minors = Vec::from_iter(minors);
     let position = minors.iter().position(|&row| version(row, "coredns") >= coredns);
     let listed = position.map(|at| version(minors[at], "release"));
-    // Before a platform's first row and after its last, it is taken to follow kubeadm.
+    // Before a platform's first row and after its last row, assume that it follows kubeadm.
     match position {
         None | Some(0) if platform != UPSTREAM => {
             listed.into_iter().chain(arrival(UPSTREAM, coredns)).min()

@@ -27,7 +27,7 @@ pub struct Directive<'a> {
 }
 
 struct Statement<'a> {
-    /// How many blocks are around it.
+    /// The number of blocks that enclose the statement.
     depth: usize,
     words: Vec<&'a str>,
     text: &'a str,

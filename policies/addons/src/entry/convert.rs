@@ -106,7 +106,7 @@ impl Entry {
     }
 }
 
-/// Converts the rows that state facts.
+/// Converts the rows that state facts, and resolves their sources.
 struct Reader {
     author: Author,
     sources: BTreeMap<String, Source>,
@@ -179,7 +179,11 @@ impl Reader {
             "",
             "it cannot have both `image` and `prefix`",
         )?;
-        ensure(beside.is_some() == containing.is_some(), "", "`beside` goes with `containing`")?;
+        ensure(
+            beside.is_some() == containing.is_some(),
+            "",
+            "`beside` and `containing` must be used together",
+        )?;
         self.proof(row.as_of, row.source)?;
         Ok(data::Place {
             kind,
@@ -225,7 +229,7 @@ impl Reader {
             Ok(image.0)
         })?;
         let is_narrowed = !images.is_empty() || !row.commands.is_empty();
-        let fault = "`component` goes with `images` or `commands`";
+        let fault = "`component` must be used together with `images` or `commands`";
         ensure(row.component.is_some() == is_narrowed, "", fault)?;
         Ok(data::Break {
             from,

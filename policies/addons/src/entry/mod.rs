@@ -1,4 +1,4 @@
-//! An add-on as it is written, in a file of `data/` or in the policy's settings.
+//! The format of an add-on's entry, in a file of `data/` or in the policy's settings.
 //!
 //! The build script includes this module too. The doc comments become the descriptions in
 //! `data/addon.schema.json`, and `data/README.md` explains each key in full.
@@ -25,7 +25,8 @@ macro_rules! mapping {
     };
 }
 
-/// Declares a mapping that states a fact, and so also says where the fact was read.
+/// Declares a mapping that states a fact. It gets the keys `as_of` and `source`, which say where
+/// the fact was read.
 macro_rules! fact {
     ($(#[$doc:meta])* struct $name:ident { $($fields:tt)* }) => {
         mapping! {
@@ -41,18 +42,19 @@ macro_rules! fact {
     };
 }
 
-/// Declares a row of a numbering, whose first key names what is numbered.
+/// Declares a row that maps the version of a chart, an image or a tag to the add-on's version. Its
+/// first key names that chart, image or tag prefix.
 macro_rules! numbering {
     ($(#[$doc:meta])* struct $name:ident { $key:ident: $kind:ty }) => {
         fact! {
             $(#[$doc])*
             struct $name {
                 $key: $kind,
-                /// The first of its versions that holds `app`.
+                /// The first version of the chart, image or tag that holds `app`.
                 from: Number,
                 /// The version of the add-on.
                 app: Number,
-                /// In the last row, the newest of its versions that is known.
+                /// In the last row only, the newest known version of the chart, image or tag.
                 through: Option<Number>,
             }
         }
@@ -69,29 +71,32 @@ macro_rules! numbering {
 mapping! {
     /// An add-on: how to recognise it, and the Kubernetes releases that its versions support.
     struct Entry {
-        /// Its rule is addons/NAME. An entry with the name of a built-in add-on replaces that add-on.
+        /// The add-on's id. Its rule is called addons/NAME. An entry with the name of a built-in
+        /// add-on replaces that add-on.
         name: Id,
         /// The name that reports show. The default is `name`.
         title: Option<Text>,
         /// Images whose tag is the add-on's version.
         #[serde(default)]
         images: Vec<ImagePath>,
-        /// Images whose name other software has too. A finding is only likely.
+        /// Images whose name other software uses too. A finding is only likely.
         #[serde(default)]
         doubtful_images: Vec<ImagePath>,
-        /// More image names that identify it under any path. A finding is only likely.
+        /// More image names that identify the add-on under any registry path. A finding is only
+        /// likely.
         #[serde(default)]
         rebuilt_images: Vec<ImagePath>,
-        /// Images that it injects into other Pods. A finding is only likely.
+        /// Images that the add-on injects into other Pods. A finding is only likely.
         #[serde(default)]
         sidecars: Vec<ImagePath>,
-        /// Words in the image or the chart's address of another product with the same name.
+        /// Words in an image's or a chart's address that show that it is another product with the
+        /// same name.
         #[serde(default)]
         not: Vec<Word>,
         /// Text that may come before the version in a tag, such as `stable-`.
         #[serde(default)]
         tag_prefixes: Vec<Word>,
-        /// Its values of the labels app.kubernetes.io/name and app.kubernetes.io/part-of.
+        /// The add-on's values for the labels app.kubernetes.io/name and app.kubernetes.io/part-of.
         #[serde(default)]
         labels: Vec<Word>,
         /// Its names as an EKS add-on.
@@ -103,7 +108,8 @@ mapping! {
         /// Helm charts whose version is the add-on's.
         #[serde(default)]
         charts: Vec<ChartName>,
-        /// Those of its charts that count only if their address has a word of `repositories`.
+        /// Charts that count only if their address contains a word from `repositories`, because
+        /// other products use the same chart name.
         #[serde(default)]
         shared_charts: Vec<ChartName>,
         /// Charts that are numbered differently from the add-on, oldest version first.
@@ -127,13 +133,15 @@ mapping! {
         minors_per_upgrade: Option<NonZeroU16>,
         /// The maintainers' word for the ranges in `support`. The default is `supported`.
         meaning: Option<Meaning>,
-        /// Whether a version's range is built into it, so that no later release is added to it.
+        /// Whether each version's Kubernetes range is final, so that maintainers never extend it to
+        /// newer releases.
         #[serde(default)]
         fixed_ranges: bool,
         /// Whether a release outside a version's range is only a note.
         #[serde(default)]
         advisory: bool,
-        /// The Kubernetes releases of each version, oldest version first. Any other is a warning.
+        /// The Kubernetes releases that each version supports, oldest version first. Any other
+        /// release is a warning.
         #[serde(default)]
         support: Vec<Support>,
         /// The versions that stop working on some releases. These are errors.
@@ -209,7 +217,7 @@ mapping! {
     struct Origin {
         /// `github.com/OWNER/REPOSITORY`, or the part of a URL before the version, with no scheme.
         addresses: Vec<Word>,
-        /// The starts of the paths, or of the names of release assets, that install the add-on.
+        /// The prefixes of the paths or release asset names that install the add-on.
         paths: Vec<Word>,
         /// Text that comes before the version in a tag or a branch.
         #[serde(default)]
@@ -219,7 +227,7 @@ mapping! {
         /// Whether the repository holds other products too.
         #[serde(default)]
         shared: bool,
-        /// Whether the files at a tag may install another version.
+        /// Whether the files at a tag may install a different version than the tag names.
         #[serde(default)]
         versionless: bool,
     }

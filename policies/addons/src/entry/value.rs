@@ -8,7 +8,8 @@ use serde_json::Value;
 
 use crate::version::Version;
 
-/// Declares a type of text, with the pattern for the JSON Schema and the test that it stands for.
+/// Declares a string type with a validation function, and the equivalent pattern for the JSON
+/// Schema.
 macro_rules! text {
     ($(#[$doc:meta])* $name:ident, $pattern:literal, $is_valid:expr, $expected:literal) => {
         $(#[$doc])*
@@ -126,7 +127,7 @@ fn is_day(text: &str) -> bool {
 #[cfg_attr(test, schemars(extend("type" = ["string", "number"], "pattern" = "^\\d+\\.\\d+(\\.\\d+)?$")))]
 pub struct Number(#[cfg_attr(test, schemars(with = "Value"))] pub Version);
 
-/// Majors and minors stay below this, which leaves room to count past them.
+/// Major and minor numbers must be below this, so that adding to them cannot overflow.
 const TOO_HIGH: u16 = 10_000;
 
 impl TryFrom<Value> for Number {

@@ -63,8 +63,7 @@ fn check(subject: &Subject, report: &mut Report) {
             }
             None => (format!("Take {resource} out of the rule."), "the rule matches nothing"),
         };
-        let message =
-            format!("the rules match {resource} only up to {}", loss.api.api_version);
+        let message = format!("the rules match {resource} only up to {}", loss.api.api_version);
         report.flag(loss.rule, message, remedy).timeline(loss.timeline(effect)).likely();
     }
 }

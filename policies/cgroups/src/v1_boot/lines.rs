@@ -22,7 +22,10 @@ pub fn interest() -> Interest {
 }
 
 pub fn check(line: SourceLine, report: &mut Report) {
-    let mut choices = line.settings().into_iter().filter_map(|setting| Some((setting.name, selects_v1(setting)?)));
+    let mut choices = line
+        .settings()
+        .into_iter()
+        .filter_map(|setting| Some((setting.name, selects_v1(setting)?)));
     let Some((name, true)) = choices.next_back() else { return };
     let argument = [HIERARCHY, LEGACY_FORCE].into_iter().find(|argument| name.ends_with(argument));
     match argument.filter(|_| !line.is_program() && is_kernel_command_line(line.text)) {

@@ -1,4 +1,5 @@
-//! Parses an expression, and refuses the mistakes that show without an object.
+//! Parses an expression, and refuses the mistakes that can be found without running it on an
+//! object.
 
 use cel::IdedExpr;
 use cel::common::ast::{
@@ -10,7 +11,8 @@ use super::run::Program;
 use super::term::{Call, Loop, Term};
 use super::{Failure, Variable, cost, library};
 
-/// With the limit on nesting, this keeps the parser and the interpreter within a policy's stack.
+/// Together with the limit on nesting, this keeps the parser and the interpreter from overflowing a
+/// policy's stack.
 pub const MAX_LENGTH: usize = 4096;
 pub const MAX_NESTING: u16 = 32;
 
@@ -68,7 +70,7 @@ fn is_constant(term: &Term) -> bool {
     !term.any(&|term| matches!(term, Term::Variable(_)))
 }
 
-/// Whether a term's form shows that its value is of another type than bool.
+/// Whether a term's syntax alone shows that its value is not a bool.
 fn is_never_bool(term: &Term) -> bool {
     use operators::{
         ADD, CONDITIONAL, DIVIDE, MODULO, MULTIPLY, NEGATE, OPT_INDEX, OPT_SELECT, SUBSTRACT,
@@ -83,10 +85,10 @@ fn is_never_bool(term: &Term) -> bool {
             _ => false,
         },
         Term::Call(call) => library::never_returns_bool(call),
-        Term::Loop(each) if each.accumulator == "@result" => {
-            matches!(each.initial, Term::List(_) | Term::Map(_))
+        Term::Loop(expansion) if expansion.accumulator == "@result" => {
+            matches!(expansion.initial, Term::List(_) | Term::Map(_))
         }
-        Term::Loop(each) => is_never_bool(&each.result),
+        Term::Loop(expansion) => is_never_bool(&expansion.result),
         _ => true,
     }
 }
@@ -137,7 +139,7 @@ impl Compiler<'_> {
                 }
                 Term::Map(entries)
             }
-            Expr::Comprehension(each) => self.comprehension(each)?,
+            Expr::Comprehension(expansion) => self.comprehension(expansion)?,
             Expr::Struct(_) | Expr::Unspecified => {
                 return Err(self.error(tree, "typed objects are not supported; write a map"));
             }
@@ -167,20 +169,21 @@ impl Compiler<'_> {
         Err(format!("unknown variable `{name}`; {hint}"))
     }
 
-    fn comprehension(&mut self, each: &ComprehensionExpr) -> Result<Term, String> {
-        let (range, initial) = (self.term(&each.iter_range)?, self.term(&each.accu_init)?);
+    fn comprehension(&mut self, source_loop: &ComprehensionExpr) -> Result<Term, String> {
+        let (range, initial) =
+            (self.term(&source_loop.iter_range)?, self.term(&source_loop.accu_init)?);
         let outer = self.locals.len();
-        self.locals.extend([&each.accu_var, &each.iter_var].into_iter().cloned());
-        self.locals.extend(each.iter_var2.clone());
+        self.locals.extend([&source_loop.accu_var, &source_loop.iter_var].into_iter().cloned());
+        self.locals.extend(source_loop.iter_var2.clone());
         let expanded = Loop {
             range,
-            variable: each.iter_var.clone(),
-            second_variable: each.iter_var2.clone(),
-            accumulator: each.accu_var.clone(),
+            variable: source_loop.iter_var.clone(),
+            second_variable: source_loop.iter_var2.clone(),
+            accumulator: source_loop.accu_var.clone(),
             initial,
-            condition: self.term(&each.loop_cond)?,
-            step: self.term(&each.loop_step)?,
-            result: self.term(&each.result)?,
+            condition: self.term(&source_loop.loop_cond)?,
+            step: self.term(&source_loop.loop_step)?,
+            result: self.term(&source_loop.result)?,
         };
         self.locals.truncate(outer);
         Ok(Term::Loop(expanded.into()))

@@ -1,4 +1,5 @@
-//! Why an expression has no result. The words never hold a value of the object, which may be secret.
+//! Describes why an expression has no result. The text never includes a value from the object,
+//! because that may be secret.
 
 use std::fmt;
 
@@ -11,7 +12,8 @@ pub enum Failure {
     /// The result depends on this variable, which is not known outside admission.
     MissingVariable(String),
     TooCostly,
-    /// The key is given only if the expression spells it out.
+    /// A missing key. Its name is given only if the expression spells it out, because a computed
+    /// key may be secret.
     MissingKey(Option<String>),
     Other(String),
 }

@@ -56,8 +56,8 @@ impl Expression {
         self.reads.under(variable).map(reads::pointer)
     }
 
-    /// Interests that leave out only subjects for which the expression is false. None if any subject
-    /// may match. `each` is the path of the variable `item`.
+    /// Returns interests that skip only subjects for which the expression is false. Returns `None`
+    /// if any subject may match. `each` is the path of the variable `item`.
     pub fn narrow(&self, interest: &Interest, each: Option<&str>) -> Option<Vec<Interest>> {
         narrow::interests(&self.term, interest, each)
     }

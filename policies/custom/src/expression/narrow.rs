@@ -27,7 +27,8 @@ struct Place {
     steps: Vec<(String, bool)>,
 }
 
-/// A term is false unless the value at one of these pointers passes its test.
+/// Pairs of a pointer and a test. A term is certainly false unless at least one of these tests
+/// passes.
 type Demands = Vec<(String, Test)>;
 
 #[derive(Clone, Default)]
@@ -108,8 +109,9 @@ impl<'t> Scope<'t> {
         }
     }
 
-    /// The field whose value a term has. If the field may be missing, the term must end with an
-    /// `orValue` whose default is harmless, which means that it makes the caller's test false.
+    /// Returns the field whose value a term evaluates to. If the field may be missing, the term
+    /// must end with an `orValue` whose default is harmless, meaning that the default makes the
+    /// caller's test false.
     fn value(&self, term: &Term, is_harmless: impl Fn(&Term) -> bool) -> Option<Place> {
         let (field, has_default) = match term.as_application() {
             Some(("orValue", [optional, default])) if is_harmless(default) => (optional, true),
@@ -144,8 +146,8 @@ impl<'t> Scope<'t> {
         if let Some(place) = self.tested(term) {
             return Some(self.reach(&place, |path| vec![(path, Test::Present)]));
         }
-        if let Term::Loop(each) = term {
-            return self.exists(each);
+        if let Term::Loop(expansion) = term {
+            return self.exists(expansion);
         }
         match term.as_application()? {
             (LOGICAL_AND, _) => self.all_of(&term.conjuncts()),
@@ -181,8 +183,9 @@ impl<'t> Scope<'t> {
         (!values.is_empty()).then(|| self.reach(&place, |path| vec![(path, Test::OneOf(values))]))
     }
 
-    /// In CEL, `a && b` is false if either is false, even if the other fails. So any operand's
-    /// demands will do, and this takes those that the fewest subjects are likely to meet.
+    /// Returns the demands of `a && b`. In CEL that is false if either operand is false, even if
+    /// the other fails. So any one operand's demands are enough, and this picks those that the
+    /// fewest subjects are likely to meet.
     fn all_of(&self, conjuncts: &[&'t Term]) -> Option<Demands> {
         let mut scope = self.clone();
         let tested = conjuncts.iter().filter_map(|conjunct| self.tested(conjunct));
@@ -205,22 +208,25 @@ impl<'t> Scope<'t> {
     }
 
     /// The demands of `range.exists(variable, predicate)`.
-    fn exists(&self, each: &'t Loop) -> Option<Demands> {
-        let Some((LOGICAL_OR, [_, predicate])) = each.step.as_application() else { return None };
-        if each.accumulator != "@result" || each.second_variable.is_some() {
+    fn exists(&self, expansion: &'t Loop) -> Option<Demands> {
+        let Some((LOGICAL_OR, [_, predicate])) = expansion.step.as_application() else {
+            return None;
+        };
+        if expansion.accumulator != "@result" || expansion.second_variable.is_some() {
             return None;
         }
-        let range = self.collection(&each.range)?;
+        let range = self.collection(&expansion.range)?;
         let path = range.pointer();
         let inside = match predicate.as_application() {
             Some(("startsWith", [Term::Local(key), Term::String(prefix)]))
-                if *key == each.variable && field_types::is_mapping(&path) =>
+                if *key == expansion.variable && field_types::is_mapping(&path) =>
             {
                 vec![(path, Test::HasKey(vec![prefix.clone()]))]
             }
             _ if field_types::is_list(&path) => {
-                let local = Some((each.variable.as_str(), format!("{path}/*")));
-                // What is required of one loop's item says nothing about another's.
+                let local = Some((expansion.variable.as_str(), format!("{path}/*")));
+                // Reset `required`, because fields that an outer loop's item must have say nothing
+                // about this loop's items.
                 Self { local, required: Vec::new(), each: None }.demands(predicate)?
             }
             _ => vec![(path, Test::Present)],
@@ -228,7 +234,8 @@ impl<'t> Scope<'t> {
         Some(self.reach(&range, |_| inside))
     }
 
-    /// The demands on a field, and on the way to it those that mean that a key is missing.
+    /// Returns the demands on a field. It adds a demand for each required key on the way that may
+    /// be missing, because the expression then fails and must be reported as not judged.
     fn reach(&self, place: &Place, at_end: impl FnOnce(String) -> Demands) -> Demands {
         let (mut path, mut demands) = (place.start.clone(), Vec::new());
         for (key, is_optional) in &place.steps {

@@ -10,7 +10,8 @@ use super::term::{Loop, Term};
 /// A step that stands for every key or index.
 pub const ANY: &str = "*";
 
-/// A key that is unlikely to exist. A path that ends with it keeps its parent without the content.
+/// A key that is unlikely to exist. Reading it keeps the parent value, but none of the parent's
+/// content.
 const NO_CONTENT: &str = "-";
 
 /// A variable, and the steps to a part of it.
@@ -54,8 +55,8 @@ impl Reads {
         self.add(place);
     }
 
-    /// Returns the place that a term stands for, for the caller to say how much of it is used. For
-    /// any other term, it records what the term reads.
+    /// If a term stands for a place in a variable, returns that place, and the caller records how
+    /// much of it is used. For any other term, this records what the term reads.
     fn follow<'t>(&mut self, term: &'t Term, scope: &Scope<'t>) -> Option<Place> {
         let tested = match (term, term.as_application()) {
             (Term::Variable(variable), _) => return Some((*variable, Vec::new())),
@@ -76,7 +77,7 @@ impl Reads {
             (_, Some(("hasValue", [operand]) | (EQUALS | NOT_EQUALS, [operand, Term::Null]))) => {
                 self.follow(operand, scope)
             }
-            (Term::Loop(each), _) => self.follow_loop(each, scope),
+            (Term::Loop(expansion), _) => self.follow_loop(expansion, scope),
             _ => {
                 term.children().into_iter().for_each(|child| self.read(child, scope));
                 None
@@ -87,16 +88,19 @@ impl Reads {
     }
 
     /// Records what a loop's body reads, and returns the place of its items.
-    fn follow_loop<'t>(&mut self, each: &'t Loop, scope: &Scope<'t>) -> Option<Place> {
-        let items = below(self.follow(&each.range, scope), ANY);
-        self.read(&each.initial, scope);
+    fn follow_loop<'t>(&mut self, expansion: &'t Loop, scope: &Scope<'t>) -> Option<Place> {
+        let items = below(self.follow(&expansion.range, scope), ANY);
+        self.read(&expansion.initial, scope);
         let mut inner = scope.to_vec();
-        inner.push((&each.accumulator, None));
-        self.read(&each.result, &inner);
-        inner.push((&each.variable, None));
-        inner.push((each.second_variable.as_ref().unwrap_or(&each.variable), items.clone()));
-        self.read(&each.condition, &inner);
-        self.read(&each.step, &inner);
+        inner.push((&expansion.accumulator, None));
+        self.read(&expansion.result, &inner);
+        inner.push((&expansion.variable, None));
+        inner.push((
+            expansion.second_variable.as_ref().unwrap_or(&expansion.variable),
+            items.clone(),
+        ));
+        self.read(&expansion.condition, &inner);
+        self.read(&expansion.step, &inner);
         items
     }
 }

@@ -24,7 +24,7 @@ const CALL: &str = "@call";
 const CHARGE: &str = "@charge";
 /// `@range(range, cost_of_one_step, keys_only)` charges for a loop before it starts.
 const RANGE: &str = "@range";
-/// `@container(value)` turns a value that cannot have fields into one that has none.
+/// `@container(value)` replaces a value that cannot have fields with an empty optional.
 const CONTAINER: &str = "@container";
 /// `@type(name)` returns a type.
 const TYPE: &str = "@type";
@@ -122,7 +122,7 @@ impl Builder {
             Term::Call(call) => self.call(call),
             Term::List(items) => self.list(items),
             Term::Map(entries) => self.map(entries),
-            Term::Loop(each) => self.comprehension(each),
+            Term::Loop(expansion) => self.comprehension(expansion),
         }
     }
 
@@ -200,19 +200,19 @@ impl Builder {
         node(Expr::Map(MapExpr { entries: entries.collect() }))
     }
 
-    fn comprehension(&mut self, each: &Loop) -> IdedExpr {
-        let step_cost = Term::Int(weight(&each.condition) + weight(&each.step));
-        let keys_only = Term::Bool(each.second_variable.is_none());
-        let range = [&each.range, &step_cost, &keys_only].map(|term| self.tree(term));
+    fn comprehension(&mut self, expansion: &Loop) -> IdedExpr {
+        let step_cost = Term::Int(weight(&expansion.condition) + weight(&expansion.step));
+        let keys_only = Term::Bool(expansion.second_variable.is_none());
+        let range = [&expansion.range, &step_cost, &keys_only].map(|term| self.tree(term));
         node(Expr::Comprehension(Box::new(ComprehensionExpr {
             iter_range: self.native(RANGE, start_loop, range.into()),
-            iter_var: each.variable.clone(),
-            iter_var2: each.second_variable.clone(),
-            accu_var: each.accumulator.clone(),
-            accu_init: self.charged(&each.initial),
-            loop_cond: self.tree(&each.condition),
-            loop_step: self.tree(&each.step),
-            result: self.charged(&each.result),
+            iter_var: expansion.variable.clone(),
+            iter_var2: expansion.second_variable.clone(),
+            accu_var: expansion.accumulator.clone(),
+            accu_init: self.charged(&expansion.initial),
+            loop_cond: self.tree(&expansion.condition),
+            loop_step: self.tree(&expansion.step),
+            result: self.charged(&expansion.result),
         })))
     }
 }
@@ -259,7 +259,7 @@ fn start_loop<'b, 'v>(mut arguments: Arguments<'b, 'v>) -> Outcome<'b, 'v> {
     let (step_cost, keys_only) = (number(&*arguments[1]), is_true(&*arguments[2]));
     let range = arguments.swap_remove(0);
     cost::charge(cost::size(&*range) + cost::length(&*range) * step_cost)?;
-    // A map's order would depend on the addresses at which it happens to be stored.
+    // Sort a map's keys. Otherwise the order of the loop would depend on memory addresses.
     let Some(map) = range.downcast_ref::<CelMap>().filter(|_| keys_only) else { return Ok(range) };
     let mut keys = Vec::from_iter(map.inner().keys());
     keys.sort_unstable();

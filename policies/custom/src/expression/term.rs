@@ -65,8 +65,14 @@ impl Term {
             }
             Self::List(items) => items.iter().map(|(item, _)| item).collect(),
             Self::Map(entries) => entries.iter().flat_map(|(key, value, _)| [key, value]).collect(),
-            Self::Loop(each) => {
-                vec![&each.range, &each.initial, &each.condition, &each.step, &each.result]
+            Self::Loop(expansion) => {
+                vec![
+                    &expansion.range,
+                    &expansion.initial,
+                    &expansion.condition,
+                    &expansion.step,
+                    &expansion.result,
+                ]
             }
             _ => Vec::new(),
         }

@@ -1,5 +1,5 @@
-//! What the cases and the comparison with an API server cannot show: errors at load, the parts that
-//! an expression reads, its interests, and its limits.
+//! Tests what the cases and the comparison with an API server cannot: errors at load, the fields
+//! that an expression reads, its interests, and its limits.
 
 use foghorn_sdk::{Interest, Subject, SubjectKind, Test, Value, json, testing};
 
@@ -133,8 +133,9 @@ fn interests(source: &str) -> Option<String> {
         Test::Contains(words) | Test::HasKey(words) => format!("{path} ~ {}", words.join("|")),
         Test::NoneOf(_) => unreachable!(),
     };
-    let all = compile(source).unwrap().narrow(&Interest::object(), Some("/spec/containers/*"))?;
-    Some(Vec::from_iter(all.into_iter().map(shown)).join(", "))
+    let interests =
+        compile(source).unwrap().narrow(&Interest::object(), Some("/spec/containers/*"))?;
+    Some(Vec::from_iter(interests.into_iter().map(shown)).join(", "))
 }
 
 #[test]

@@ -78,7 +78,8 @@ fn find<'s>(subject: &'s Subject, variable: Variable) -> Option<Node<'s>> {
     }
 }
 
-/// An instance lives for one object, and all its memory goes with it.
+/// Parses JSON and leaks it. That is safe, because an instance lives for one object and all its
+/// memory is then freed.
 fn parse(json: &'static str) -> Option<Node<'static>> {
     Some(Box::leak(Box::new(Tree::parse(json).ok()?)).root())
 }
@@ -88,14 +89,15 @@ pub fn convert<'s>(node: Node<'s>, reads: &Reads, variable: Variable) -> Box<dyn
     value(node, &Vec::from_iter(reads.under(variable)))
 }
 
-/// In the API server, a pod template has `metadata` even if its manifest does not.
+/// Converts a pod to a CEL value. It always has `metadata`, as a pod template does in the API
+/// server.
 fn pod<'s>(node: Node<'s>, reads: &Reads) -> Box<dyn Val + 's> {
     let mut entries = entries(node, &Vec::from_iter(reads.under(Variable::Object)));
     entries.entry("metadata".into()).or_insert_with(|| Box::new(CelMap::from(HashMap::new())));
     Box::new(CelMap::from(entries))
 }
 
-/// The API server drops a key whose value is null, and so does this.
+/// Converts a mapping's entries. Like the API server, it drops keys whose value is null.
 fn entries<'s>(map: Node<'s>, paths: &[&[String]]) -> HashMap<CelMapKey<'s>, Box<dyn Val + 's>> {
     let entries = map.children().filter(|child| !child.is_null()).filter_map(|child| {
         let paths = paths_into(paths, child.key());

@@ -116,8 +116,7 @@ fn check(subject: &Subject, report: &mut Report) {
             && !grants(role, DRA, "resourceclaims/binding", &WRITES)
             && !grants(role, DRA, "resourceclaims/driver", &DRIVER_WRITES)
         {
-            let message =
-                "the role can write resourceclaims/status, but not resourceclaims/binding or /driver";
+            let message = "the role can write resourceclaims/status, but not resourceclaims/binding or /driver";
             let remedy = "Grant a scheduler update and patch on resourceclaims/binding. Grant a driver \
                 associated-node:update or arbitrary-node:update, and the same for patch, on resourceclaims/driver.";
             report.flag(entry, message, remedy).timeline(claim_status()).likely();

@@ -111,8 +111,10 @@ fn check(pod: &Subject, report: &mut Report) {
     else {
         return;
     };
-    let containers: BTreeMap<_, _> =
-        pod.containers().filter_map(|container| Some((container.text("name")?, container))).collect();
+    let containers: BTreeMap<_, _> = pod
+        .containers()
+        .filter_map(|container| Some((container.text("name")?, container)))
+        .collect();
     for kind in &KINDS {
         let field = format!("/securityContext/{}", kind.field);
         let inherited = spec.at(&field).map(Node::to_value);

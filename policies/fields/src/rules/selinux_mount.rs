@@ -99,9 +99,9 @@ pub const NEEDS: &[Need] = &[
 ];
 
 fn timeline() -> Timeline {
-    Timeline::new().removed("1.37").effect_only(
-        "from {release}, they cannot both run on one node with SELinux",
-    )
+    Timeline::new()
+        .removed("1.37")
+        .effect_only("from {release}, they cannot both run on one node with SELinux")
 }
 
 fn check(claim: &Subject, report: &mut Report) {

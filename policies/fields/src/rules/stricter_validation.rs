@@ -129,7 +129,8 @@ const CHECKS: [Check; 5] = [
         is_rejected: |_, policy| {
             let container = std::iter::successors(Some(policy), |node| node.parent()).nth(3);
             policy.as_str() == Some("RestartContainer")
-                && container.is_some_and(|container| container.text("restartPolicy") != Some("Always"))
+                && container
+                    .is_some_and(|container| container.text("restartPolicy") != Some("Always"))
         },
         certain: true,
         effect: IN_NEW_OBJECTS,
@@ -165,9 +166,13 @@ fn stands_for_a_name(value: Node) -> bool {
 fn check(subject: &Subject, report: &mut Report) {
     let doubt = subject.is_defaulted() || (subject.is_pod() && !origin::is_built_in(subject));
     for validation in &CHECKS {
-        let rejected = origin::occurrences(subject, validation.scope).into_iter().flat_map(|scope| {
-            scope.select(validation.path).into_iter().filter(move |value| (validation.is_rejected)(scope, *value))
-        });
+        let rejected =
+            origin::occurrences(subject, validation.scope).into_iter().flat_map(|scope| {
+                scope
+                    .select(validation.path)
+                    .into_iter()
+                    .filter(move |value| (validation.is_rejected)(scope, *value))
+            });
         for value in rejected.take(MAX_REPEATS) {
             report
                 .flag(value, validation.message, validation.remedy)

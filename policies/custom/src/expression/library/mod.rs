@@ -73,8 +73,8 @@ fn extension(add: fn(&mut Env) -> Result<(), DeclarationError>) -> Env {
     env
 }
 
-/// The `cel` crate's libraries. Setting one up takes longer than most expressions do, so each is
-/// apart, and waits for its first call.
+/// The `cel` crate's libraries. Setting up a library takes longer than running most expressions, so
+/// each is set up separately, on its first use.
 static LIBRARIES: [LazyLock<Env>; 5] = [
     LazyLock::new(|| Env::default().with_stdlib()),
     LazyLock::new(|| extension(extensions::strings)),
@@ -119,16 +119,17 @@ pub fn is_prefix(name: &str) -> bool {
 /// The overloads of a function in the `cel` crate, each with the position of its library.
 fn overloads(name: &str, is_method: bool) -> impl Iterator<Item = (usize, &'static OverloadDecl)> {
     LIBRARIES.iter().enumerate().flat_map(move |(position, library)| {
-        let all = library.function(name).into_iter().flat_map(|function| function.overloads());
-        all.filter(move |overload| overload.is_member_function() == is_method)
+        let declared = library.function(name).into_iter().flat_map(|function| function.overloads());
+        declared
+            .filter(move |overload| overload.is_member_function() == is_method)
             .map(move |overload| (position, overload))
     })
 }
 
 fn arities(name: &str, is_method: bool) -> Vec<usize> {
-    let ours = Function::named(name, is_method).flat_map(|function| function.arities).copied();
-    let theirs = overloads(name, is_method).map(|(_, overload)| overload.arg_types().len());
-    let mut arities = Vec::from_iter(ours.chain(theirs));
+    let local = Function::named(name, is_method).flat_map(|function| function.arities).copied();
+    let from_crate = overloads(name, is_method).map(|(_, overload)| overload.arg_types().len());
+    let mut arities = Vec::from_iter(local.chain(from_crate));
     arities.sort_unstable();
     arities.dedup();
     arities
@@ -151,8 +152,8 @@ pub fn resolve(name: String, is_method: bool, arguments: Vec<Term>) -> Result<Ca
             if is_method { format!("{name}(value)") } else { format!("value.{name}(…)") };
         format!("`{name}` is written as in {example}")
     } else {
-        let ours = Function::all().map(|function| function.name.trim_start_matches('.'));
-        match nearest(&name, ours.chain(COMMON_NAMES.split(' '))) {
+        let local = Function::all().map(|function| function.name.trim_start_matches('.'));
+        match nearest(&name, local.chain(COMMON_NAMES.split(' '))) {
             Some(meant) => format!("unknown function `{name}`; did you mean `{meant}`?"),
             None => format!("unknown function `{name}`"),
         }
@@ -163,16 +164,17 @@ pub fn never_returns_bool(call: &Call) -> bool {
     let may_be_bool = |result: &Type| {
         matches!(result.kind(), Kind::Boolean | Kind::Dyn | Kind::TypeParam | Kind::Any)
     };
-    // The crate declares no result for most functions, so ours decide wherever we have one.
-    let ours = Vec::from_iter(Function::named(&call.name, call.is_method));
-    match ours.is_empty() {
+    // The crate declares no result type for most functions, so prefer this module's function if
+    // there is one.
+    let local = Vec::from_iter(Function::named(&call.name, call.is_method));
+    match local.is_empty() {
         true => !overloads(&call.name, call.is_method)
             .any(|(_, found)| may_be_bool(found.result_type())),
-        false => !ours.iter().any(|function| function.may_return_bool),
+        false => !local.iter().any(|function| function.may_return_bool),
     }
 }
 
-/// Charges for a call, and makes it. `libraries` is that of [`Call`].
+/// Adds a call's cost to the total, and then makes the call. `libraries` is the field of [`Call`].
 pub fn call<'b, 'v>(
     name: &str,
     is_method: bool,
@@ -184,8 +186,8 @@ pub fn call<'b, 'v>(
         ExecutionError::IterationBudgetExceeded { .. } => error,
         _ => ExecutionError::function_error(name, ""),
     };
-    let mut ours = Function::named(name, is_method);
-    if let Some(answer) = ours.find_map(|function| (function.run)(&arguments)) {
+    let mut local = Function::named(name, is_method);
+    if let Some(answer) = local.find_map(|function| (function.run)(&arguments)) {
         return answer.map(CowVal::Owned).map_err(blame);
     }
     let wanted = LIBRARIES.iter().enumerate().filter(|(at, _)| libraries & 1 << at != 0);
@@ -244,7 +246,8 @@ fn number<'v>(value: i64) -> Answer<'v> {
     answer(CelInt::from(value))
 }
 
-/// The answer to arguments of the right types with a bad value. [`call`] adds the function's name.
+/// The result for arguments that have the right types but an invalid value. [`call`] adds the
+/// function's name.
 fn refusal<'v>() -> Answer<'v> {
     Some(Err(ExecutionError::function_error("", "")))
 }

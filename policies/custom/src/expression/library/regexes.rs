@@ -34,8 +34,9 @@ thread_local! {
     static COMPILED: RefCell<BTreeMap<String, Rc<Compiled>>> = const { RefCell::new(BTreeMap::new()) };
 }
 
-/// A search takes time in proportion to the size of the compiled pattern, which the crate does not
-/// tell. So the pattern is compiled under growing limits, and the first that fits sets its cost.
+/// Compiles a pattern and works out its cost. A search takes time in proportion to the size of the
+/// compiled pattern, which the crate does not expose. So this compiles under growing size limits,
+/// and uses the first limit that fits as the size.
 fn compile(pattern: &str) -> Result<Compiled, String> {
     let usual = (pattern.len() * 24).next_power_of_two().clamp(SIZE_PER_UNIT, MAX_SIZE);
     let mut limit = usual;
@@ -60,7 +61,8 @@ fn with_regex<'v>(
     search: impl FnOnce(&Compiled, &str) -> Result<Box<dyn Val + 'v>, ExecutionError>,
 ) -> Answer<'v> {
     let (haystack, pattern) = (text(args, 0)?, text(args, 1)?);
-    // This is charged even if the pattern is cached, or the cost would depend on other rules.
+    // Charge for compiling even if the pattern is cached. Otherwise one rule's cost would depend on
+    // which other rules ran.
     if let Err(error) = cost::charge(pattern.len() as u64) {
         return Some(Err(error));
     }
@@ -94,12 +96,12 @@ fn find<'v>(args: &[CowVal<'_, 'v>]) -> Answer<'v> {
 fn find_all<'v>(args: &[CowVal<'_, 'v>]) -> Answer<'v> {
     let limit = if args.len() > 2 { integer(args, 2)? } else { -1 };
     with_regex(args, |compiled, text| {
-        let mut all = Vec::new();
+        let mut matches = Vec::new();
         for found in compiled.regex.find_iter(text).take(limit.try_into().unwrap_or(usize::MAX)) {
             // To be sure of a match, a search may have read to the end of the text.
             cost::charge((text.len() - found.end()) as u64 * compiled.weight + 1)?;
-            all.push(string(found.as_str()));
+            matches.push(string(found.as_str()));
         }
-        Ok(Box::new(CelList::from(all)))
+        Ok(Box::new(CelList::from(matches)))
     })
 }

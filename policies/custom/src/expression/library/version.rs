@@ -23,7 +23,8 @@ pub const ALL: &[Function] = &[
     Function::value(".patch", &[1], |args| part(opaque::<Version>(args, 0)?.patch)),
 ];
 
-/// The cost of a value does not count its length, so the length has a limit.
+/// The maximum length of a version. The cost of a value ignores its length, so the length must be
+/// bounded.
 const MAX_LENGTH: usize = 256;
 
 impl Ordered for Version {
