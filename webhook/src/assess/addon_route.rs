@@ -4,17 +4,19 @@ use super::Finding;
 use crate::contract::{Addon, Release, version_numbers};
 use crate::judge::Level;
 
-/// The most releases that a route is planned over. A `--from` can be any number.
+/// The maximum number of releases in a route. The limit is needed because `--from` can be any
+/// number.
 const LONGEST_WAY: usize = 50;
 
 /// One change of an add-on's version.
 pub struct Move<'a> {
     addon: &'a Addon,
-    /// The position of the first target that needs it.
+    /// The index of the first target that needs this move.
     pub step: usize,
-    /// The Kubernetes release that needs it, which may lie on the way to that target.
+    /// The Kubernetes release that needs this move. It may be an intermediate release on the way to
+    /// that target.
     pub release: Release,
-    /// The release that runs before that one, if it is known.
+    /// The Kubernetes release before `release`, if it is known.
     current: Option<Release>,
     pub from: &'a str,
     pub destination: Destination<'a>,
@@ -22,11 +24,13 @@ pub struct Move<'a> {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Destination<'a> {
-    /// A version that supports the release, and the one before it if that is known.
+    /// A version that supports both the new and the current release, so the add-on can move before
+    /// the cluster does.
     Before(&'a str),
-    /// A version that supports the release, but not the one before it.
+    /// A version that supports the new release but not the current release, so both must move
+    /// together.
     Together(&'a str),
-    /// The newest known version, as no version lists the release yet.
+    /// The newest known version, because no version lists the release yet.
     Newest(&'a str),
     /// The add-on is at its newest known version, which does not list the release yet.
     Unlisted,
@@ -39,7 +43,7 @@ impl Move<'_> {
         version_numbers(to) < version_numbers(self.from)
     }
 
-    /// The title of its task. None if there is no version to name.
+    /// Returns the title of the move's task, or `None` if there is no version to recommend.
     pub fn title(&self) -> Option<String> {
         let (name, from, release) = (&self.addon.title, self.from, self.release);
         let change = |to: &str| {
@@ -75,12 +79,12 @@ impl Move<'_> {
             }
             (Destination::Before(to), None) => (to, format!(" for {release}.")),
             (Destination::Before(to), Some(current)) => {
-                (to, format!(" first, as it supports both {current} and {release}."))
+                (to, format!(" first, because it supports both {current} and {release}."))
             }
             (Destination::Together(to), _) => (
                 to,
                 format!(
-                    " together with the cluster, as no version supports both {release} and the release before it."
+                    " together with the cluster, because no version supports both {release} and the release before it."
                 ),
             ),
         };
@@ -93,8 +97,8 @@ impl Move<'_> {
     }
 }
 
-/// Each Kubernetes release on the way through the targets, with the position of the target that it
-/// leads to, and the release before it if that is known.
+/// Lists each Kubernetes release on the way to the targets. Each item has the index of the target
+/// that it leads to, the previous release if that is known, and the release itself.
 fn way(finding: &Finding) -> Vec<(usize, Option<Release>, Release)> {
     let (mut way, mut reached) = (Vec::new(), None);
     for (step, result) in finding.results.iter().enumerate() {
@@ -118,8 +122,9 @@ fn way(finding: &Finding) -> Vec<(usize, Option<Release>, Release)> {
 }
 
 impl Finding {
-    /// The fewest moves that keep its add-on supported through every target. It is empty for any
-    /// other finding, and for an add-on that is fine or whose version cannot be told.
+    /// Returns the fewest moves that keep this finding's add-on supported through every target. The
+    /// result is empty if the finding is not about an add-on, if the add-on is fine, or if its
+    /// version is unknown.
     pub fn route(&self) -> Vec<Move<'_>> {
         let (Some(addon), Some(mut version)) = (&self.addon, self.fact.addon_version.as_deref())
         else {
@@ -162,7 +167,7 @@ impl Finding {
         moves
     }
 
-    /// What to do about it. For an add-on, that includes the versions to move to.
+    /// Returns the finding's remedy. For an add-on, that includes the versions to move to.
     pub fn remedy(&self) -> String {
         let route = self.route();
         let Some((first, later)) = route.split_first() else {
@@ -177,8 +182,8 @@ impl Finding {
         self.remedy_with(first) + &last.unwrap_or_default()
     }
 
-    /// The remedy for one move of its add-on. The policy's own remedy is needed only if there is no
-    /// version to name.
+    /// Returns the remedy for one move of the add-on. The policy's remedy is added only if there is
+    /// no version to recommend.
     pub(super) fn remedy_with(&self, change: &Move) -> String {
         let stated = match change.destination {
             Destination::Unlisted | Destination::None => &self.fact.remedy,

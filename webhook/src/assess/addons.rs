@@ -1,4 +1,4 @@
-//! Makes the table of the add-ons that were found, and leaves one finding for each installation.
+//! Builds the report's table of add-ons, and merges the findings of each installation into one.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -11,18 +11,20 @@ use crate::text::printable;
 /// One version of one add-on, wherever it is installed.
 pub struct Installed {
     pub name: String,
-    /// None if it cannot be told.
+    /// The installed version, or `None` if it is unknown.
     pub version: Option<String>,
-    /// The releases that this version is for, if its maintainers say.
+    /// The Kubernetes releases that this version supports, if its maintainers list them.
     pub range: Option<String>,
-    /// For each target: the version found if that will do, or else the one to move to, if there is one.
+    /// For each target, the version to run: the installed version if it is good enough, or else the
+    /// version to move to, if there is any.
     pub needs: Vec<Option<String>>,
-    /// For each target: whether nothing is wrong only because the maintainers say nothing of it.
+    /// For each target, whether the maintainers' data does not cover it. There is then no finding,
+    /// but no assurance either.
     pub has_no_data: Vec<bool>,
 }
 
 impl Finding {
-    /// The version of the add-on that it is an installation of.
+    /// The installed version of the add-on that this finding is about.
     fn version(&self) -> Option<&str> {
         self.fact.addon_version.as_deref()
     }
@@ -37,7 +39,7 @@ pub(super) fn unknown(tally: &Tally) -> Vec<String> {
     names.collect()
 }
 
-/// Whether some version of a finding's add-on is known not to support some target.
+/// Whether the add-on's version matters: some known version does not support some target.
 fn does_version_matter(finding: &Finding) -> bool {
     let versions = finding.addon.as_ref().map_or(&[][..], |addon| &addon.versions);
     let targets = finding.results.iter().map(|result| &result.target);
@@ -46,12 +48,13 @@ fn does_version_matter(finding: &Finding) -> bool {
     versions.is_empty() || releases.any(|release| versions.iter().any(|row| !row.covers(release)))
 }
 
-/// The table of the add-ons in a tally. An add-on whose version matters and cannot be told is listed
-/// as not judged.
+/// Returns the table of the add-ons in a tally. If an add-on's version matters and is unknown, this
+/// lists it as not judged.
 pub(super) fn table(tally: &mut Tally) -> Vec<Installed> {
     let installations = || tally.findings.iter().filter(|finding| finding.is_addon());
-    // If a Helm release names only a version range, its Pods give the version. If an image is
-    // tagged `latest`, its label does.
+    // Prefer findings that have a version. For example, a Helm release may name only a range while
+    // its Pods give the version, or an image may be tagged `latest` while its label gives the
+    // version.
     let versioned = installations().filter(|finding| !finding.minor_version().is_empty());
     let versioned: HashSet<_> =
         versioned.map(|finding| (finding.rule_id(), finding.folder())).collect();
@@ -66,10 +69,10 @@ pub(super) fn table(tally: &mut Tally) -> Vec<Installed> {
         }
         by_minor.entry((finding.rule_id(), minor)).or_default().push(finding);
     }
-    let speakers = by_minor
+    let representatives = by_minor
         .into_values()
         .filter_map(|same| same.into_iter().max_by_key(|finding| rank(finding)));
-    let table = speakers.filter_map(installed).collect();
+    let table = representatives.filter_map(installed).collect();
     unjudged.into_iter().for_each(|source| tally.gap(Gap::ADDON_VERSION, source));
     table
 }
@@ -95,36 +98,39 @@ fn installed(finding: &Finding) -> Option<Installed> {
     })
 }
 
-/// Of the findings of one installation, the greatest speaks for it: the worst, the surest, and one in
-/// the add-on's own workload before one in a Pod that has its sidecar.
+/// Ranks the findings of one installation, to choose the finding that represents it. The most
+/// severe and most certain finding wins. A finding in the add-on's workload beats a finding in a
+/// Pod that only has its sidecar.
 fn rank(finding: &Finding) -> impl Ord {
     let name = &*finding.fact.rule.name;
-    let is_own = finding.object.name.contains(name) || finding.object.namespace.contains(name);
+    let is_addon_workload = finding.object.name.contains(name) || finding.object.namespace.contains(name);
     let is_certain = finding.fact.confidence == Confidence::Certain;
     (
         finding.level(),
         is_certain,
         finding.version().map(str::len),
-        is_own,
+        is_addon_workload,
         std::cmp::Reverse(finding.order()),
     )
 }
 
-/// Leaves one finding for each installation: one minor version, in one namespace and one folder.
+/// Merges the findings of each installation into one. An installation is one minor version in one
+/// namespace and one folder.
 pub(super) fn fold(findings: &mut Vec<Finding>) {
     let mut addons: Vec<_> = findings.extract_if(.., |finding| finding.is_addon()).collect();
-    // Workloads go first. What only declares an add-on, such as a release, may be in another namespace.
+    // Handle workloads first. An object that only declares the add-on, such as a HelmRelease, may
+    // be in another namespace, and can then join a workload's installation.
     addons.sort_by(|a, b| (b.cause.is_in_pod(), rank(b)).cmp(&(a.cause.is_in_pod(), rank(a))));
     let mut by_minor = BTreeMap::<_, Vec<Finding>>::new();
     for mut finding in addons {
         let spans_cluster = finding.addon.as_ref().is_some_and(|addon| addon.has_sidecars);
         let installations = by_minor.entry(finding.key(Sameness::Installation)).or_default();
-        let beside =
+        let same_namespace =
             installations.iter().position(|kept| kept.object.namespace == finding.object.namespace);
         let anywhere = installations.iter().position(|kept| {
             spans_cluster || (kept.cause.is_in_pod() && !finding.cause.is_in_pod())
         });
-        match beside.or(anywhere).map(|at| &mut installations[at]) {
+        match same_namespace.or(anywhere).map(|at| &mut installations[at]) {
             Some(kept) => {
                 if finding.level() > kept.level() {
                     std::mem::swap(kept, &mut finding);

@@ -1,4 +1,4 @@
-//! From an object to its findings, for reviews, files, audits and test cases alike.
+//! Turns an object into findings. Admission, `check`, `audit` and `policy test` all use this.
 
 use std::borrow::Cow;
 
@@ -16,19 +16,20 @@ use crate::judge::{Judge, Level};
 use crate::source::{Location, Quote};
 use crate::subject::{Object, Path, Place, Provenance};
 
-/// The id with which a rule says that it could not be evaluated, as when a key is missing.
+/// The id under which a rule reports that it could not be evaluated, for example because a key is
+/// missing.
 pub const EXPRESSION_ERROR: &str = "expression-error";
 
 /// The label that names a team, unless the user chooses another.
 pub const TEAM_LABEL: &str = "team";
 
-/// Says where the value at this path of an object is to be found.
+/// A callback that returns the location of the value at a path in an object.
 pub type Locate<'a> = &'a dyn Fn(Quote, &Path) -> Location;
 
 /// Returns the JSON of a variable such as `oldObject`, if it is known.
 pub type Variables<'a> = &'a (dyn Fn(&str) -> Option<String> + Sync);
 
-/// Where the rules that look into images get them from.
+/// The source of image metadata for the rules that need it.
 #[derive(Clone, Copy)]
 pub enum ImageSource<'a> {
     /// Images are not read, so the rules that require them do not run.
@@ -49,7 +50,8 @@ impl<'a> From<Option<&'a Images>> for ImageSource<'a> {
 pub struct Assessor<'a> {
     pub set: &'a PolicySet,
     pub judge: &'a Judge,
-    /// A fact that is below this level at every target is left out, and may not even be looked for.
+    /// The minimum level to report. A fact that is below it at every target is left out, and its
+    /// rule may not even run.
     pub floor: Level,
     /// Whether the `foghorn.dev/ignore` annotation counts.
     pub honours_ignore: bool,
@@ -59,13 +61,14 @@ pub struct Assessor<'a> {
     /// findings are kept too, because the detected platform may make them warnings or errors. The
     /// caller must call [`settle`](super::settle) at the end.
     pub observes: bool,
-    /// Whether every rule sees all of every subject, which tests compare with the usual filtering.
+    /// Whether to run every rule on every whole subject. `policy test` compares this with the usual
+    /// filtering.
     pub is_unfiltered: bool,
     pub exceptions: &'a [Exception],
     /// The label that names the team of an object or a namespace.
     pub team_label: &'a str,
     pub images: ImageSource<'a>,
-    /// The other objects of the run, once all have been read.
+    /// The run's other objects, once they have all been read.
     pub beside: Option<RelatedObjects<'a>>,
     pub variables: Variables<'a>,
     /// The rule that `--why` asks about. It runs at any target, and its harmless findings are kept.
@@ -78,7 +81,7 @@ pub struct Assessment {
     pub findings: Vec<Finding>,
     /// The findings that the object's `foghorn.dev/ignore` annotation silenced.
     pub ignored: Vec<Finding>,
-    /// The findings that exceptions silenced, each with the position of its exception.
+    /// The findings that exceptions silenced, each with the index of its exception.
     pub excepted: Vec<(Finding, usize)>,
     pub failures: Vec<Failure>,
     /// Pairs of a product, such as `istio`, and a rule that matched but could not be judged because
@@ -86,12 +89,12 @@ pub struct Assessment {
     pub untargeted: Vec<(String, String)>,
     pub observed: Observed,
     pub not_judged: Vec<NotJudged>,
-    /// What the policy has said of why the rule that `--why` names found nothing.
+    /// The policy's explanations of why the rule that `--why` names found nothing.
     pub explanations: Vec<String>,
 }
 
 impl<'a> Assessor<'a> {
-    /// For a report, which shows notes too.
+    /// Returns an assessor for a report, which includes notes.
     pub fn new(set: &'a PolicySet, judge: &'a Judge) -> Self {
         Self {
             set,
@@ -110,13 +113,13 @@ impl<'a> Assessor<'a> {
         }
     }
 
-    /// Does an object's work on this thread.
+    /// Runs an object's policy calls on this thread, and returns the findings.
     pub fn assess(&self, object: &Object, work: Work, locate: Locate) -> Assessment {
         let outcomes = work.jobs.into_iter().map(|job| job.run(None));
         self.conclude(object, outcomes.chain(work.limits.into_iter().map(Err)), locate)
     }
 
-    /// The sandbox work that an object needs.
+    /// Returns the policy calls that an object needs.
     pub fn work(&self, object: &Object, budget: &Budget) -> Work {
         let is_relevant =
             |rule: &Rule, timeline: Option<&Timeline>| self.is_relevant(rule, timeline);
@@ -180,7 +183,7 @@ impl<'a> Assessor<'a> {
                 assessment.failures.push(failure);
                 Answer::default()
             });
-            // Admission needs no other remark than that of a rule which failed.
+            // Admission needs only the remarks that report a failed rule.
             let is_needed = |(remark, _): &(Remark, Place)| {
                 self.floor <= Level::Note
                     || matches!(remark, Remark::NotJudged(gap) if gap.id == EXPRESSION_ERROR)
@@ -265,7 +268,7 @@ impl<'a> Assessor<'a> {
         }
     }
 
-    /// The team that an object's own label names.
+    /// Returns the team that an object's label names.
     pub fn team_of<'o>(&self, object: &'o Object) -> Option<Cow<'o, str>> {
         let team = object.metadata().get("labels").get(self.team_label).scalar()?;
         let is_label_value = (1..=63).contains(&team.len())
@@ -273,7 +276,7 @@ impl<'a> Assessor<'a> {
         is_label_value.then_some(team)
     }
 
-    /// The position of the first exception that silences a rule for an object.
+    /// Returns the index of the first exception that silences a rule for an object.
     pub fn exception(&self, rule: &Rule, object: &Identity) -> Option<usize> {
         let silences =
             |exception: &Exception| exception.covers(rule, object) && exception.is_in_force();
@@ -290,7 +293,7 @@ impl<'a> Assessor<'a> {
         }
         fact.confidence = provenance.confidence(&fact, &place, self.in_cluster);
         let results = self.judge.results(&fact);
-        // A report lists an add-on that is fine, too.
+        // Keep an add-on's finding even if it is harmless, because reports list every add-on.
         let is_listed =
             (addon.is_some() && self.floor == Level::Note) || self.is_asked_about(&fact.rule);
         let floor = if is_listed || self.may_yet_matter(&fact.rule, fact.timeline()) {

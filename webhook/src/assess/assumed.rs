@@ -32,7 +32,7 @@ pub enum Topic {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Evidence {
     pub what: Topic,
-    /// As people read it, such as `EKS`, `1.32` or `KMSv1=true`.
+    /// The value as reports show it, such as `EKS`, `1.32` or `KMSv1=true`.
     pub value: String,
     pub by: Basis,
     #[serde(default, skip_serializing_if = "Option::is_none")]

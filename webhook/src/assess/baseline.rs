@@ -1,4 +1,4 @@
-//! Findings that a team has accepted for now.
+//! Reads, writes and applies a baseline: the findings that a team has accepted for now.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
@@ -23,8 +23,9 @@ pub struct Baseline {
     findings: Vec<Entry>,
 }
 
-/// How many findings a baseline lists under each fingerprint. Their levels do not count: what was
-/// in the cluster may come back, however near its target has come since.
+/// The number of findings that a baseline lists for each fingerprint, for use in admission. Levels
+/// are ignored: an object that was in the cluster may be restored, even if its finding has become
+/// more severe since.
 #[derive(Default)]
 pub struct Listed(HashMap<String, usize>);
 
@@ -33,7 +34,7 @@ impl Listed {
         self.0.is_empty()
     }
 
-    /// For each finding of one object, whether it is listed.
+    /// Returns, for each finding of one object, whether the baseline lists it.
     pub fn covers(&self, findings: &[Finding]) -> Vec<bool> {
         let mut used = HashMap::<_, usize>::new();
         let mut take = |fingerprint: String| {
@@ -77,7 +78,7 @@ impl Baseline {
     }
 
     fn parse(origin: &Origin) -> Result<Self> {
-        // The parser's own message can quote a value of the file.
+        // Do not show the parser's message, because it can quote a value from the file.
         let baseline: Self = serde_json::from_str(&origin.text).map_err(|error| {
             let cause = match error.classify() {
                 serde_json::error::Category::Data => "a key is missing or has a wrong value",
@@ -96,11 +97,12 @@ impl Baseline {
         Ok(baseline)
     }
 
-    /// The baseline that accepts every finding of a report, in an order that does not depend on lines.
-    /// It keeps the entries that the report could not have seen, and says how many findings those are.
+    /// Returns a baseline that accepts every finding of a report, in an order that does not depend
+    /// on line numbers. It keeps the old entries that this run could not have seen, and also
+    /// returns how many findings those cover.
     ///
-    /// `later` has the findings at other releases. Those get the level `ok`, so a server admits them
-    /// once they matter, and a report still shows them then.
+    /// `later` has the findings at releases beyond the targets. They are stored with the level
+    /// `ok`. When they start to matter, a server still admits them, but a report shows them.
     pub fn updated(self, report: &Report, later: &[Finding]) -> (Self, usize) {
         let (spots, mut counts) = (BlindSpots::of(&report.tally), BTreeMap::<_, usize>::new());
         let mut levels = HashMap::<_, Vec<Level>>::new();
@@ -118,7 +120,7 @@ impl Baseline {
         let present = present.map(|(finding, line)| (finding, finding.level(), line));
         for (finding, level, line) in present.chain(later.map(|finding| (finding, Level::Ok, None)))
         {
-            // Nodes come and go, and their pool stays.
+            // Store a node's finding under its pool, because nodes come and go.
             let (object, fingerprint) = match &finding.pool {
                 Some(pool) => (pool.name.clone(), pool.fingerprint.clone()),
                 None => (finding.object.to_string(), finding.fingerprint()),
@@ -132,8 +134,8 @@ impl Baseline {
             .findings
             .into_iter()
             .partition(|entry| spots.could_hide(&entry.rule, &entry.place));
-        // A current finding replaces its old entry, unless its level is now lower, as when this run
-        // could only guess at it.
+        // A current finding replaces its old entry, unless its level is now lower. That happens if
+        // this run could only guess at it.
         let mut unmatched = |entry: &Entry| {
             let found = levels.entry(entry.fingerprint.clone()).or_default();
             entry.count
@@ -169,7 +171,7 @@ impl Baseline {
         )
     }
 
-    /// What it lists, for a server.
+    /// Returns the fingerprints in the form that the admission server uses.
     pub fn listed(self) -> Listed {
         let mut counts = HashMap::<_, usize>::new();
         for entry in self.findings {
@@ -179,7 +181,8 @@ impl Baseline {
         Listed(counts)
     }
 
-    /// Takes out of a report the findings whose source lines are here, and no worse than they were.
+    /// Removes the findings that this baseline accepts from a report. A finding is accepted if its
+    /// source line is listed, and its level has not risen.
     pub fn subtract_from(self, report: &mut Report) {
         let tally = &mut report.tally;
         let (spots, lines) = (BlindSpots::of(tally), source_line::group(&tally.findings));
@@ -194,7 +197,7 @@ impl Baseline {
         tally.traces.extend(asked_about.map(Finding::trace_baselined));
         let mut positions = 0..;
         tally.findings.retain(|_| positions.next().is_some_and(|at| !accepted.contains(&at)));
-        // The entries for the overlays of a line make one notice.
+        // Give one notice for a source line, although it has an entry for each overlay.
         let mut seen = HashSet::new();
         for Entry { count, rule, object, source_line, .. } in stale {
             if source_line.is_none_or(|line| seen.insert(line)) {
@@ -207,7 +210,7 @@ impl Baseline {
     }
 }
 
-/// The [`Entry::source_line`] of each finding.
+/// Returns the [`Entry::source_line`] of each finding.
 fn source_line_ids(findings: &[Finding]) -> Vec<Option<String>> {
     let (mut ids, mut repeats) = (vec![None; findings.len()], Repeats::default());
     for line in source_line::group(findings) {

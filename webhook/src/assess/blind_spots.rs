@@ -1,4 +1,4 @@
-//! Tells a finding that has been fixed from one that this run could not have seen.
+//! Tells a finding that has been fixed apart from a finding that this run could not have seen.
 
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -10,7 +10,7 @@ use super::{Finding, Tally};
 use crate::source::paths::{display, from_working_folder, real};
 use crate::source::{Gap, Location, Reach, Source};
 
-/// Stands in for a gap's id where there was a problem, or where a file was not selected.
+/// Used in place of a gap's id for a file that could not be read, or that was not selected.
 const UNREAD: &str = "unread";
 
 /// The location that a baseline stores with a finding. Older baselines have none of these fields.
@@ -20,7 +20,7 @@ pub struct Whereabouts {
     /// Its file, or the template or kustomization that it was rendered from.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
-    /// For a live object.
+    /// The object's kind. This and `namespace` are set only for a live object.
     #[serde(skip_serializing_if = "Option::is_none")]
     kind: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -36,18 +36,19 @@ pub struct Whereabouts {
 pub struct BlindSpots {
     /// The ids of the gaps at each file or folder, by its real path.
     places: HashMap<PathBuf, BTreeSet<String>>,
-    /// The gaps that hide whole folders, or are at no path.
+    /// The gaps that hide whole folders, or that have no path.
     wide: Vec<Gap>,
-    /// Whether something failed that is in no file, such as listing a kind.
+    /// Whether there was a problem that belongs to no file, such as a failure to list a kind.
     has_general_problem: bool,
     has_problem: bool,
     selected: HashSet<PathBuf>,
     real_paths: RefCell<HashMap<String, PathBuf>>,
 }
 
-/// The file whose reading or rendering gave a finding.
+/// Returns the file that was read or rendered to get a finding.
 fn file_of(source: &Source) -> &str {
-    // Saved or piped output names a template too, though Foghorn has not rendered that.
+    // Saved or piped `helm template` output names its templates too. Use such a name only if the
+    // template or its chart exists here.
     let is_rendered = |origin: &&str| {
         let origin = Path::new(origin);
         source.file != "<stdin>"
@@ -93,7 +94,7 @@ impl BlindSpots {
         spots
     }
 
-    /// The real path of a file, which is looked up only once.
+    /// Returns the real path of a file, and caches it.
     pub fn real(&self, file: &str) -> PathBuf {
         self.real_paths
             .borrow_mut()
@@ -107,7 +108,7 @@ impl BlindSpots {
         self.selected.contains(file)
     }
 
-    /// Where a finding of this run is.
+    /// Returns the location that a baseline stores for a finding of this run.
     pub fn whereabouts(&self, finding: &Finding) -> Whereabouts {
         let mut place = match (&finding.location, finding.location.source()) {
             (Location::File { .. } | Location::Call { .. }, Some(source)) => {
@@ -131,7 +132,7 @@ impl BlindSpots {
         let is_unselected = place.file.as_deref().map(|file| self.real(file)).is_some_and(|path| {
             match path.is_file() {
                 true => !self.selected.contains(&path),
-                // It may have been moved into a folder that was not rendered.
+                // The file is gone, but it may have been moved into a folder that was not rendered.
                 false => self
                     .wide
                     .iter()

@@ -1,8 +1,8 @@
 //! Matches the entries of a baseline with the findings of a run.
 //!
-//! A baseline has an entry for each rendered object, but it accepts source lines: a line that claims
-//! any entry is accepted in every overlay. A line claims all the entries that were written for it, so
-//! that none is left over to accept a new line.
+//! A baseline has an entry for each rendered object, but it accepts whole source lines. If a line
+//! claims any entry, it is accepted in every overlay. A line claims all the entries that were
+//! written for it, so that none is left over to accept a new line.
 
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
@@ -35,10 +35,11 @@ pub struct Entry {
 
 /// The findings of one source line.
 struct Line<'f> {
-    /// Each with the file that a baseline records for it.
+    /// The findings, each with the file that a baseline records for it.
     findings: Vec<(&'f Finding, Option<String>)>,
     level: Level,
-    /// If it is rendered: the real paths of its file, and of the nearest folder with a kustomization.
+    /// For a rendered line: the real paths of its file and of the nearest folder with a
+    /// kustomization.
     home: Vec<PathBuf>,
     /// The real paths of the folders that it was rendered from.
     renderers: HashSet<PathBuf>,
@@ -102,7 +103,8 @@ impl<'f> Line<'f> {
 pub struct Claims<'s> {
     entries: Vec<Entry>,
     spots: &'s BlindSpots,
-    /// The positions of the entries, by their own fingerprint and by that of their source line.
+    /// The indexes of the entries, keyed both by their fingerprint and by their source line's
+    /// fingerprint.
     by_fingerprint: HashMap<String, Vec<usize>>,
     /// The highest level among the entries of each source line.
     line_levels: HashMap<String, Level>,
@@ -124,7 +126,7 @@ impl<'s> Claims<'s> {
         Self { entries, spots, by_fingerprint, line_levels, claimed_lines: HashSet::new() }
     }
 
-    /// Says for each group of findings whether it is accepted, and returns the stale entries.
+    /// Returns whether each group of findings is accepted, and the entries that are stale.
     pub fn settle(
         mut self,
         findings: &[Finding],
@@ -133,7 +135,8 @@ impl<'s> Claims<'s> {
         let line =
             |group: &Vec<usize>| Line::new(group.iter().map(|&at| &findings[at]), self.spots);
         let mut lines = Vec::from_iter(groups.iter().map(line));
-        // A base's line goes before a line in one overlay's patch, which has the same fingerprint.
+        // Let a line in a base claim first, before a line in one overlay's patch that has the same
+        // fingerprint.
         let mut queue = Vec::from_iter(&mut lines);
         queue.sort_by_key(|line| Reverse(line.findings.len()));
         queue.retain_mut(|line| !self.claim_pool(line));
@@ -145,7 +148,8 @@ impl<'s> Claims<'s> {
         (lines.iter().map(is_accepted).collect(), self.stale(&lines))
     }
 
-    /// An entry for a node pool covers however many nodes that has. Returns whether there is one.
+    /// Claims the entry for the line's node pool, which covers any number of nodes. Returns whether
+    /// there was such an entry.
     fn claim_pool(&mut self, line: &mut Line) -> bool {
         let pools = line.findings.iter().filter_map(|(finding, _)| finding.pool.as_ref());
         for &at in pools.filter_map(|pool| self.by_fingerprint.get(&pool.fingerprint)).flatten() {
@@ -166,7 +170,8 @@ impl<'s> Claims<'s> {
         }
     }
 
-    /// Claims the entry that was written for the base itself, which now only overlays render.
+    /// Claims an entry that was written for the base itself, at a time when the base was rendered
+    /// without an overlay.
     fn claim_base(&mut self, line: &mut Line) {
         let Some(written) = line.as_written() else { return };
         let fits = |entry: &Entry| {
@@ -178,18 +183,19 @@ impl<'s> Claims<'s> {
         self.claim(found, &mut line.accepted);
     }
 
-    /// Claims entries wherever they were, since files move and overlays are renamed.
+    /// Claims entries from any location, because files move and overlays are renamed.
     fn claim_moved(&mut self, line: &mut Line) {
         for (position, fingerprint) in line.fingerprints().into_iter().enumerate() {
-            // The fingerprint as written comes last. An accepted line takes that entry too only if
-            // it was written for the base, as it may otherwise belong to an equal line.
+            // The last fingerprint is that of the object as written. If the line is already
+            // accepted, it claims that entry only if it was written for the base. Otherwise the
+            // entry may belong to an identical line elsewhere.
             if position == line.findings.len() && line.accepted.is_some() && !self.skips_base(line)
             {
                 return;
             }
             let found = self.find(&fingerprint, line.level, |entry| self.is_unclaimed(entry));
             self.claim(found, &mut line.accepted);
-            // That entry brought the others of its source line with it.
+            // Claiming that entry has also claimed the other entries of its source line.
             if found.is_some_and(|at| self.entries[at].source_line.is_some()) {
                 return;
             }
@@ -206,8 +212,9 @@ impl<'s> Claims<'s> {
         self.claim(found, &mut line.accepted);
     }
 
-    /// Whether the kustomization that a line is in was selected, and yet not rendered by itself.
-    /// Earlier releases rendered every selected kustomization that is not a component.
+    /// Whether the line's kustomization was selected but was rendered only through overlays. Older
+    /// versions of Foghorn rendered every selected kustomization except components, so their
+    /// baselines have entries for it.
     fn skips_base(&self, line: &Line) -> bool {
         let files =
             line.home.iter().flat_map(|home| KUSTOMIZATION_FILES.map(|name| home.join(name)));
@@ -215,7 +222,8 @@ impl<'s> Claims<'s> {
         !line.renders_base() && selected.any(|file| read_yaml(&file).text("kind") != "Component")
     }
 
-    /// The position of the mildest entry that accepts this level, or else of one that is too mild.
+    /// Returns the index of the entry with the lowest level that accepts `level`. If there is none,
+    /// it returns an entry whose level is too low.
     fn find(
         &self,
         fingerprint: &str,

@@ -1,4 +1,4 @@
-//! What a report says of the cluster that was audited.
+//! The details of the audited cluster that a report shows.
 
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
@@ -24,7 +24,7 @@ pub struct Cluster {
     pub release: Release,
     #[serde(default)]
     pub support: Vec<Support>,
-    /// The gates and API versions that are off by default, and were taken to be on.
+    /// The gates and API versions that are off by default, but that the audit found to be on.
     #[serde(default)]
     pub assumed: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -37,13 +37,13 @@ pub struct Cluster {
 pub struct Support {
     pub by: String,
     pub until: String,
-    /// When what can be bought beyond that ends.
+    /// The day on which paid extended support ends.
     pub extended: Option<String>,
     pub as_of: String,
 }
 
 impl Support {
-    /// Upstream's and the platform's, where they are known.
+    /// Returns the support dates of upstream and of the platform, where they are known.
     pub fn of(release: Release, platform: Option<&Platform>, known: &Knowledge) -> Vec<Self> {
         let platform = platform.filter(|platform| platform.name != "upstream");
         let parties = [("upstream", "upstream")]

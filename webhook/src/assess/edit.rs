@@ -1,4 +1,4 @@
-//! What a fix's edits mean, as changes to a tree.
+//! Applies the edits of a fix to a JSON tree.
 
 use std::borrow::Cow;
 
@@ -20,7 +20,7 @@ pub enum Change {
     Remove,
 }
 
-/// The edits of a fix to a subject at `place`.
+/// Converts the edits of a fix to a subject at `place` into edits to the whole object.
 pub(super) fn resolve(fix: &Fix, place: &Place) -> Vec<Edit> {
     let edits = fix.edits.iter().map(|edit| Edit {
         pointer: place.resolve(edit.pointer()).pointer,
@@ -36,8 +36,8 @@ pub(super) fn resolve(fix: &Fix, place: &Place) -> Vec<Edit> {
 }
 
 impl Edit {
-    /// The edit in words. A value is shown only if it is one short word, as a longer text may hold
-    /// a password.
+    /// Describes the edit in words. A value is shown only if it is one short word, because a longer
+    /// text may contain a password.
     pub fn describe(&self) -> String {
         let pointer = &self.pointer;
         let is_short_word =
@@ -52,7 +52,8 @@ impl Edit {
         }
     }
 
-    /// The pointer under which other edits may no longer mean what they did.
+    /// Returns the pointer under which this edit may invalidate other edits. Removing a list item
+    /// affects the whole list, because the indexes shift.
     pub fn disturbs(&self) -> String {
         match self.pointer.rsplit_once('/') {
             Some((list, index))
@@ -64,14 +65,15 @@ impl Edit {
         }
     }
 
-    /// Whether it is at, inside or around the value at a pointer.
+    /// Whether the edit is at, inside or above the value at a pointer.
     pub fn overlaps(&self, place: &str) -> bool {
         pointer::segments(&self.pointer)
             .zip(pointer::segments(place))
-            .all(|(own, other)| own == other)
+            .all(|(step, other)| step == other)
     }
 
-    /// None if the tree has no such place, or a rename would overwrite a key.
+    /// Applies the edit. Returns `None` if the tree has no such place, or if a rename would
+    /// overwrite a key.
     pub fn apply(&self, root: &mut Json) -> Option<()> {
         let mut steps: Vec<_> = pointer::segments(&self.pointer).map(String::from).collect();
         let last = steps.pop()?;

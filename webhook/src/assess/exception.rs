@@ -1,5 +1,5 @@
-//! Findings that the configuration silences, for a reason and for a time. Doc comments on the
-//! entry become part of the file's JSON Schema.
+//! Exceptions: entries in the config file that silence findings, for a reason and optionally until
+//! a date. The doc comments on the fields become descriptions in the file's JSON Schema.
 
 use std::path::Path;
 
@@ -27,22 +27,23 @@ pub struct Exception {
     #[serde(default, deserialize_with = "some_names")]
     #[schemars(!default)]
     unjudged: Vec<String>,
-    /// With `unjudged`: the files, from this file's folder, in which `*` is any text. By default, all.
+    /// With `unjudged`: patterns for the files, relative to this file's folder. `*` matches any
+    /// text. By default, all files.
     #[serde(default, deserialize_with = "patterns")]
     #[schemars(with = "Option<Vec<String>>", !default)]
     paths: Option<GlobSet>,
-    /// Why. It is shown wherever the exception applies.
+    /// Why the exception is needed. Reports show this wherever it applies.
     #[serde(deserialize_with = "some_words")]
     pub reason: String,
-    /// The objects' namespaces, in which `*` is any text. By default, all.
+    /// Patterns for the objects' namespaces. `*` matches any text. By default, all namespaces.
     #[serde(default, deserialize_with = "patterns")]
     #[schemars(with = "Option<Vec<String>>", !default)]
     namespaces: Option<GlobSet>,
-    /// Their kinds, likewise.
+    /// Patterns for the objects' kinds. By default, all kinds.
     #[serde(default, deserialize_with = "patterns")]
     #[schemars(with = "Option<Vec<String>>", !default)]
     kinds: Option<GlobSet>,
-    /// Their names, likewise.
+    /// Patterns for the objects' names. By default, all names.
     #[serde(default, deserialize_with = "patterns")]
     #[schemars(with = "Option<Vec<String>>", !default)]
     names: Option<GlobSet>,
@@ -52,7 +53,8 @@ pub struct Exception {
     until: Option<Date>,
 }
 
-/// A list that a template left empty must not widen the exception, as a missing one would.
+/// Reads a list that must not be empty. A template may leave a list empty, and treating that as
+/// missing would silently widen the exception.
 fn some_names<'de, D: Deserializer<'de>>(reader: D) -> Result<Vec<String>, D::Error> {
     Some(Vec::deserialize(reader)?)
         .filter(|names| !names.is_empty())
@@ -80,18 +82,18 @@ fn date<'de, D: Deserializer<'de>>(reader: D) -> Result<Option<Date>, D::Error> 
 }
 
 impl Exception {
-    /// Fails if it has keys that do not go together, as one of them would be ignored.
+    /// Fails if the exception combines keys in a way that would make one of them be ignored.
     pub fn check(&self) -> Result<(), String> {
         let names_objects =
             self.namespaces.is_some() || self.kinds.is_some() || self.names.is_some();
         Err(match (self.rules.is_empty(), self.unjudged.is_empty()) {
             (true, true) => "an exception needs `rules` or `unjudged`",
-            (false, false) => "an exception has `rules` or `unjudged`, and not both",
+            (false, false) => "an exception cannot have both `rules` and `unjudged`",
             (false, true) if self.paths.is_some() => {
-                "`paths` goes with `unjudged`, and not with `rules`"
+                "`paths` can be used only with `unjudged`, not with `rules`"
             }
             (true, false) if names_objects => {
-                "`namespaces`, `kinds` and `names` go with `rules`, and not with `unjudged`"
+                "`namespaces`, `kinds` and `names` can be used only with `rules`, not with `unjudged`"
             }
             _ => return Ok(()),
         }
@@ -126,7 +128,7 @@ impl Exception {
         tally.notices.push(self.describe(count));
     }
 
-    /// Whether it is about this rule and this object, in force or not.
+    /// Whether the exception matches this rule and this object, even if it has expired.
     pub fn covers(&self, rule: &Rule, object: &Identity) -> bool {
         let fits = |set: &Option<GlobSet>, name| set.as_ref().is_none_or(|set| set.is_match(name));
         self.rules.iter().any(|pattern| rule.is_named_by(pattern))
@@ -135,7 +137,7 @@ impl Exception {
             && fits(&self.names, &object.name)
     }
 
-    /// Its last day, if that has passed.
+    /// Returns the exception's last day, if that has passed.
     fn ended(&self) -> Option<Date> {
         self.until.filter(|until| *until < today())
     }
@@ -150,11 +152,11 @@ impl Exception {
             true => (&self.rules, format!("silences {}", counted(silenced, "finding"))),
             false => (&self.unjudged, format!("accepts {} not judged", counted(silenced, "thing"))),
         };
-        let what = match (self.ended(), self.until) {
+        let state = match (self.ended(), self.until) {
             (Some(day), _) => format!("expired on {day}, and no longer applies"),
             (_, Some(day)) => format!("{effect} until {day}"),
             (_, None) => effect,
         };
-        format!("the exception for {} {what}: {}", names.join(", "), self.reason)
+        format!("the exception for {} {state}: {}", names.join(", "), self.reason)
     }
 }

@@ -1,4 +1,4 @@
-//! A fact, judged for each target and placed.
+//! A finding: a fact that a policy reported, with its location and its level at each target.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -20,12 +20,15 @@ pub struct Finding {
     pub(super) edits: Vec<Edit>,
     pub(super) location: Location,
     pub(super) addon: Option<Arc<Addon>>,
-    /// In how many more places the same installation of that add-on, or the same note, shows.
+    /// The number of other findings that were merged into this one, for the same add-on
+    /// installation or the same note.
     pub(super) repeats: usize,
     pub(super) pool: Option<Pool>,
-    /// For one that was read from a report, which does not hold all that goes into a fingerprint.
+    /// The fingerprint of a finding that was read from a report. A report lacks some of the inputs
+    /// needed to recompute it.
     pub(super) saved_fingerprint: Option<String>,
-    /// The positions of the targets at which its object does not exist, as in a chart.
+    /// The indexes of the targets at which the object does not exist, for example because a chart
+    /// omits it there.
     pub(super) absent_at: Vec<usize>,
     /// The annotation or exception that silences this finding. A silenced finding is kept only
     /// while it is harmless at every target, because it must be counted if the detected platform
@@ -36,11 +39,12 @@ pub struct Finding {
     pub(super) extra_advice: String,
     /// The value of the team label on its object, or else on the object's namespace.
     pub(super) team: Option<String>,
-    /// The position of the target before which another task takes its feature away.
+    /// The index of the target before which another task removes the feature that this object
+    /// needs.
     pub(super) needed_before: Option<usize>,
 }
 
-/// How a finding in rendered text relates to its source line.
+/// How a finding in rendered output relates to its source line.
 #[derive(Default)]
 pub(super) struct Lineage {
     /// The release for which its chart was rendered.
@@ -56,7 +60,7 @@ pub(super) struct Lineage {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Silence {
     Annotation,
-    /// The exception at this position.
+    /// The exception with this index.
     Exception(usize),
 }
 
@@ -69,7 +73,8 @@ pub struct Pool {
 }
 
 impl Finding {
-    /// What the policy reported, no surer than its provenance allows.
+    /// The fact that the policy reported. Its confidence has been lowered if the value may never be
+    /// applied.
     pub fn fact(&self) -> &Fact {
         &self.fact
     }
@@ -79,7 +84,7 @@ impl Finding {
         self.addon.is_some()
     }
 
-    /// How many objects, calls or containers it stands for.
+    /// The number of objects, calls or containers that this finding stands for.
     pub fn count(&self) -> usize {
         self.location.count() + self.repeats
     }
@@ -92,7 +97,7 @@ impl Finding {
         &self.object
     }
 
-    /// One pointer into the object, which runs on into embedded documents.
+    /// The JSON pointer to the value. It continues into embedded documents.
     pub fn path(&self) -> &str {
         &self.path
     }
@@ -101,7 +106,7 @@ impl Finding {
         &self.cause
     }
 
-    /// One for each target, in order.
+    /// The result at each target, in the order of the targets.
     pub fn results(&self) -> &[TargetResult] {
         &self.results
     }
@@ -110,7 +115,7 @@ impl Finding {
         &self.location
     }
 
-    /// The edits of the first of its fixes that works at every target.
+    /// The edits of the first fix that works at every target.
     pub fn edits(&self) -> &[Edit] {
         &self.edits
     }
@@ -121,31 +126,31 @@ impl Finding {
             && matches!(self.location, Location::File { is_editable: true, .. })
     }
 
-    /// The same finding, once its fix has been tried in vain.
+    /// Returns the finding without its fix, for a fix that was tried and did not work.
     pub fn without_fix(self) -> Self {
         Self { edits: Vec::new(), ..self }
     }
 
-    /// The same finding, as that of another object or at another place.
+    /// Returns the finding with a different object and location.
     pub fn moved(self, object: Identity, location: Location) -> Self {
         Self { object, location, ..self }
     }
 
-    /// The same finding at `location`, the place of `original` in the file that it was rendered
-    /// from, and with the fix from there.
+    /// Moves a finding from rendered output back to its source. `original` is the same finding in
+    /// the source file, at `location`, and provides the fix.
     pub fn traced(mut self, location: Location, original: &Self) -> Self {
         self.lineage.as_written = Some(original.fingerprint());
         Self { location, edits: original.edits.clone(), ..self }
     }
 
-    /// The same finding, in a chart that was rendered for the release or values file at this place.
-    /// The findings that several releases have at one line are reported as one.
+    /// Records the release or values file that the chart was rendered for. If several releases have
+    /// a finding at the same line, it is reported once.
     pub fn rendered_for(mut self, release: &Source) -> Self {
         self.lineage.release = Some(release.clone());
         self
     }
 
-    /// The same finding, with `...` wherever it would show one of these texts.
+    /// Replaces these texts with `...` wherever the finding would show them.
     pub(super) fn without_texts(mut self, secrets: &[String]) -> Self {
         for secret in secrets {
             let (object, fact) = (&mut self.object, &mut self.fact);
@@ -175,7 +180,7 @@ impl Finding {
         self.team.as_deref()
     }
 
-    /// The same finding, for the team that a controller of its object names, if it names one.
+    /// Assigns the finding to the team of its object's controller, if that has a team.
     pub fn with_team(self, team: Option<&String>) -> Self {
         Self { team: team.cloned().or(self.team), ..self }
     }
@@ -198,14 +203,14 @@ impl Finding {
         &self.lineage.overlays
     }
 
-    /// The same finding in something that exists only at the targets in these positions.
+    /// Marks the finding's object as existing only at the targets with these indexes.
     pub fn only_at(mut self, positions: &[usize]) -> Self {
         self.absent_at = (0..self.results.len()).filter(|at| !positions.contains(at)).collect();
         self.clear_absent();
         self
     }
 
-    /// Lowers a routine finding to a note, if the cluster can reach `next` as it is.
+    /// Lowers a routine finding to a note, if it does not block the `next` release.
     pub fn schedule(&mut self, next: Release) {
         let is_fine =
             |result: &TargetResult| result.target.release > next || result.level == Level::Ok;
@@ -214,7 +219,7 @@ impl Finding {
         }
     }
 
-    /// Whether it is a step of the plan, and no fault.
+    /// Whether this is routine work in the plan, and not a problem.
     pub fn is_routine(&self) -> bool {
         self.fact.rule.impact == Impact::Routine && self.level() == Level::Note
     }
@@ -270,7 +275,7 @@ impl Finding {
         }
     }
 
-    /// Its object, and how many it stands for.
+    /// Describes the finding's object, and how many other objects the finding stands for.
     pub fn subject(&self) -> String {
         let folded = self.location.folded().into_iter().flatten();
         let folded: Vec<_> = folded.map(|(kind, count)| counted(*count, kind)).collect();
@@ -289,8 +294,9 @@ impl Finding {
         }
     }
 
-    /// The position of the target before which to act: where it breaks, or else where it is first
-    /// at its worst. It is earlier if another task takes its feature away before then.
+    /// Returns the index of the target before which the user must act. That is the first target
+    /// where the object breaks, or else the first with the worst level. It is earlier if another
+    /// task removes the needed feature before then.
     pub fn due_index(&self) -> usize {
         let (worst, results) = (self.level(), || self.results.iter());
         let breaks = results().position(|result| result.breaks);
@@ -298,7 +304,7 @@ impl Finding {
         due.into_iter().chain(self.needed_before).min().unwrap_or_default()
     }
 
-    /// Its result at that target.
+    /// The result at the target that [`due_index`](Self::due_index) returns.
     pub fn due(&self) -> &TargetResult {
         &self.results[self.due_index()]
     }
@@ -308,14 +314,15 @@ impl Finding {
         self.results.iter().map(|result| result.level).max().unwrap_or_default()
     }
 
-    /// What was found and what comes of it.
+    /// The problem and its consequence, as one line.
     pub fn message(&self) -> String {
         format!("{}; {}", self.fact.message, self.due().consequence)
     }
 
     pub fn order(&self) -> impl Ord {
         let Identity { namespace, kind, name, .. } = &self.object;
-        // A Helm release is no file: its findings go with the live objects.
+        // A Helm release has a source without a line. Sort its findings with the live objects, not
+        // with files.
         let line = self.location.source().filter(|source| source.line.is_some());
         (line, namespace, kind, name, self.rule_id(), &self.path, &self.fact.message)
     }

@@ -12,18 +12,18 @@ use crate::text::sha256;
 /// One cluster of a fleet.
 pub struct Member {
     pub name: String,
-    /// Or why there is none.
+    /// The cluster's report, or the reason why there is none.
     pub report: Result<Report, String>,
 }
 
 impl Member {
-    /// The worst of its targets'.
+    /// The worst verdict among the cluster's targets.
     pub fn verdict(&self) -> Verdict {
         let verdicts = self.report.iter().flat_map(Report::verdicts);
         verdicts.map(|(_, verdict)| verdict).max().unwrap_or(Verdict::Unknown)
     }
 
-    /// How many of its tasks are errors.
+    /// The number of the cluster's tasks that are errors.
     pub fn blockers(&self) -> usize {
         self.report.as_ref().map_or(0, |report| {
             let is_blocker = |task: &&Task| {
@@ -36,7 +36,7 @@ impl Member {
 
 pub struct Fleet(pub Vec<Member>);
 
-/// A task that stands in the way of some clusters.
+/// A task that blocks or endangers the upgrade of some clusters.
 pub struct SharedTask<'f> {
     /// The task in the first of those clusters.
     pub task: Task,
@@ -44,14 +44,16 @@ pub struct SharedTask<'f> {
 }
 
 impl Fleet {
-    /// The blockers and then the risks, those of the most clusters first.
+    /// Returns the blockers and then the risks. Within each, tasks that affect the most clusters
+    /// come first.
     pub fn tasks(&self) -> Vec<SharedTask<'_>> {
         let mut shared = BTreeMap::new();
         for Member { name, report } in &self.0 {
             let Ok(report) = report else { continue };
             for task in report.tasks().iter().filter(|task| task.rank <= Rank::Risk) {
                 let first = &report.tally.findings[task.findings[0]];
-                // The same work mends any version of an add-on or of a node's software.
+                // Ignore the message for add-ons and nodes, because it names a version and the same
+                // work fixes any version.
                 let is_versioned = first.pool.is_some() || first.is_addon();
                 let cause = (!is_versioned).then_some(&first.fact.message);
                 let key = (Reverse(task.level), first.rule_id(), cause, task.remedy.clone());
@@ -68,19 +70,20 @@ impl Fleet {
         tasks
     }
 
-    /// The highest of its clusters'. One that has no report is incomplete.
+    /// The highest exit status among the clusters. A cluster without a report counts as incomplete.
     pub fn exit_code(&self) -> u8 {
         let codes = self.0.iter().map(|member| member.report.as_ref().map_or(2, Report::exit_code));
         codes.max().unwrap_or(2)
     }
 
-    /// One report in which each finding and problem names its cluster, for formats that are only lists.
+    /// Merges the reports into one, in which each finding and problem names its cluster. This is
+    /// for formats that are only lists.
     pub fn merged(self) -> Report {
-        let (mut all, mut verdicts) = (Tally::default(), BTreeMap::new());
+        let (mut merged, mut verdicts) = (Tally::default(), BTreeMap::new());
         let (mut fail_on, mut requires_all) = (FailOn::default(), false);
         for Member { name, report } in self.0 {
             let named = |text: &str| format!("in {name}, {text}");
-            let Ok(report) = report.inspect_err(|error| all.problem(None, &named(error))) else {
+            let Ok(report) = report.inspect_err(|error| merged.problem(None, &named(error))) else {
                 continue;
             };
             for (target, verdict) in report.verdicts() {
@@ -92,8 +95,8 @@ impl Fleet {
             let (mut tally, targets) = (report.tally, report.targets);
             tally.unjudged.retain(|gap, _| targets.iter().any(|target| gap.affects(target)));
             for finding in &mut tally.findings {
-                let own = sha256(named(&finding.fingerprint()).as_bytes());
-                finding.saved_fingerprint = Some(own[..32].into());
+                let digest = sha256(named(&finding.fingerprint()).as_bytes());
+                finding.saved_fingerprint = Some(digest[..32].into());
                 finding.fact.message = named(&finding.fact.message);
             }
             let problems = tally.problems.iter_mut().map(|problem| &mut problem.message);
@@ -101,10 +104,10 @@ impl Fleet {
             let gaps = std::mem::take(&mut tally.unjudged).into_iter();
             let gaps = gaps
                 .map(|(gap, places)| (Gap { reason: named(&gap.reason).into(), ..gap }, places));
-            all.merge(Tally { unjudged: gaps.collect(), ..tally });
+            merged.merge(Tally { unjudged: gaps.collect(), ..tally });
         }
         let (targets, verdicts) = verdicts.into_values().unzip();
-        let mut report = Report::settled(targets, verdicts, fail_on, all);
+        let mut report = Report::settled(targets, verdicts, fail_on, merged);
         report.requires_all = requires_all;
         report
     }

@@ -14,7 +14,7 @@ use crate::text::{printable, shortened};
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Health {
-    /// By the pool's name.
+    /// The nodes of each pool, keyed by the pool's name.
     pub pools: BTreeMap<String, PoolProgress>,
     /// The workloads and aggregated APIs that are available.
     pub available: BTreeSet<String>,
@@ -48,7 +48,8 @@ fn available_condition(json: &Json) -> Option<bool> {
     )
 }
 
-/// None for other kinds, and for a workload that is meant to have no Pods.
+/// Whether a workload or an aggregated API is available. Returns `None` for other kinds, and for a
+/// workload that is meant to have no Pods.
 fn is_available(object: &Object) -> Option<bool> {
     let json = &object.json;
     let (wanted, available) = match (&*object.identity.api_version, &*object.identity.kind) {
@@ -63,7 +64,8 @@ fn is_available(object: &Object) -> Option<bool> {
     };
     let wanted = number(json, wanted).filter(|wanted| *wanted > 0)?;
     let available = number(json, available).unwrap_or_default();
-    // While nodes are drained, one Pod or a quarter of them may rightly be on the move.
+    // Allow one Pod or a quarter of the Pods to be missing, because that is normal while nodes are
+    // drained.
     let may_be_missing = wanted.div_ceil(4);
     Some(available > 0 && wanted.saturating_sub(available) <= may_be_missing)
 }

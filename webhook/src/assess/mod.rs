@@ -1,4 +1,4 @@
-//! The one way from an object to findings, and what a run's findings add up to.
+//! Turns objects into findings, and adds up a run's findings into verdicts and tasks.
 
 mod addon_route;
 mod addons;

@@ -20,7 +20,8 @@ pub enum Theme {
 }
 
 impl Theme {
-    /// The notice that replaces `count` notices at these places, if that many are worth folding.
+    /// Returns one notice that replaces `count` notices at these places, or `None` if there are too
+    /// few to merge.
     fn folded(&self, count: usize, places: &str) -> Option<String> {
         let hint = "--verbose lists each";
         match self {

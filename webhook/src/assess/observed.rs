@@ -10,7 +10,7 @@ use crate::source::Source;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Strength {
     Firm,
-    /// Its value may not be the one that is applied, as with a variable's default.
+    /// The value may be overridden before it is applied, like a variable's default.
     Unsure,
     /// It comes from a config that usually describes a test cluster, such as kind's.
     Tentative,
@@ -34,7 +34,8 @@ impl Observed {
         self.0.iter().map(|((observation, _), source)| (observation, source.as_ref()))
     }
 
-    /// Drops the unknown add-ons whose names contain a text, or are a part of it.
+    /// Drops the unknown add-ons whose names contain a text, or are part of it. This keeps values
+    /// from Secrets out of reports.
     pub(super) fn forget_unknown_addons(&mut self, text: &str) {
         let shows_text = |name: &str| name.contains(text) || text.contains(name);
         self.0.retain(

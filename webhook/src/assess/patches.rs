@@ -12,7 +12,7 @@ use crate::judge::Target;
 /// How many of the objects that are exposed to a fault are named.
 const NAMED: usize = 100;
 
-/// What is known of the patches of one target. This is an item of the JSON key `patches`.
+/// The advice on which patch of one target to use. This is an item of the JSON key `patches`.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct PatchAdvice {
@@ -22,7 +22,7 @@ pub struct PatchAdvice {
     /// Whether the target names a patch that is at least the minimum.
     pub is_met: bool,
     pub newest: Option<NewestPatch>,
-    /// The last to be fixed comes first.
+    /// The faults, with the fault that is fixed last coming first.
     pub faults: Vec<Exposure>,
 }
 
@@ -32,7 +32,8 @@ pub struct NewestPatch {
     pub released: String,
 }
 
-/// A known fault that some patch of a target fixes, and what is exposed to it until then.
+/// A known fault that some patch of a target fixes, and the objects that are exposed to it in
+/// earlier patches.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Exposure {
@@ -41,7 +42,7 @@ pub struct Exposure {
     pub fixed_in: String,
     /// How many objects of each kind are exposed. It is empty if every cluster is.
     pub kinds: BTreeMap<String, usize>,
-    /// The first of those objects.
+    /// The names of the first of those objects.
     pub objects: Vec<String>,
 }
 
@@ -85,7 +86,7 @@ fn advice(
     let minimum = faults.keys().next_back().map(|(patch, _)| *patch).or(newest.map(|_| 0))?;
     let version = |patch: u16| format!("{}.{patch}", target.release);
     let mut faults = Vec::from_iter(faults);
-    // Of the faults that one patch fixes, those that name the user's objects say the most.
+    // Among the faults that one patch fixes, list those that name the user's objects first.
     faults
         .sort_by_key(|((patch, _), (_, exposed))| (std::cmp::Reverse(*patch), exposed.is_empty()));
     let exposure = |((patch, _), (rule, exposed)): (_, (_, Vec<_>))| {
@@ -103,7 +104,7 @@ fn advice(
     })
 }
 
-/// The advice for each target of which some patch or fault is known.
+/// Returns the advice for each target that has a known patch or fault.
 pub(super) fn advise(assessor: &Assessor, findings: &[Finding]) -> Vec<PatchAdvice> {
     let targets = assessor.judge.targets.iter().enumerate();
     targets.filter_map(|target| advice(assessor, findings, target)).collect()

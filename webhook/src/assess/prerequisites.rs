@@ -1,5 +1,6 @@
-//! Accounts for what the plan itself takes away. For example, a task that moves nodes to a cgroup v2
-//! image breaks every workload that needs cgroup v1, even at a release that still supports it.
+//! Accounts for features that the plan itself removes. For example, a task that moves nodes to a
+//! cgroup v2 image breaks every workload that needs cgroup v1, even at a release that still
+//! supports it.
 
 use std::collections::BTreeMap;
 
@@ -7,21 +8,22 @@ use super::{Finding, Verdict};
 use crate::contract::Impact;
 use crate::judge::{Judge, Level, Override, TargetResult};
 
-/// When the plan first takes a feature away.
+/// The first step at which the plan removes a feature.
 struct Ending {
     step: usize,
     consequence: String,
-    /// For each target, whether the upgrade cannot do without the task that takes the feature away.
+    /// For each target, whether the task that removes the feature is required for the upgrade.
     is_forced: Vec<bool>,
 }
 
 impl Finding {
-    /// The features that its task takes away.
+    /// The features that this finding's task removes.
     pub(super) fn ended_features(&self) -> impl Iterator<Item = &str> {
         self.fact.task.ended_features.iter().map(|(feature, _)| &**feature)
     }
 
-    /// The feature that its object needs, unless its own task takes features away.
+    /// The feature that this finding's object needs, unless the finding's task itself removes
+    /// features.
     pub(super) fn needed_feature(&self) -> Option<&str> {
         let feature = self.fact.timeline().feature.as_deref();
         feature.filter(|_| self.fact.task.ended_features.is_empty())

@@ -22,7 +22,7 @@ pub struct Report {
     pub fail_on: FailOn,
     /// The verdict given to `--require-verdict`. The run fails if any target has a worse verdict.
     pub required: Option<Verdict>,
-    /// Whether what was not judged fails the run as a problem does.
+    /// Whether anything that was not judged fails the run, as unreadable input does.
     pub requires_all: bool,
     /// Whether only the findings that an earlier report lacks can fail the run.
     pub fails_only_on_new: bool,
@@ -31,7 +31,8 @@ pub struct Report {
     pub unknown_addons: Vec<String>,
     pub patches: Vec<PatchAdvice>,
     pub tally: Tally,
-    /// What the findings make of each target. Those that a baseline then accepts will break all the same.
+    /// The verdict that the findings give each target. It includes findings that a baseline
+    /// accepts, because those still break.
     found: Vec<Verdict>,
     /// Whether `found` also accounts for what was not judged.
     is_settled: bool,
@@ -45,12 +46,13 @@ pub struct Report {
     pub(super) fixed_tasks: Option<Vec<Task>>,
 }
 
-/// For how many months knowledge goes without a notice. A release comes every four.
+/// Reports give a notice once the policies' knowledge is this many months old. Kubernetes has a
+/// release every four months.
 const FRESH: i8 = 6;
 
 /// What has changed since an earlier report.
 pub struct Since {
-    /// The positions of the findings that the earlier report lacks.
+    /// The indexes of the findings that the earlier report lacks.
     pub new: BTreeSet<usize>,
     /// The earlier report's findings that are gone.
     pub done: Vec<Finding>,
@@ -83,7 +85,7 @@ impl Report {
             assessor.set.as_of().filter(|day| day.saturating_add(FRESH.months()) < today())
         {
             tally.notices.push(format!(
-                "what the policies know is from {day}, over {FRESH} months ago; update Foghorn or its policies"
+                "the policies' data is from {day}, over {FRESH} months ago; update Foghorn or its policies"
             ));
         }
         if let Some(knows) = assessor.set.knows() {
@@ -110,7 +112,7 @@ impl Report {
         }
     }
 
-    /// A report whose verdicts were reached elsewhere.
+    /// Builds a report from verdicts that are already decided, such as those in a saved report.
     pub(super) fn settled(
         targets: Vec<Target>,
         found: Vec<Verdict>,
@@ -139,9 +141,9 @@ impl Report {
         }
     }
 
-    /// Leaves one finding for each source line, one for each installation of an add-on, and one for
-    /// each note that is said of many objects. A baseline has them all, so this comes after that.
-    /// Similar notices are folded too, unless `is_verbose`.
+    /// Merges repeated findings: one remains for each source line, each add-on installation, and
+    /// each note about many objects. Call this after the baseline has been applied, because a
+    /// baseline lists them all. Similar notices are merged too, unless `is_verbose`.
     pub fn fold(&mut self, is_verbose: bool) {
         self.tally.notices.extend(take(&mut self.tally.similar_notices).into_lines(is_verbose));
         let (findings, traces) = (&mut self.tally.findings, &mut self.tally.traces);
@@ -175,7 +177,7 @@ impl Report {
         let Some(before) = earlier.cluster.as_ref().and_then(|cluster| cluster.health.as_ref())
         else {
             return self.tally.notices.push(
-                "nodes and workloads are not compared, as the earlier report is from an older Foghorn that did not record them".into(),
+                "nodes and workloads are not compared, because the earlier report is from an older Foghorn that did not record them".into(),
             );
         };
         now.compare_with(before);
@@ -219,7 +221,8 @@ impl Report {
         self.required.is_some_and(|required| self.verdicts().any(|(_, verdict)| verdict > required))
     }
 
-    /// 0 clean, 1 findings, 2 incomplete.
+    /// Returns the exit status: 0 if clean, 1 if there are findings, and 2 if the run was
+    /// incomplete.
     pub fn exit_code(&self) -> u8 {
         // If nothing could be compared, every finding counts as new.
         let counts = |at: usize| !self.fails_only_on_new || self.since.is_none() || self.is_new(at);

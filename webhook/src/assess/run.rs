@@ -1,4 +1,5 @@
-//! Adds up the items of sources, for `check`, `audit` and `policy test` alike.
+//! Checks the items that sources yield and collects the results, for `check`, `audit` and `policy
+//! test`.
 
 use std::collections::hash_map::Entry as Slot;
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -24,13 +25,14 @@ use crate::text::suggestion;
 /// How many findings of one object are listed.
 const MOST_FINDINGS: usize = 1000;
 
-/// The sum of some items. Runs over separate inputs can be made in parallel, and merged in any order.
+/// The results for some items. Runs over separate inputs can be made in parallel, and merged in any
+/// order.
 #[derive(Default)]
 pub struct Run {
     tally: Tally,
     /// The fields of the objects read so far that rules look up while they check other objects.
     gathered: Gathered,
-    /// The objects whose rules need the others, and which are judged once all have been read.
+    /// The objects whose rules need other objects. They are judged once all input has been read.
     waiting: Vec<(Packed, Site<'static>)>,
     /// An audit log repeats a few calls very many times, so each is judged once, at the end.
     calls: HashMap<Caller, Box<Call>>,
@@ -112,12 +114,12 @@ impl Run {
     pub fn of_variants(readings: impl IntoIterator<Item = Self>) -> Self {
         let mut readings = Vec::from_iter(readings);
         readings.sort_by_key(|run| std::cmp::Reverse(run.objects()));
-        let (mut all, mut positions, mut problems) =
+        let (mut merged, mut positions, mut problems) =
             (Self::default(), HashMap::new(), HashSet::new());
         for (index, mut run) in readings.into_iter().enumerate() {
             let mut repeats = Repeats::default();
             for finding in take(&mut run.tally.findings) {
-                let (findings, key) = (&mut all.tally.findings, finding.key(Sameness::Reading));
+                let (findings, key) = (&mut merged.tally.findings, finding.key(Sameness::Reading));
                 let position = *positions.entry(repeats.number(key)).or_insert(findings.len());
                 match findings.get_mut(position) {
                     Some(earlier) => earlier.join(finding),
@@ -143,9 +145,9 @@ impl Run {
                 };
                 run = Self { tally, declarations: run.declarations, ..Self::default() };
             }
-            all.merge(run);
+            merged.merge(run);
         }
-        all
+        merged
     }
 
     /// How many objects it has counted, or will count.
@@ -153,7 +155,7 @@ impl Run {
         self.tally.objects + self.waiting.len()
     }
 
-    /// Whether nothing so far has had to do with Kubernetes.
+    /// Whether nothing so far has been related to Kubernetes.
     pub fn is_blank(&self) -> bool {
         self.objects() == 0 && self.tally.problems.is_empty() && self.tally.unjudged.is_empty()
     }
@@ -189,7 +191,7 @@ impl Run {
         }
     }
 
-    /// Hands over the objects that deploy charts and folders, for the caller to follow.
+    /// Takes the objects that deploy charts and folders, for the caller to render.
     pub fn take_declarations(&mut self) -> Vec<Declaration> {
         take(&mut self.declarations)
     }
@@ -202,7 +204,7 @@ impl Run {
         take(&mut self.referents)
     }
 
-    /// Hands over the files of values, for the caller to give to charts or to list as not judged.
+    /// Takes the values files, for the caller to pass to charts or to list as not judged.
     pub fn take_values(&mut self) -> Vec<(PathBuf, Source)> {
         take(&mut self.values)
     }
@@ -217,7 +219,7 @@ impl Run {
 
     /// Judges everything that had to wait until all items were known.
     pub fn finish(mut self, assessor: &Assessor, extent: Extent) -> Tally {
-        // If a list broke off, a later revision may be missing.
+        // Skip this if the listing was incomplete, because a later revision may be missing.
         for (release, record) in take(&mut self.histories).undeployed() {
             if !extent.lacks(if release.in_secret { "/Secret" } else { "/ConfigMap" }) {
                 helm_record::read(&release, &record, &mut |item| self.add(assessor, item));
@@ -381,8 +383,8 @@ fn untargeted_gap(assessor: &Assessor, product: &str, rule: String) -> Gap {
     Gap::worded("no-target", Reach::Rule(rule), reason, remedy)
 }
 
-/// Cuts a long list of one object's findings, and says whether it did. Every combination of rule and
-/// levels keeps a finding, so the verdicts and the exit status stay the same.
+/// Shortens a long list of one object's findings, and returns whether it did. Every combination of
+/// rule and levels keeps a finding, so the verdicts and the exit status do not change.
 fn cut_to_the_worst(findings: &mut Vec<Finding>) -> bool {
     if findings.len() <= MOST_FINDINGS {
         return false;
@@ -401,7 +403,8 @@ fn cut_to_the_worst(findings: &mut Vec<Finding>) -> bool {
     true
 }
 
-/// A short place and a notice for each rule in an object's `foghorn.dev/ignore` that silences nothing.
+/// For each rule in an object's `foghorn.dev/ignore` that silences nothing, returns a short name
+/// for the place and a notice.
 fn stale_annotations(
     assessor: &Assessor,
     object: &Object,
@@ -416,7 +419,7 @@ fn stale_annotations(
     let notice = |pattern: &str| {
         let hint = match assessor.set.rules().any(|rule| rule.is_named_by(pattern)) {
             true => String::new(),
-            false => format!(", which is no rule{}", suggestion(pattern, assessor.set.rule_ids())),
+            false => format!(", which is not a rule{}", suggestion(pattern, assessor.set.rule_ids())),
         };
         let place = site.source().map(|source| format!("{source}: ")).unwrap_or_default();
         let name = &object.identity;
@@ -428,8 +431,7 @@ fn stale_annotations(
     patterns.filter(is_stale).map(notice).collect()
 }
 
-/// A Terraform local is reported where a resource uses it, and where it is defined only if no
-/// resource visibly does.
+/// Drops a finding in a Terraform local if a resource that uses the local has the same finding.
 fn drop_used_locals(findings: &mut Vec<Finding>) {
     let is_local = |finding: &Finding| {
         finding.object.api_version == TERRAFORM && finding.object.kind == LOCALS

@@ -14,7 +14,7 @@ use crate::syntax::{pointer, script};
 use crate::text::sha256;
 
 /// The ways in which two findings of one run can count as duplicates. Each refines or replaces
-/// [`Cause`], which by itself matches an object before and after an update, and a workload with its
+/// [`Cause`]. A cause alone matches an object before and after an update, and a workload with its
 /// Pods.
 #[derive(Clone, Copy)]
 pub enum Sameness {
@@ -24,7 +24,7 @@ pub enum Sameness {
     Reading,
     /// One message in one folder: a Terraform local and a resource that uses it.
     Module,
-    /// One message anywhere: a note that is said of many objects.
+    /// The same message anywhere: a note about many objects.
     Remark,
     /// One minor version of an add-on, in one folder.
     Installation,
@@ -67,7 +67,8 @@ impl Finding {
             Sameness::Reading if source.is_some_and(|source| source.origin.is_none()) => {
                 Key { cause: cause(), place: source.cloned(), ..key }
             }
-            // Lines differ between renderings, and one template line can give many objects.
+            // Do not compare lines here. They differ between renderings, and one template line can
+            // produce many objects.
             Sameness::Object | Sameness::Reading => {
                 Key { cause: cause(), object: self.object.names(), ..key }
             }
@@ -81,7 +82,8 @@ impl Finding {
         }
     }
 
-    /// The first two numbers of an add-on's version. A chart's version often gives no more.
+    /// The major and minor numbers of an add-on's version. A chart's version often does not show
+    /// the patch.
     pub(super) fn minor_version(&self) -> Vec<u64> {
         version_numbers(self.fact.addon_version.as_deref().unwrap_or_default())
             .into_iter()
@@ -89,7 +91,8 @@ impl Finding {
             .collect()
     }
 
-    /// The folder of its file, or of the chart that it is rendered from. None in a cluster.
+    /// The folder of the finding's file, or of the chart that it was rendered from. `None` for a
+    /// live object.
     pub(super) fn folder(&self) -> Option<String> {
         let source = self.location.source().filter(|source| source.line.is_some())?;
         let file = source.origin.as_ref().unwrap_or(&source.file);
@@ -97,12 +100,14 @@ impl Finding {
         Some(chart.or(FilePath::new(file).parent())?.components().as_path().display().to_string())
     }
 
-    /// Identifies it between runs, wherever its object stands and however its message is worded.
+    /// Returns a hash that identifies the finding between runs, even if its object moves or its
+    /// message is reworded.
     pub fn fingerprint(&self) -> String {
         let value = &self.cause.value;
         match &self.location {
             _ if let Some(saved) = &self.saved_fingerprint => saved.clone(),
-            // A baseline tells users apart, but not versions of their programs.
+            // A recorded call is identified by its user, but not by the version of the client
+            // program.
             Location::Call { user, .. } => {
                 fingerprint(self.rule_id(), &self.object, &self.path, &format!("{value} {user}"))
             }
@@ -121,14 +126,16 @@ impl Finding {
         Identity { namespace: String::new(), ..self.object.clone() }
     }
 
-    /// Its fingerprint, and the one that it shares with the other nodes of its pool.
+    /// The finding's fingerprint, and the fingerprint that it shares with the other nodes of its
+    /// pool.
     pub(super) fn fingerprints(&self) -> impl Iterator<Item = String> {
         let of_pool = self.pool.as_ref().map(|pool| pool.fingerprint.clone());
         [self.fingerprint()].into_iter().chain(of_pool)
     }
 
-    /// Identifies its source line between runs, whatever an overlay or a release calls the object.
-    /// If the object has no name as written, as in a template, the name of the file stands in.
+    /// Returns a hash that identifies the finding's source line between runs, whatever an overlay
+    /// or a release renames the object to. If the object has no literal name, as in a template, the
+    /// file's name is used instead.
     pub(super) fn source_fingerprint(&self) -> String {
         match (&self.lineage.as_written, self.location.source()) {
             (Some(written), _) => written.clone(),
@@ -148,7 +155,8 @@ impl Finding {
         if self.cause.api_version().is_some() && path == "/apiVersion" {
             places.extend(VERSION_RECORDS.map(|record| (object.clone(), record.into())));
         }
-        // An audit lists only the workload, and a backup restores its Pods without their owners.
+        // Also try the workload's fingerprint. An audit lists only the workload, but a backup
+        // restores its Pods without their owners.
         for (_, kind, parts, template) in CONTROLLERS.iter().filter(|row| row.0 == object.kind) {
             if let Some(name) = object.name.rsplitn(parts + 1, '-').nth(*parts) {
                 let workload =
@@ -161,7 +169,7 @@ impl Finding {
         places.into_iter().map(|(object, path)| self.fingerprint_at(&object, &path))
     }
 
-    /// Records that its object is named after this node of this pool.
+    /// Records that the finding's object is named after this node, which is in this pool.
     pub fn place_in_pool(&mut self, node: &str, pool: &str) {
         let name = format!("{}({pool})", self.object.name.strip_suffix(node).unwrap_or_default());
         let fingerprint =
@@ -170,11 +178,12 @@ impl Finding {
     }
 }
 
-/// A rule, a path at which it reports, and the path by which baselines know that finding.
+/// Findings whose path has changed: the rule, the current path, and the path that baselines have
+/// stored.
 const MOVED: [(&str, &str, &str); 1] =
     [("nodes/cgroup-v1", "/status/nodeInfo", "/metadata/annotations/foghorn.dev~1cgroup-version")];
 
-/// A cause in one object, as baselines store it. What goes into it is a released format.
+/// Computes a fingerprint. Baselines store these, so the inputs and their order must never change.
 fn fingerprint(rule_id: &str, object: &Identity, path: &str, value: &str) -> String {
     let moved = MOVED.iter().find(|(rule, now, _)| (*rule, *now) == (rule_id, path));
     let path = pointer::without_indexes(moved.map_or(path, |(.., stored)| stored));
@@ -195,9 +204,11 @@ const CONTROLLERS: [(&str, &str, usize, &str); 8] = [
     ("Pod", "CronJob", 2, "/spec/jobTemplate/spec/template"),
 ];
 
-/// Keeps one fact for a value that a policy has seen in several subjects of an object.
+/// Removes duplicate facts, which arise when a policy sees one value in several subjects of an
+/// object.
 ///
-/// A Pod is both an object and a pod, and a config in a here-document is also part of its script.
+/// For example, a Pod is both an object and a pod, and a config in a here-document is also part of
+/// its script.
 pub(super) fn distinct(reported: Vec<Reported>, object: &Object) -> Vec<Reported> {
     let may_overlap = reported.iter().any(|report| report.place.is_embedded())
         || (reported.iter().any(|report| report.place.spec.is_some())

@@ -70,7 +70,7 @@ fn completed(assessor: &Assessor, observed: &Observed, notices: &mut Vec<String>
     if upgrade.from.is_none() {
         notices.extend(releases.disagreement("the current release", "name it with --from"));
         let exact = Candidates::of(observed, control_plane).agreed();
-        // The control plane is no older than its newest node.
+        // The control plane is at least as new as its newest node.
         let nodes = observed.iter().filter_map(|(seen, _)| match seen {
             Observation::NodeRelease(version) => version.parse::<Version>().ok(),
             _ => None,

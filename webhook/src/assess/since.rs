@@ -1,4 +1,5 @@
-//! What has changed since an earlier report.
+//! Works out what has changed since an earlier report. Findings are matched by *marks*: strings
+//! such as fingerprints that identify a finding in another report.
 
 use std::collections::{HashMap, HashSet};
 
@@ -28,8 +29,8 @@ fn marks_anywhere(finding: &Finding) -> Vec<String> {
     marks
 }
 
-/// The values by which it is recognised in the same file. Its fingerprint as written counts only
-/// there, because overlays can make different objects of equal ones in two files.
+/// The marks that identify a finding in the same file. Its fingerprint as written counts only
+/// there, because overlays can turn identical objects in two files into different objects.
 fn marks_in_file(finding: &Finding) -> Vec<String> {
     let Some(Source { file, .. }) = finding.location.source() else { return Vec::new() };
     let marks = marks_anywhere(finding).into_iter().chain(finding.lineage.as_written.clone());
@@ -60,12 +61,13 @@ fn all_marks(report: &Report) -> HashSet<String> {
     report.tally.findings.iter().flat_map(marks).collect()
 }
 
-fn is_among(finding: &Finding, all: &HashSet<String>) -> bool {
-    marks(finding).iter().any(|mark| all.contains(mark))
+fn is_among(finding: &Finding, known: &HashSet<String>) -> bool {
+    marks(finding).iter().any(|mark| known.contains(mark))
 }
 
 impl Earlier {
-    /// `now` must still have all its findings: what a baseline accepts is not done.
+    /// `now` must still have the findings that a baseline accepts. Otherwise they would count as
+    /// done.
     pub fn new(earlier: Report, now: &Report) -> Self {
         let present = all_marks(now);
         let known = known_marks(&earlier, &present);

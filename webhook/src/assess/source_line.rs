@@ -1,4 +1,4 @@
-//! Groups the findings that several overlays or releases make of the same source line.
+//! Groups the findings that several overlays or releases produce from the same source line.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -28,7 +28,8 @@ impl Finding {
         (release, places.filter_map(kustomization_of).next())
     }
 
-    /// Whether it was rendered for an overlay or a release, so that others may repeat it.
+    /// Whether the finding was rendered for an overlay or a release, so that other renderings may
+    /// repeat it.
     pub(super) fn is_rendered(&self) -> bool {
         matches!(self.location, Location::File { .. }) && self.rendering() != (None, None)
     }
@@ -69,9 +70,9 @@ pub(super) fn group(findings: &[Finding]) -> Vec<Vec<usize>> {
     lines
 }
 
-/// Matches the findings that each rendering has at one place with those of the other renderings.
-/// A rendering has several there if a template's loop or a remote chart makes several objects, and
-/// those stay apart.
+/// Matches up the findings that several renderings have at one place. One rendering can have
+/// several findings there, if a template's loop or a remote chart makes several objects. Those stay
+/// separate.
 fn pair_off(findings: &[Finding], renderings: impl Iterator<Item = Vec<usize>>) -> Vec<Vec<usize>> {
     let (mut lines, mut line_by_name) = (Vec::<Vec<usize>>::new(), HashMap::new());
     for rendering in renderings {

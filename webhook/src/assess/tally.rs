@@ -16,9 +16,10 @@ use crate::text::without_credentials;
 pub struct Tally {
     pub findings: Vec<Finding>,
     pub problems: Vec<Problem>,
-    /// What was passed over for a known reason. Unlike a problem, it is nobody's fault.
+    /// The things that were skipped for a known reason. Unlike problems, they are not errors in the
+    /// input.
     pub unjudged: BTreeMap<Gap, Unjudged>,
-    /// Things to know that are none of those.
+    /// Other messages for the user.
     pub notices: Vec<String>,
     /// More notices, which join the others when the report is folded.
     pub similar_notices: SimilarNotices,
@@ -27,13 +28,13 @@ pub struct Tally {
     /// With `--why`, how far the rule got with each object.
     pub traces: Vec<Trace>,
     pub objects: usize,
-    /// Whether any of them has a pod or a pod template, and so names images.
+    /// Whether any object has a pod or a pod template, and so names images.
     pub has_pods: bool,
     /// Files and documents that are not Kubernetes objects.
     pub skipped: usize,
     /// Findings that an annotation silenced.
     pub ignored: usize,
-    /// How many findings each exception silenced, by its position.
+    /// The number of findings that each exception silenced, keyed by the exception's index.
     pub excepted: BTreeMap<usize, usize>,
     /// Things that were not judged, and that an exception accepts.
     pub accepted: usize,
@@ -47,7 +48,7 @@ pub struct Tally {
 #[derive(Default)]
 pub struct Unjudged {
     pub sources: BTreeSet<Source>,
-    /// How many more there are, which are in no file.
+    /// The number of other places, which are not in a file.
     pub elsewhere: usize,
 }
 
@@ -79,7 +80,8 @@ impl Tally {
         *self.excepted.entry(exception).or_default() += findings;
     }
 
-    /// How many findings there are, if those that overlays make of one source line count as one.
+    /// Returns the number of findings, counting those that overlays produce from one source line
+    /// only once.
     pub fn count_source_lines(&self) -> usize {
         source_line::group(&self.findings).len()
     }

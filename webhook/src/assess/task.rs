@@ -1,4 +1,4 @@
-//! One thing for one party to do. This is also an item of the JSON key `tasks`.
+//! A task: one thing for one owner to do. This is also an item of the JSON key `tasks`.
 
 use serde::{Deserialize, Serialize};
 
@@ -12,7 +12,7 @@ pub enum Rank {
     Blocker,
     /// Something may stop working, or the step may stall, unless it is done.
     Risk,
-    /// Any long upgrade has to do it on the way, as with rolling the nodes.
+    /// Routine work in any long upgrade, such as rolling the nodes.
     Routine,
     /// It is about something that is deprecated, and still works.
     Warning,
@@ -35,7 +35,7 @@ pub struct Task {
     pub title: String,
     /// The title before its object was filled in. Tasks that share it can be shown as one.
     pub action: String,
-    /// The target that it must precede, and that target's position.
+    /// The target before which the task must be done. `step` is that target's index.
     pub before: String,
     #[serde(skip)]
     pub step: usize,
@@ -43,7 +43,8 @@ pub struct Task {
     #[serde(rename = "kind")]
     pub rank: Rank,
     pub rule: String,
-    /// A node pool, an add-on, a release or a workload. None in files, and for calls.
+    /// A node pool, an add-on, a Helm release or a workload. `None` for findings in files, and for
+    /// recorded calls.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub owner: Option<String>,
     pub teams: Vec<String>,
@@ -52,7 +53,7 @@ pub struct Task {
     /// Whether it continues an earlier task with the same findings, such as an add-on's second move.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub follow_up: bool,
-    /// The positions of the tasks that must be done first.
+    /// The indexes of the tasks that must be done first.
     pub after: Vec<usize>,
     /// With `--team`, the titles of the other teams' tasks that must be done first.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -68,7 +69,7 @@ pub struct Task {
     pub edits: Vec<String>,
     /// How many objects or calls it covers.
     pub count: usize,
-    /// Positions among the report's findings. The first speaks for all.
+    /// Indexes into the report's findings. The first represents the task.
     pub findings: Vec<usize>,
     /// The recorded calls to the API that it is about.
     #[serde(skip_serializing_if = "Vec::is_empty")]

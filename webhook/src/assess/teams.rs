@@ -21,7 +21,8 @@ impl Teams {
         }
     }
 
-    /// If files give a namespace several teams, the first by name counts, whatever the files' order.
+    /// If files give a namespace several teams, the alphabetically first wins, so that the order of
+    /// the files does not matter.
     fn add_namespace(&mut self, namespace: String, team: String) {
         let kept = self.by_namespace.entry(namespace).or_insert_with(|| team.clone());
         if team < *kept {

@@ -10,7 +10,8 @@ use crate::source::{Location, Source};
 use crate::subject::{Object, unfold};
 use crate::syntax::Json;
 
-/// What comes of a rule that reports `/old`, removed in 1.30, in each subject that has it.
+/// Assesses an object with a rule that reports `/old`, removed in 1.30, in each subject that has
+/// it.
 fn assessed(object: &Value, in_cluster: bool, exceptions: &[Exception]) -> Assessment {
     let text = object.to_string();
     let object = Object::written(Json::parse(&text).unwrap(), Evidence::File, None);
@@ -88,10 +89,10 @@ fn a_cause_is_shared_between_objects_and_a_fingerprint_is_not() {
         farm["metadata"]["name"] = name.into();
         assessed(&farm, false, &[]).findings.remove(0)
     };
-    let [one, twin, other] = [finding("a", 1), finding("b", 1), finding("a", 2)];
-    assert!(one.cause() == twin.cause() && one.cause() != other.cause());
-    assert!(one.fingerprint() != twin.fingerprint() && one.fingerprint() != other.fingerprint());
-    assert_eq!(one.fingerprint(), finding("a", 1).fingerprint());
+    let [first, twin, other] = [finding("a", 1), finding("b", 1), finding("a", 2)];
+    assert!(first.cause() == twin.cause() && first.cause() != other.cause());
+    assert!(first.fingerprint() != twin.fingerprint() && first.fingerprint() != other.fingerprint());
+    assert_eq!(first.fingerprint(), finding("a", 1).fingerprint());
 }
 
 #[test]

@@ -1,10 +1,10 @@
-//! How far a rule got with one object. This is an item of the JSON key `why`.
+//! Records how far a rule got with one object, for `--why`. This is an item of the JSON key `why`.
 
 use serde::Serialize;
 
 use crate::source::Source;
 
-/// From the nearest miss to the farthest.
+/// The outcomes, ordered from a reported finding to no match at all.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Outcome {

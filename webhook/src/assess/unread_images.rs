@@ -1,4 +1,4 @@
-//! Records what a run could not tell because it did not read some images, or any.
+//! Records which rules could not run because some or all images were not read.
 
 use super::{Assessor, ImageSource, Tally};
 use crate::source::{Gap, Reach, UNREAD_IMAGE};
@@ -17,7 +17,7 @@ pub(super) fn note(assessor: &Assessor, tally: &mut Tally) {
             let mut summary = rule.summary.chars();
             let summary = String::from_iter(summary.next().map(|first| first.to_ascii_lowercase()).into_iter().chain(summary));
             format!(
-                "images were not looked at; for the step to {target}, add --fetch=images to find out whether {summary}"
+                "images were not read; for the step to {target}, add --fetch=images to find out whether {summary}"
             )
         }));
     }

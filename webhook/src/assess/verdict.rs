@@ -1,4 +1,4 @@
-//! Whether a target can be reached.
+//! The verdict: whether it is safe to upgrade to a target.
 
 use std::fmt;
 
@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::judge::{Level, TargetResult};
 
-/// From the best to the worst.
+/// The verdicts, ordered from best to worst.
 #[derive(
     Clone,
     Copy,
@@ -31,7 +31,7 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    /// What one finding makes of a target.
+    /// Returns the verdict that one finding's result gives its target.
     pub fn of(result: &TargetResult) -> Self {
         match result.level {
             Level::Error => Self::Blocked,

@@ -36,12 +36,12 @@ fn subjects(rule: &Rule) -> String {
         let versions = narrowed("written as", |interest| &interest.written_as);
         (!interests.is_empty()).then(|| format!("{noun}{kinds}{versions}"))
     };
-    let all = [
+    let phrases = [
         of_kind(SubjectKind::Object, "objects"),
         of_kind(SubjectKind::Pod, "pod templates"),
         of_kind(SubjectKind::Document, "embedded documents"),
     ];
-    Vec::from_iter(all.into_iter().flatten()).join(", and at ")
+    Vec::from_iter(phrases.into_iter().flatten()).join(", and at ")
 }
 
 /// Such as "/spec/type is LoadBalancer".
@@ -114,8 +114,8 @@ fn miss(
     }
 }
 
-/// The traces that are final once an object has been checked. What becomes of a finding that is not
-/// silenced yet is traced later.
+/// Returns the traces that are final once an object has been checked. A finding that has not been
+/// silenced yet is traced later, because a baseline may still accept it.
 pub(super) fn of_object(
     assessor: &Assessor,
     object: &Object,

@@ -1,5 +1,5 @@
-//! Reports a cause once: on a workload and not on each of its Pods, and for a live object and its
-//! Helm release together.
+//! Merges the findings that have one cause. A workload is reported instead of each of its Pods, and
+//! a live object is reported together with its Helm release.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -11,13 +11,13 @@ use crate::judge::Level;
 use crate::source::cluster::owner;
 use crate::source::{Entry, Item, Link, Location, Owner, Role, Site};
 
-/// Owner references can form a loop.
+/// The maximum number of owner references to follow, because they can form a loop.
 const LONGEST_CHAIN: usize = 16;
 
 /// Which objects control which, and the pool of each node.
 #[derive(Default)]
 pub struct Ownership {
-    /// By uid.
+    /// Each object's link to its controller, keyed by uid.
     links: HashMap<String, Arc<Link>>,
     /// The team that each of those objects names, by uid.
     teams: HashMap<String, String>,
@@ -59,7 +59,8 @@ impl Ownership {
                 pools::name(&object.json, &assessor.set.knowledge),
             );
         }
-        // Pods and Events are most of a cluster, and control nothing. Their findings carry their links.
+        // Do not store Pods and Events. They are most of a cluster and control nothing, and their
+        // findings carry their own links.
         if *role == Role::Object
             && !matches!(kind, "Pod" | "Event")
             && let Some(link) = owner::link(object)
@@ -75,7 +76,7 @@ impl Ownership {
         self.pools.extend(other.pools);
     }
 
-    /// The outermost controller of an object, and how many steps away that is.
+    /// Returns the number of steps to an object's outermost controller, and that controller.
     fn root(&self, link: &Link) -> (usize, Link) {
         let (mut link, mut depth) = (link.clone(), 0);
         while let Some((uid, identity)) = link.controller.take().filter(|_| depth < LONGEST_CHAIN) {
@@ -94,7 +95,7 @@ impl Ownership {
         self.links.extend(links.map(|link| (link.uid.clone(), link.clone())));
         let (mut stored, mut others, mut repeats) = (Vec::new(), Vec::new(), Repeats::default());
         for finding in std::mem::take(&mut tally.findings) {
-            // An add-on that is fine is only listed.
+            // A supported add-on is only listed in the table, so there is nothing to merge.
             if finding.level() == Level::Ok && finding.is_addon() && link_of(&finding).is_some() {
                 tally.findings.push(finding);
                 continue;
@@ -116,9 +117,9 @@ impl Ownership {
         }
         // Report the finding on the object that is closest to the outermost controller.
         stored.sort_by(|a, b| (a.0, a.1.order()).cmp(&(b.0, b.1.order())));
-        let mut speakers = HashMap::<_, Vec<usize>>::new();
+        let mut representatives = HashMap::<_, Vec<usize>>::new();
         for (depth, finding, key, root) in stored {
-            let (nearer, kind) = (speakers.entry(key).or_default(), finding.object().kind.clone());
+            let (nearer, kind) = (representatives.entry(key).or_default(), finding.object().kind.clone());
             // A finding can be worse for a Pod because of its node. Do not merge that into a milder
             // finding.
             if let Some(&at) =
@@ -151,8 +152,8 @@ impl Ownership {
         tally
     }
 
-    /// Adds the findings that are not in stored objects. One that is in both a Helm release and its
-    /// live object is reported once, as the surer of the two.
+    /// Adds the findings that are not in live objects. A finding that is in both a Helm release and
+    /// its live object is reported once, using the more certain of the two.
     fn add_releases(&self, tally: &mut Tally, others: Vec<Finding>, listed: &Listed) {
         let live: HashMap<_, _> =
             self.links.values().map(|link| (link.identity.names(), link)).collect();

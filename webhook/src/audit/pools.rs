@@ -1,4 +1,4 @@
-//! Which nodes are replaced together.
+//! Groups nodes into pools: nodes that are replaced together.
 
 use std::collections::HashMap;
 
@@ -10,7 +10,8 @@ use crate::text::{printable, shortened};
 /// The pool of each node, by the node's name.
 pub type Pools = HashMap<String, String>;
 
-/// A node's pool as its provider names it, or else what it has in common with the nodes like it.
+/// Returns the name of a node's pool. If no label names the pool, this describes the node's
+/// software instead, so that similar nodes are grouped.
 pub fn name(node: &Json, known: &Knowledge) -> String {
     let (labels, info) = (node.at("/metadata/labels"), node.at("/status/nodeInfo"));
     let name = match known.pool(|key| labels.get(key).as_str()) {
@@ -30,7 +31,8 @@ pub fn name(node: &Json, known: &Knowledge) -> String {
     printable(&shortened(&name, 200)).into_owned()
 }
 
-/// The name and the pool of the node that an object is or belongs to. A static Pod is named after it.
+/// Returns the name and the pool of the node that an object is, or belongs to. A static Pod's name
+/// ends with its node's name.
 pub fn of<'p>(object: &Identity, pools: &'p Pools) -> Option<(&'p String, &'p String)> {
     let name = &object.name;
     match &*object.kind {

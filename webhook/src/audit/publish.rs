@@ -1,4 +1,4 @@
-//! Keeping OpenReports objects in the cluster in step with an audit.
+//! Publishes an audit as OpenReports objects in the cluster.
 
 use std::collections::HashSet;
 
@@ -28,7 +28,7 @@ fn path(kind: &str, object: &Value) -> Option<String> {
 /// When to publish.
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum When {
-    /// It is a problem if the cluster lacks the OpenReports definitions
+    /// Always, and report a problem if the cluster lacks the OpenReports definitions
     Always,
     /// Only if the cluster has them
     IfInstalled,
@@ -43,8 +43,8 @@ pub(super) async fn apply(api: &Api, path: &str, object: &Value) -> Result<(), A
     api.send(Method::PATCH, &path, Some(body)).await.map(drop)
 }
 
-/// Applies the report's objects, then deletes Foghorn's others. An incomplete audit deletes none,
-/// as it may not have seen what they say.
+/// Applies the report's objects, and then deletes Foghorn's other report objects. An incomplete
+/// audit deletes nothing, because it may have missed the findings in those objects.
 pub async fn publish(
     api: &Api,
     report: &mut Report,
@@ -71,12 +71,12 @@ pub async fn publish(
         .into_iter()
         .filter(|kind| *kind == "Report" || namespace.is_none())
     {
-        let ours = format!(
+        let list_path = format!(
             "{}?labelSelector={}",
             collection(kind, namespace),
             encoded(&format!("{}=foghorn", openreports::MANAGED_BY))
         );
-        let existing = Pages::new(api, &ours)
+        let existing = Pages::new(api, &list_path)
             .collect(|object| path(kind, object))
             .await
             .context("cannot list the published reports")?;

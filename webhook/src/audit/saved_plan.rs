@@ -1,4 +1,4 @@
-//! Keeping the latest plan in a ConfigMap, where kubectl and the server can read it.
+//! Saves the latest plan in a ConfigMap, where kubectl and the server can read it.
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
@@ -10,10 +10,11 @@ use crate::judge::Level;
 use crate::report::{self, Format, Options};
 use crate::source::cluster::PLAN_LABEL;
 
-/// A ConfigMap holds 1 MiB, and the summary needs some.
+/// The maximum size of the plan's text. A ConfigMap holds 1 MiB, and the summary needs some of
+/// that.
 const MAX_TEXT: usize = 900 << 10;
 const CUT: &str =
-    "\n\nThe plan is cut here, as a ConfigMap holds no more. The audit prints all of it.\n";
+    "\n\nThe plan is cut here, because a ConfigMap holds no more. The audit prints all of it.\n";
 
 /// The content of `summary.json`.
 #[derive(Default, Serialize, Deserialize)]
@@ -27,7 +28,8 @@ pub struct Summary {
 pub struct TargetSummary {
     pub release: String,
     pub verdict: Verdict,
-    /// How many tasks are errors there, those that are due at an earlier step included.
+    /// The number of tasks that are errors at this release, including those that are due at an
+    /// earlier step.
     pub blockers: usize,
 }
 

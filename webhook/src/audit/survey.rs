@@ -1,4 +1,4 @@
-//! Lists every kind of a cluster, and takes its objects through one run.
+//! Lists every kind in a cluster, and checks all the objects in one run.
 
 use std::collections::{BTreeSet, HashSet};
 use std::sync::{Arc, Mutex};
@@ -35,7 +35,7 @@ const HELM_SECRETS: &str = "?labelSelector=owner%3Dhelm&fieldSelector=type%3Dhel
 const NOT_WRITTEN: [&str; 4] =
     ["events.events.k8s.io", "componentstatuses", "nodes.metrics.k8s.io", "pods.metrics.k8s.io"];
 
-/// What to look at.
+/// The flags that select what an audit reads.
 #[derive(Clone, clap::Args)]
 pub struct Scope {
     /// Audit only this namespace, which needs no rights outside it
@@ -61,7 +61,8 @@ struct Survey {
     images: Option<Arc<Images>>,
     judge: Judge,
     lists: Lists,
-    /// An object can come twice: under two groups, or when a list starts over.
+    /// The uids of the objects seen so far. An object can be listed twice: under two groups, or
+    /// when a list starts over.
     uids: Mutex<HashSet<Box<str>>>,
     seen: Mutex<(Run, Ownership, Health)>,
 }
@@ -203,7 +204,7 @@ pub async fn run(
     let (mut tally, judge, health) = tokio::task::spawn_blocking(finish).await?;
     let assessor = Assessor { judge: &judge, observes: false, ..survey.assessor() };
     tally.merge(recorded(&assessor));
-    // A level that the user has set for a rule stands.
+    // If the user has set a level for a rule, do not lower it.
     let findings = tally.findings.iter_mut();
     let usual =
         findings.filter(|finding| assessor.judge.override_of(&finding.fact().rule).is_none());
@@ -236,8 +237,8 @@ async fn limits_of(
     survey: &Survey,
 ) -> Vec<Item<'static>> {
     let Some(namespace) = &scope.namespace else {
-        let what = "the server's gates and its requests for deprecated APIs, in /metrics";
-        let problem = |error| Item::problem(None, format!("not seen: {what}: {error}"));
+        let unseen = "the server's gates and its requests for deprecated APIs, in /metrics";
+        let problem = |error| Item::problem(None, format!("not seen: {unseen}: {error}"));
         return Vec::from_iter(metrics.as_ref().err().map(problem));
     };
     let gap = Gap::new(
@@ -248,7 +249,7 @@ async fn limits_of(
     );
     let notice = match metrics {
         Ok(_) => format!("only the namespace {namespace} was audited"),
-        Err(_) => "the server's gates could not be read, so each is taken at its default".into(),
+        Err(_) => "the server's gates could not be read, so each is assumed to have its default".into(),
     };
     let mut items = vec![Item::Unjudged(gap, None), Item::Notice(notice)];
     let found = api.get(&format!("/api/v1/namespaces/{}", encoded(namespace))).await;
@@ -302,7 +303,7 @@ fn group_and_kind(resource: &Resource) -> String {
     format!("{}/{}", resource.group(), resource.kind)
 }
 
-/// Judges each page while the next is fetched.
+/// Lists one kind. Each page is checked while the next is fetched.
 async fn list(
     api: &Api,
     resource: &Resource,

@@ -1,4 +1,4 @@
-//! What every part of a check shares, and the reading of one file.
+//! The state that all parts of a check share, and the check of one file.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
@@ -21,7 +21,7 @@ pub struct Options {
     pub lists_skipped: bool,
     /// How long one run of helm or kustomize may take.
     pub render_time: Duration,
-    /// None without `--fetch`.
+    /// The downloader, or `None` without `--fetch`.
     pub downloads: Option<Downloads>,
 }
 
@@ -46,7 +46,8 @@ pub struct Context<'c> {
 }
 
 impl Context<'_> {
-    /// The outcome of some work on the input with this name. A bug in that work spoils no other.
+    /// Runs some work on the input with this name. If it panics, that becomes a problem with this
+    /// input, and other inputs are not affected.
     pub fn guarded<T>(&self, name: &str, work: impl FnOnce() -> T) -> Result<T, Box<Run>> {
         catch_unwind(AssertUnwindSafe(work)).map_err(|_| {
             let message = "Foghorn failed while checking it; please report this";
@@ -86,6 +87,6 @@ impl Context<'_> {
 }
 
 /// Hands inputs to the threads one by one, because their cost varies too much for larger batches.
-pub fn one_by_one<T: Sync>(all: &[T]) -> impl IndexedParallelIterator<Item = &T> {
-    all.par_iter().with_max_len(1)
+pub fn one_by_one<T: Sync>(inputs: &[T]) -> impl IndexedParallelIterator<Item = &T> {
+    inputs.par_iter().with_max_len(1)
 }

@@ -11,7 +11,7 @@ pub struct Callers<'f>(BTreeMap<(&'f str, &'f str, String), Vec<Caller>>);
 
 /// The rule, API version and resource of a finding about the version that a client used.
 fn api_of(finding: &Finding) -> Option<(&str, &str, String)> {
-    // The object that stands for calls has the resource's name as its kind.
+    // For recorded calls, the kind is already the resource's name, such as `cronjobs`.
     let kind = &finding.object.kind;
     let resource = if kind.starts_with(char::is_lowercase) {
         kind.clone()

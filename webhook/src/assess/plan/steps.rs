@@ -38,7 +38,8 @@ impl Workload {
 pub struct UpgradeStep {
     /// The target.
     pub to: String,
-    /// None for a target that is not ahead of the cluster, or is another product's.
+    /// The release before the target. `None` if the target is not ahead of the cluster, or belongs
+    /// to another product.
     pub from: Option<String>,
     /// How many findings are errors from this step on.
     pub blockers: usize,
@@ -51,12 +52,12 @@ pub struct UpgradeStep {
 
 #[derive(Serialize)]
 pub struct Group {
-    /// Empty for what belongs to the whole cluster.
+    /// The namespace, which is empty for cluster-scoped objects.
     pub namespace: String,
     pub owner: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub team: Option<String>,
-    /// Positions among the report's findings, worst first.
+    /// Indexes into the report's findings, worst first.
     pub findings: Vec<usize>,
 }
 
@@ -81,7 +82,8 @@ impl Group {
     }
 }
 
-/// A step for each target. Each finding is in one: where it breaks, or else where it first shows.
+/// Returns a step for each target. Each finding belongs to one step: the first where it breaks, or
+/// else the first where it is reported.
 pub fn steps(report: &Report, tasks: &[Task]) -> Vec<UpgradeStep> {
     let findings = &report.tally.findings;
     let mut steps = Vec::new();
@@ -92,7 +94,8 @@ pub fn steps(report: &Report, tasks: &[Task]) -> Vec<UpgradeStep> {
         let mut groups = BTreeMap::<_, Vec<usize>>::new();
         for &at in &due {
             let finding = &findings[at];
-            // A field manager such as kubectl says less than a team does.
+            // If the team is known, leave out a field manager such as kubectl, which is less
+            // informative.
             let is_manager =
                 matches!(finding.location, Location::Live { owner: Some(Owner::Manager(_)), .. });
             let owner = finding.location.owner().filter(|_| !is_manager || finding.team.is_none());

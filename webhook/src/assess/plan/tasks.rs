@@ -15,7 +15,7 @@ use crate::text::{printable, shell_command};
 /// The most commands that a task lists.
 const COMMANDS: usize = 20;
 
-/// Where a task stands within its step.
+/// The order of a task within its step.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Phase {
     /// Blockers and risks, and whatever must be done before nodes are replaced.
@@ -23,7 +23,8 @@ enum Phase {
     Nodes,
     /// The step can be taken without these.
     Optional,
-    /// An add-on of which no version supports the releases both before and after the step.
+    /// An add-on that must move together with the cluster, because no version supports both the old
+    /// and the new release.
     WithTheUpgrade,
 }
 
@@ -32,7 +33,7 @@ struct Draft<'r> {
     task: Task,
     phase: Phase,
     first: &'r Finding,
-    /// The task that it continues, by its position before ordering.
+    /// The index, before ordering, of the task that this task follows up.
     continues: Option<usize>,
 }
 
@@ -57,15 +58,16 @@ fn owner_of(finding: &Finding) -> Option<String> {
     }
 }
 
-/// Whether its task drains or replaces nodes. A hazard on a node, such as a node that is down, is
-/// something to resolve before that.
+/// Whether a finding's task drains or replaces nodes. That is not true of a hazard on a node, such
+/// as a node that is down, which must be resolved first.
 fn changes_nodes(finding: &Finding) -> bool {
     finding.ended_features().next().is_some()
         || (finding.pool.is_some() && finding.fact.rule.impact != Impact::Hazard)
 }
 
-/// For each finding, the position of the finding whose task resolves it. That is itself, unless an
-/// earlier task, which matters at least as much, replaces the same node and ends the same features.
+/// For each finding, returns the index of the finding whose task resolves it. That is usually the
+/// finding itself. It is another finding if that has an earlier and equally important task, which
+/// replaces the same node and ends the same features.
 fn resolvers(findings: &[Finding]) -> Vec<usize> {
     let mut by_object = HashMap::<_, Vec<usize>>::new();
     for (at, finding) in findings.iter().enumerate() {
@@ -93,7 +95,7 @@ fn resolvers(findings: &[Finding]) -> Vec<usize> {
     resolvers
 }
 
-/// The positions of the findings of each task. The finding that speaks for a task comes first.
+/// Returns the indexes of each task's findings. The finding that represents the task comes first.
 fn grouped(findings: &[Finding]) -> impl Iterator<Item = Vec<usize>> {
     let mut groups = BTreeMap::<_, Vec<(bool, usize)>>::new();
     for (at, resolver) in resolvers(findings).into_iter().enumerate() {
@@ -106,8 +108,8 @@ fn grouped(findings: &[Finding]) -> impl Iterator<Item = Vec<usize>> {
             }
             _ => finding.message(),
         };
-        let what = (finding.rule_id(), &finding.fact.task.action, cause, finding.remedy());
-        let key = (finding.due_index(), rank, what, owner_of(finding), &finding.team);
+        let problem = (finding.rule_id(), &finding.fact.task.action, cause, finding.remedy());
+        let key = (finding.due_index(), rank, problem, owner_of(finding), &finding.team);
         groups.entry(key).or_default().push((at != resolver, at));
     }
     groups.into_values().map(|mut members| {
@@ -131,7 +133,7 @@ struct Planner<'r> {
 }
 
 impl<'r> Planner<'r> {
-    /// The task for some findings, as it stands before the target at this position.
+    /// Builds the task for some findings, due before the target with index `step`.
     fn task(&self, positions: &[usize], step: usize) -> Task {
         let members = Vec::from_iter(positions.iter().map(|&at| &self.findings[at]));
         let (first, result) = (members[0], &members[0].results[step]);
@@ -246,7 +248,7 @@ impl<'r> Planner<'r> {
         }
     }
 
-    /// For each task, the tasks that must be done before it.
+    /// For each task, returns the tasks that must be done before it.
     fn dependencies(&self) -> Vec<Vec<usize>> {
         let (mut hazards, mut needing) = (Vec::new(), HashMap::<_, Vec<usize>>::new());
         for (at, draft) in self.drafts.iter().enumerate() {
@@ -304,7 +306,8 @@ impl<'r> Planner<'r> {
 }
 
 impl Report {
-    /// Its work, in an order that can be followed. Each finding is in one task and its follow-ups.
+    /// Returns the report's tasks, in an order that is safe to follow. Each finding belongs to one
+    /// task and that task's follow-ups.
     pub fn tasks(&self) -> Cow<'_, [Task]> {
         if let Some(tasks) = &self.fixed_tasks {
             return tasks.into();

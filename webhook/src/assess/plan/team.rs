@@ -4,13 +4,13 @@ use std::collections::HashMap;
 
 use crate::assess::{Report, Task};
 
-/// The new position of each item that is kept, by its old position.
+/// Maps the old index of each item that is kept to its new index.
 fn kept_positions(is_kept: impl Iterator<Item = bool>) -> HashMap<usize, usize> {
     is_kept.enumerate().filter(|(_, is_kept)| *is_kept).map(|(at, _)| at).zip(0..).collect()
 }
 
 impl Report {
-    /// Leaves only one team's findings and tasks. The verdicts still stand for everything that was
+    /// Keeps only one team's findings and tasks. The verdicts still cover everything that was
     /// checked, and a task still names the other teams' tasks that it must wait for.
     pub fn keep_team(&mut self, team: &str) {
         let (tasks, findings) = (self.tasks().into_owned(), &mut self.tally.findings);

@@ -9,11 +9,11 @@ use crate::text::{counted_kind, printable, shortened};
 
 const LONGEST_TITLE: usize = 100;
 const SUBJECT: &str = "{subject}";
-/// How much of a default title is left for the object's name.
+/// The number of characters in a default title that are reserved for the object's name.
 const ROOM_FOR_SUBJECT: usize = 30;
 
-/// The action for a finding's task before a target, with `{subject}` still to be filled in. If the
-/// policy states no action, the first sentence of the remedy stands in.
+/// Returns the action for a finding's task before a target, with `{subject}` not yet filled in. If
+/// the policy gives no action, this uses the first sentence of the remedy.
 pub fn action(finding: &Finding, result: &TargetResult) -> String {
     let (fact, release) = (&finding.fact, result.target.release);
     if fact.rule.impact == Impact::Fault && result.level == Level::Note {
@@ -36,7 +36,8 @@ pub fn action(finding: &Finding, result: &TargetResult) -> String {
 fn subjects(findings: &[&Finding]) -> Vec<String> {
     let (first, kind) = (findings[0], &findings[0].object.kind);
     let objects = findings.iter().map(|finding| (finding.object.names(), finding.folder()));
-    // A note can stand for other objects, in any pool. An add-on's other places are its own parts.
+    // Count the objects that were merged into a note. Do not count an add-on's repeats, which are
+    // parts of the same installation.
     let folded: usize =
         findings.iter().filter(|finding| !finding.is_addon()).map(|finding| finding.repeats).sum();
     let count = BTreeSet::from_iter(objects).len() + folded;
@@ -58,7 +59,8 @@ fn subjects(findings: &[&Finding]) -> Vec<String> {
     names
 }
 
-/// The action with the most exact name for its objects that keeps it within the limit.
+/// Fills in an action's `{subject}` with the most exact name for the objects that keeps the title
+/// within its length limit.
 pub fn title(action: &str, findings: &[&Finding]) -> String {
     let titles = subjects(findings).into_iter();
     let mut titles =

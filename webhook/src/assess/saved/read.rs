@@ -1,4 +1,4 @@
-//! Reads a JSON report back, of this release or an earlier one.
+//! Reads a JSON report that this or an earlier version of Foghorn wrote.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -22,7 +22,8 @@ use crate::source::{Gap, Location, Owner};
 use crate::syntax::typed::Origin;
 use crate::text::{printable, without_credentials};
 
-/// The keys that tell a report from a fleet's, and from a cluster that could not be audited.
+/// The keys that show whether the JSON is one report, a fleet's reports, or the error of a cluster
+/// that could not be audited.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Outline<'t> {
@@ -33,7 +34,7 @@ struct Outline<'t> {
     clusters: Option<Vec<&'t RawValue>>,
 }
 
-/// A parser's own message can quote the file, so only the place is given.
+/// Parses JSON. Errors give only the location, because the parser's message can quote the file.
 fn parse<'t, T: Deserialize<'t>>(text: &'t str) -> Result<T> {
     let mut reader = serde_json::Deserializer::from_str(text);
     let value = serde_path_to_error::deserialize(&mut reader).map_err(|error| {
@@ -107,7 +108,7 @@ fn report(
         ReleaseSpec::Current(_) => None,
     };
     let targets: Option<Vec<_>> = saved.targets.iter().map(target).collect();
-    let targets = targets.filter(|all| !all.is_empty()).context("`targets` must name releases")?;
+    let targets = targets.filter(|targets| !targets.is_empty()).context("`targets` must name releases")?;
     let mut reader =
         FindingReader { targets: &targets, set, addons: &saved.addons, rules: HashMap::new() };
     let gap = |schema::Unjudged { id, reason, remedy, count, sources }| {
@@ -143,7 +144,8 @@ fn report(
             has_no_data: has_no_data.collect(),
         }
     };
-    // A report from before there were verdicts does not say what it could not see.
+    // An old report without verdicts does not say what it could not see, so its verdict is at best
+    // `unknown`.
     let verdict = |(at, target): (usize, &Target)| {
         let saved = saved.verdicts.get(&target.to_string()).copied();
         saved.unwrap_or_else(|| tally.verdict_of_findings(at).max(Verdict::Unknown))
@@ -158,8 +160,8 @@ fn report(
     Ok(report)
 }
 
-/// The tasks of a report, once their positions have been checked. None if it has none, as a report
-/// from before there were tasks does.
+/// Checks the indexes in a report's tasks, and returns the tasks. Returns `None` if there are none,
+/// as in an old report.
 fn tasks(mut saved: Vec<Task>, report: &Report) -> Result<Option<Vec<Task>>> {
     let findings = &report.tally.findings;
     for (position, task) in saved.iter_mut().enumerate() {
@@ -182,7 +184,8 @@ struct FindingReader<'a> {
     targets: &'a [Target],
     set: &'a PolicySet,
     addons: &'a [schema::Addon],
-    /// A rule is large, so its findings share it. The key is its id, and whether it was routine.
+    /// Rules are large, so findings share them. The key is the rule's id, and whether the finding
+    /// was routine.
     rules: HashMap<(String, bool), Arc<Rule>>,
 }
 

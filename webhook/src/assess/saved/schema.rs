@@ -1,6 +1,7 @@
 //! The shape of the JSON report. Keys may be added; none is removed or changes its meaning.
 //!
-//! A key that older reports lack must have a default. Keys that follow from the others are not read.
+//! A key that older reports lack must have a default. Keys that can be computed from the others are
+//! not read.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
@@ -77,7 +78,7 @@ pub struct Addon {
     pub version: Option<String>,
     pub range: Option<String>,
     pub needs: BTreeMap<String, Option<String>>,
-    /// The targets of which the maintainers say nothing for this version.
+    /// The targets that the maintainers' data does not cover for this version.
     #[serde(default, skip_serializing_if = "is_default")]
     pub no_data: BTreeSet<String>,
 }

@@ -1,4 +1,4 @@
-//! From a report to its JSON document.
+//! Converts a report to its JSON document.
 
 use std::collections::BTreeMap;
 

@@ -41,7 +41,8 @@ pub struct Changes {
     pub reasons: BTreeMap<String, Reasons>,
 }
 
-/// The changes to the files in which `found`, the outcome of a check, has something fixable.
+/// Works out the changes to each file in which `found`, the outcome of a check, has a fixable
+/// finding.
 pub fn changes(assessor: &Assessor, selection: &Selection, found: &Tally) -> Changes {
     let fixable = found.findings.iter().filter(|finding| finding.is_fixable());
     let names: HashSet<_> =
@@ -66,7 +67,8 @@ pub fn changes(assessor: &Assessor, selection: &Selection, found: &Tally) -> Cha
     changes
 }
 
-/// Fails, with the reason, for a file that is left alone as a whole.
+/// Works out the change to one file. If the whole file must be left unchanged, it returns the
+/// reason.
 fn change(fixer: &mut Fixer, input: &Arc<Input>) -> Result<Change, &'static str> {
     let (path, unreadable) = (input.real_path.clone(), |_| "the file could not be read again");
     let original = std::fs::read(&path).map_err(unreadable)?;
@@ -79,7 +81,7 @@ fn change(fixer: &mut Fixer, input: &Arc<Input>) -> Result<Change, &'static str>
         let text = String::from_utf8_lossy(&chunk.bytes);
         text.contains("sops")
             && syntax::parse(&text, Dialect::Kubectl)
-                .is_ok_and(|all| all.iter().any(|json| json.get("sops").is_map()))
+                .is_ok_and(|documents| documents.iter().any(|json| json.get("sops").is_map()))
     };
     if !is_text || encoded_like(&original, &before) != original {
         return Err(ENCODED);
@@ -103,7 +105,7 @@ impl Change {
         crate::files::write_atomically(&self.path, &encoded_like(&self.original, &self.after))
     }
 
-    /// The hunks of a unified diff. None if a changed line also holds some other object.
+    /// Returns the hunks of a unified diff, or `None` if a changed line also holds another object.
     pub fn hunks(&self) -> Option<String> {
         diff::hunks(&self.before, &self.after, &self.objects)
     }

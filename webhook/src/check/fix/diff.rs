@@ -1,4 +1,5 @@
-//! A unified diff that shows nothing of the other objects in a file, since one could be a Secret.
+//! Builds a unified diff that shows nothing of a file's other objects, because one of them could be
+//! a Secret.
 
 use std::fmt::Write;
 use std::ops::Range;
@@ -10,7 +11,7 @@ use similar::{DiffOp, DiffTag, TextDiff};
 enum Content {
     /// Only punctuation, such as `---`.
     Nothing,
-    /// Only fixed objects. This is the position of the first.
+    /// Only objects that were fixed. This is the index of the first of them.
     Fixed(usize),
     Other,
 }
@@ -36,12 +37,13 @@ fn contents(lines: &[&str], objects: &[Range<usize>]) -> Vec<Content> {
     lines.iter().map(content).collect()
 }
 
-/// The hunks that turn `before` into `after`, each with one line of context where that is in the same
-/// object. None if a changed line holds something besides `objects`, the bytes of the fixed objects.
+/// Returns the hunks that turn `before` into `after`. Each has one line of context if that line is
+/// in the same object. `objects` are the byte ranges of the fixed objects. Returns `None` if a
+/// changed line holds anything else.
 pub fn hunks(before: &str, after: &str, objects: &[Range<usize>]) -> Option<String> {
     let [old, new] = [before, after].map(|text| Vec::from_iter(text.split_inclusive('\n')));
     let (diff, contents) = (TextDiff::from_slices(&old, &new), contents(&old, objects));
-    // Whether a line may be shown beside another.
+    // Whether a line may be shown as context for another line.
     let may_show = |line: usize, beside: usize| match (contents[line], contents.get(beside)) {
         (Content::Fixed(object), Some(&Content::Fixed(other))) => object == other,
         (content, _) => content != Content::Other,

@@ -15,13 +15,14 @@ use crate::source::{Entry, Input, Item, Location, Role, file};
 use crate::subject::Object;
 use crate::syntax::{self, Chunk, Json, pointer};
 
-/// One fix can uncover another. A policy whose fixes undo each other is stopped after this many.
+/// The maximum number of rounds of fixes. One fix can uncover another, and the limit stops a policy
+/// whose fixes undo each other.
 const ROUNDS: usize = 8;
 
 const ANCHOR: &str = "an anchor shares the value";
 const PATCHED: &str = "a kustomize patch names it";
 const LAYOUT: &str = "the text is laid out in a way that cannot be edited safely";
-const UNSOUND: &str = "its document has a problem, which must be mended first";
+const UNSOUND: &str = "its document has a problem, which must be corrected first";
 const INEFFECTIVE: &str = "the policy's fix would leave the finding in place";
 
 /// Why some fixes were not applied.
@@ -43,8 +44,8 @@ struct Fixable {
     findings: Vec<Finding>,
 }
 
-/// A rule, the path of its finding without list indexes, and the finding's level. A fix works only
-/// if fewer findings are left that have the same rule and path, and are as bad.
+/// A finding's rule, its path without list indexes, and its level. A fix has worked only if fewer
+/// findings remain that have the same rule and path, and at least that level.
 type Symptom = (String, String, Level);
 
 fn symptom(finding: &Finding) -> Symptom {
@@ -64,8 +65,8 @@ fn count_symptoms(findings: &[Finding]) -> HashMap<Symptom, usize> {
 }
 
 impl Fixer<'_> {
-    /// The fixed text of a document. The bytes of the file that its fixable objects had are added to
-    /// `objects`.
+    /// Returns the fixed text of a document. It adds the original byte ranges of the fixable
+    /// objects to `objects`.
     pub fn fix(&mut self, chunk: Chunk, objects: &mut Vec<Range<usize>>) -> String {
         let whole = String::from_utf8_lossy(&chunk.bytes);
         let (bom, original) = whole.split_at(chunk.bom());
@@ -94,7 +95,8 @@ impl Fixer<'_> {
         format!("{bom}{last_sound}")
     }
 
-    /// The objects that have fixes, and whether the document has objects and no problem.
+    /// Returns the objects that have fixes, and whether the document is sound: it has objects, and
+    /// no problems.
     fn fixables(&self, text: &str, line: usize) -> (Vec<Fixable>, bool) {
         let (mut fixables, mut is_sound, mut has_objects) = (Vec::new(), true, false);
         let mut visit = |entry: Entry| {
@@ -192,7 +194,8 @@ impl Fixer<'_> {
         assessment.failures.is_empty().then_some(assessment.findings)
     }
 
-    /// Applies each fix that touches nothing an earlier one has moved; the next round takes the rest.
+    /// Applies each fix that does not touch anything an earlier fix has moved. The next round
+    /// applies the rest.
     fn splice<'f>(
         &self,
         text: &str,

@@ -1,4 +1,4 @@
-//! Applying fixes to files, keeping their comments, layout and encoding.
+//! Applies fixes to files, and keeps their comments, layout and encoding.
 
 mod changes;
 mod diff;

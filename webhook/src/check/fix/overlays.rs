@@ -1,5 +1,6 @@
-//! What kustomize patches and targets name. A fix to any of it could part a patch from its base,
-//! and kustomize says nothing when a target matches no object.
+//! Finds the keys and values that kustomize patches and their targets refer to. Fixing such a value
+//! could detach a patch from its base, and kustomize gives no error when a target matches no
+//! object.
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
@@ -11,27 +12,27 @@ use crate::source::{Boundary, Checkout};
 use crate::syntax::typed::Origin;
 use crate::syntax::{self, Dialect, Json, pointer};
 
-/// The lists of a kustomization whose entries refer to what objects hold.
+/// The lists in a kustomization whose entries refer to the content of objects.
 const REFERRING: [&str; 5] =
     ["patches", "patchesStrategicMerge", "patchesJson6902", "replacements", "vars"];
 
 #[derive(Default)]
 pub struct Overlays {
-    /// Those of each kustomization.
+    /// The patches of each kustomization.
     patches: Vec<Vec<Patch>>,
     /// For each file, by its real path, the kustomizations that list it, however indirectly.
     listing: HashMap<PathBuf, Vec<usize>>,
-    /// The kustomizations that list no objects of their own, or are components, and so may patch any.
+    /// The kustomizations that list no objects or are components, and so may patch any object.
     general: Vec<usize>,
 }
 
 /// One entry of such a list, or one transformer.
 #[derive(Default)]
 pub struct Patch {
-    /// Its strings, and the files that they name.
+    /// All the entry's strings, and the content of the files that they name.
     text: String,
     has_target: bool,
-    /// What its targets select by. Each may be a regular expression.
+    /// The groups, versions and kinds that its targets select. Each may be a regular expression.
     groups: Vec<String>,
     versions: Vec<String>,
     kinds: Vec<String>,
@@ -51,8 +52,8 @@ fn may_match(patterns: &[String], name: &str) -> bool {
     patterns.iter().any(|pattern| pattern == name || pattern.contains(['*', '|', '[', '+', '?']))
 }
 
-/// The keys that a patch must not name if an edit adds to an object: the new one, the one that it
-/// is added under, and for a selector, the labels that it copies.
+/// For an edit that adds to an object, returns the keys that no patch may mention: the new key and
+/// its parent. For a selector, that includes the labels that it copies.
 fn added_keys(edit: &Edit, object: &Json) -> Vec<String> {
     let (mut keys, mut value) = (Vec::new(), object);
     for step in pointer::segments(&edit.pointer) {
@@ -103,7 +104,8 @@ impl Patch {
         is_of_kind && (self.groups.is_empty() || may_match(&self.groups, group))
     }
 
-    /// Whether it names the key or the value that an edit would take from an object, or add to it.
+    /// Whether the patch mentions the key or the value that an edit would remove from an object, or
+    /// add to it.
     pub fn names(&self, edit: &Edit, object: &Json) -> bool {
         match (&edit.change, object.at(&edit.pointer).as_str()) {
             (Change::Set(new), Some(old)) if edit.pointer == "/apiVersion" => {
@@ -127,12 +129,13 @@ impl Patch {
 }
 
 impl Overlays {
-    /// Of the kustomizations beside and above these files.
+    /// Reads the kustomizations in the folders of these files, and in the folders above.
     pub fn around<'p>(files: impl Iterator<Item = &'p Path>, boundary: &Boundary) -> Self {
         let files: Vec<_> = files.filter_map(|file| std::path::absolute(file).ok()).collect();
         let folders: BTreeSet<_> = files.iter().flat_map(|file| file.ancestors().skip(1)).collect();
         let mut overlays = Self::default();
-        // Nothing of these files is printed, and a patch above the given folder must stop a fix too.
+        // Read above the given folder too, because a patch there must also stop a fix. That is safe
+        // because nothing from these files is printed.
         let above = folders.iter().copied().filter(|folder| Kustomization::is_in(folder));
         let boundary = &std::sync::Arc::new(boundary.with(above));
         let kustomizations =
@@ -144,7 +147,8 @@ impl Overlays {
                 entries.map(|entry| Patch::of(entry, folder, boundary)).collect();
             for text in recipe.get("transformers").items().iter().filter_map(Json::as_str) {
                 for mut transformer in documents(&inline(text, folder, boundary)) {
-                    // Its own kind is not that of a target.
+                    // Remove the transformer's kind, so that it is not mistaken for the kind of a
+                    // target.
                     transformer.take("kind");
                     patches.push(Patch::of(&transformer, folder, boundary));
                 }

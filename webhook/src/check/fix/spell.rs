@@ -1,4 +1,4 @@
-//! Writing new values the way the rest of the file is written.
+//! Writes new values in the same style as the rest of the file.
 
 use std::collections::HashMap;
 
@@ -11,8 +11,9 @@ pub struct Spelling {
     quote_strings: bool,
     /// How far a nested mapping is indented.
     pub step: usize,
-    /// The quote around each string that the object has in quotes. A copy keeps it, as other readers
-    /// of YAML take more things for dates and numbers than kubectl does.
+    /// The quote character of each string that the object has in quotes. A copy of such a string
+    /// keeps its quotes, because other YAML readers treat more text as dates and numbers than
+    /// kubectl does.
     quotes: HashMap<String, char>,
 }
 
@@ -28,7 +29,7 @@ fn quoted(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }
 
-/// The text without quotes, if it means the same so wherever it stands.
+/// Returns the text without quotes if that is safe in any position, and otherwise in quotes.
 fn plain(text: &str) -> String {
     let is_safe = text.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '/')
         && text.chars().all(|c| c.is_ascii_alphanumeric() || "./-_".contains(c))
@@ -69,7 +70,7 @@ impl Spelling {
         value.items().is_empty() && value.fields().is_empty()
     }
 
-    /// A string, quoted as the one that it replaces was.
+    /// Writes a string with the same quotes as the `old` text that it replaces.
     pub fn like(&self, old: &str, text: &str) -> String {
         match old.as_bytes() {
             [b'\'', ..] if !text.contains(char::is_control) => {
