@@ -22,24 +22,25 @@ use crate::subject::Object;
 pub enum Task<'t> {
     Build(Box<Build>, Assembly),
     Install(Box<Install>),
-    /// A chart in the tree that nothing installs.
+    /// A chart in the repository that no HelmRelease, Application or helmfile installs.
     Chart(&'t Chart),
-    /// Any other work, and the place of its declaration.
+    /// Any other work, with the place where it is declared.
     Other(Work, Source),
 }
 
 pub struct Job<'t> {
     pub task: Task<'t>,
-    /// The trail of whatever led to it.
+    /// The chain of files and jobs that led to this job, written as a path.
     pub trail: PathBuf,
-    /// How many renderings led to it.
+    /// The number of renderings in that chain.
     pub depth: usize,
-    /// The namespace that Flux gives to its objects, if it has one.
+    /// The `targetNamespace` of the Flux Kustomization, or empty if there is none.
     pub target_namespace: String,
 }
 
 impl Job<'_> {
-    /// The file that its trail starts at, which stands for one cluster.
+    /// Returns the first file in the job's chain. Jobs with the same root are assumed to deploy to
+    /// the same cluster.
     pub fn root(&self) -> PathBuf {
         self.trail.ancestors().nth(self.depth).unwrap_or(&self.trail).into()
     }
@@ -49,18 +50,19 @@ impl Job<'_> {
 #[derive(Default)]
 pub struct Done {
     pub run: Run,
-    /// The files that need no check of their own.
+    /// Files whose content was checked as part of the rendering, so they need no separate check.
     pub covered: Vec<PathBuf>,
     /// The files of a kustomization that could not be rendered.
     pub failed: Vec<PathBuf>,
-    /// Whether that kustomization had patches or the like, which could have mended those files.
+    /// Whether that kustomization had patches, images or components, which might have fixed the
+    /// findings in those files.
     pub had_patches: bool,
-    /// The files that a chart was given as values.
+    /// The values files that were passed to a chart.
     pub values: Vec<PathBuf>,
 }
 
 impl<'t> Task<'t> {
-    /// Makes a task of some work, after downloading everything that it needs.
+    /// Downloads everything that the work needs, and returns it as a task that is ready to run.
     pub fn prepare(work: Work, source: &Source, context: &Context) -> Self {
         let renderer = &context.renderer;
         let with_dependencies = |install: &Install| {
@@ -82,7 +84,8 @@ impl<'t> Task<'t> {
         }
     }
 
-    /// A value that is equal for two tasks that would give the same findings.
+    /// Returns a hash of the task's inputs. Tasks with the same key give the same findings, so only
+    /// one needs to run.
     pub fn key(&self) -> u64 {
         let mut state = DefaultHasher::new();
         match self {
@@ -110,7 +113,7 @@ impl<'t> Task<'t> {
         state.finish()
     }
 
-    /// The place to name if it cannot be done.
+    /// Returns the place to report if the task fails.
     pub fn source(&self) -> Source {
         match self {
             Self::Build(build, _) => build
@@ -145,16 +148,18 @@ impl<'t> Task<'t> {
 fn hash_install(install: &Install, state: &mut DefaultHasher) {
     let chart = install.chart.as_ref().map(|chart| real(&chart.path));
     let is_named = !install.post_renderers.is_empty()
-        || install.chart.iter().any(|it| it.checkout.is_foreign());
-    let patches = Vec::from_iter(install.post_renderers.iter().map(|it| it.to_value().to_string()));
+        || install.chart.iter().any(|chart| chart.checkout.is_foreign());
+    let patches = Vec::from_iter(install.post_renderers.iter().map(|patch| patch.to_value().to_string()));
     (chart, &install.source, &install.values, &install.api_versions, &install.gaps).hash(state);
     (install.replaces_defaults, install.skips_crds, &install.kube_version).hash(state);
     (is_named.then_some([&install.name, &install.namespace]), patches, install.is_guess).hash(state)
 }
 
-/// A chart in the tree that goes through kustomize is given its release's name, and its findings
-/// cannot be traced to its templates. This takes their places, and the fingerprints that baselines
-/// have for them, from the chart as it renders by itself.
+/// Points findings at a local chart's templates when the chart's output has gone through kustomize.
+///
+/// Kustomize drops the comments that say which template produced each object. So the chart is
+/// rendered again by itself, and each finding takes its location and baseline fingerprint from the
+/// matching finding there.
 fn trace_to_chart(
     run: &mut Run,
     install: &Install,
@@ -192,10 +197,10 @@ fn values_files(install: &Install) -> impl Iterator<Item = PathBuf> {
 
 fn check_build(build: &Build, assembly: &Assembly, context: &Context) -> Done {
     let render = |renderer: &Renderer| kustomize::render(build, assembly, renderer);
-    let mut all = render(&context.renderer);
-    let has_failed = all.outputs.is_empty();
-    let mut run = context.check_renderings(&mut all);
-    all.charts.iter().for_each(|chart| newer_chart::advise(&mut run, chart, context, &render));
+    let mut renderings = render(&context.renderer);
+    let has_failed = renderings.outputs.is_empty();
+    let mut run = context.check_renderings(&mut renderings);
+    renderings.charts.iter().for_each(|chart| newer_chart::advise(&mut run, chart, context, &render));
     for (_, install) in assembly.charts() {
         let is_from_chart = |finding: &Finding| {
             finding.location().source().map(Source::as_written) == install.source
@@ -208,16 +213,16 @@ fn check_build(build: &Build, assembly: &Assembly, context: &Context) -> Done {
     Done {
         run,
         had_patches: ["patches", "images", "components"].iter().any(has),
-        covered: all.covered,
-        failed: if has_failed { all.sources } else { Vec::new() },
+        covered: renderings.covered,
+        failed: if has_failed { renderings.sources } else { Vec::new() },
         values,
     }
 }
 
-fn check_install(install: &Install, mut all: Renderings, context: &Context) -> Done {
-    let mut run = context.check_renderings(&mut all);
+fn check_install(install: &Install, mut renderings: Renderings, context: &Context) -> Done {
+    let mut run = context.check_renderings(&mut renderings);
     let render = |renderer: &Renderer| chart::render(install, renderer);
-    all.charts.iter().for_each(|chart| newer_chart::advise(&mut run, chart, context, &render));
+    renderings.charts.iter().for_each(|chart| newer_chart::advise(&mut run, chart, context, &render));
     if !install.post_renderers.is_empty() {
         trace_to_chart(&mut run, install, &|_| true, context);
     }
@@ -228,12 +233,13 @@ fn check_install(install: &Install, mut all: Renderings, context: &Context) -> D
     Done { run, values: values_files(install).collect(), ..Done::default() }
 }
 
-/// The folder of a chart or a kustomization that the walk has found.
+/// Locates the folder of a chart or kustomization that was found in the checked repository.
 pub fn in_tree(folder: &Path, context: &Context) -> Located {
     Checkout::of_tree(folder, &context.renderer.selection.boundary).at("")
 }
 
-/// Checks a chart with its defaults, and with each file beside it that seems to be for an environment.
+/// Checks a chart with its default values, and again with each file that looks like the values for
+/// an environment, such as `values-prod.yaml`.
 fn check_chart(chart: &Chart, context: &Context) -> Done {
     let given = &context.options.values;
     let with = |files: &[PathBuf], is_guess| Install {
@@ -249,14 +255,15 @@ fn check_chart(chart: &Chart, context: &Context) -> Done {
         let renderings = chart::render(install, &context.renderer);
         (!renderings.outputs.is_empty(), check_install(install, renderings, context))
     };
-    let mut all: Vec<_> = one_by_one(&installs).map(check).collect();
-    // A chart may need one of those files, and a file may be meant to go with others.
-    match all.iter().any(|(is_rendered, _)| *is_rendered) {
-        true => all.retain(|(is_rendered, _)| *is_rendered),
-        false => all.truncate(1),
+    let mut attempts: Vec<_> = one_by_one(&installs).map(check).collect();
+    // Failures are ignored if any attempt rendered. A chart may require one of those files, and a
+    // file may only work together with others.
+    match attempts.iter().any(|(is_rendered, _)| *is_rendered) {
+        true => attempts.retain(|(is_rendered, _)| *is_rendered),
+        false => attempts.truncate(1),
     }
     let (runs, values): (Vec<_>, Vec<_>) =
-        all.into_iter().map(|(_, done)| (done.run, done.values)).unzip();
+        attempts.into_iter().map(|(_, done)| (done.run, done.values)).unzip();
     Done { run: Run::of_variants(runs), values: values.concat(), ..Done::default() }
 }
 
@@ -270,7 +277,8 @@ fn check_other(work: &Work, source: &Source, context: &Context) -> Run {
             false,
             source,
         ),
-        // The schedule reads those in the tree, as other declarations may list them too.
+        // Only downloaded files are read here. The schedule reads local files itself, because
+        // several declarations may list the same file.
         Work::Files(files) => {
             let input = Arc::new(Input::foreign(source));
             let foreign = files.iter().filter(|file| file.checkout.is_foreign());

@@ -1,4 +1,5 @@
-//! `foghorn check`: takes the files, kustomizations and charts of a selection through one run.
+//! Implements `foghorn check`, which checks the selected files, kustomizations and charts in one
+//! run.
 
 mod context;
 pub mod fix;

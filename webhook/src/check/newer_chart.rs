@@ -1,4 +1,4 @@
-//! Looks for a newer version of a downloaded chart that renders without its findings.
+//! Looks for a newer version of a downloaded chart that no longer has the findings.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,16 +10,17 @@ use crate::fetch::Published;
 use crate::source::{DownloadedChart, Modules, Renderer, Renderings};
 use crate::text::counted;
 
-/// How many newer versions of one chart are rendered at most.
+/// The maximum number of newer versions of one chart that are rendered.
 const MOST_TRIES: usize = 8;
 
-/// How a version of a chart does at a target.
+/// The result of trying one version of a chart at the target release.
 enum Trial {
-    /// The rules that keep the target from being ready.
+    /// The version rendered. These are the rules whose findings still keep the target from being
+    /// ready.
     Rendered(BTreeSet<String>),
-    /// Its `kubeVersion` ends before the target.
+    /// The chart's `kubeVersion` range ends before the target.
     TooOld,
-    /// It cannot be downloaded or rendered, or it needs a later Kubernetes release.
+    /// The version cannot be downloaded or rendered, or it requires a later Kubernetes release.
     Unusable,
 }
 
@@ -33,8 +34,8 @@ fn is_from(finding: &Finding, chart: &DownloadedChart) -> bool {
     finding.location().source().is_some_and(|source| source.as_written() == chart.declared_at)
 }
 
-/// Whether a finding is one that newer versions are tried for. Their images are not read, since
-/// registries limit how many may be.
+/// Returns whether to look for a newer chart version because of this finding. Findings about image
+/// contents are left out, because registries limit the number of requests.
 fn is_compared(finding: &Finding, chart: &DownloadedChart) -> bool {
     is_from(finding, chart) && !finding.fact().rule.requires_images()
 }
@@ -49,17 +50,17 @@ fn blocking_rules(run: &Run, chart: &DownloadedChart, target: usize) -> BTreeSet
 struct Search<'s> {
     context: &'s Context<'s>,
     chart: &'s DownloadedChart,
-    /// The position of the target at which versions are compared.
+    /// The index of the target at which versions are compared.
     target: usize,
     render: &'s dyn Fn(&Renderer) -> Renderings,
-    /// Oldest first.
+    /// The newer versions, oldest first.
     versions: Vec<Published>,
-    /// By the position of the version.
+    /// The results so far, by index into `versions`.
     tried: BTreeMap<usize, Trial>,
 }
 
-/// Tells each finding that comes from a downloaded chart which chart that is, and which newer version
-/// is rid of it. `render` renders the chart's release again.
+/// Adds advice to each finding that comes from a downloaded chart: the chart's name, and a newer
+/// version that does not have the finding. `render` must render the same Helm release again.
 pub fn advise(
     run: &mut Run,
     chart: &DownloadedChart,
@@ -103,7 +104,8 @@ fn allows(kube_version: &str, context: &Context, target: usize) -> bool {
 }
 
 impl Search<'_> {
-    /// Tries the newest version first, and then halves the range in which the oldest good one lies.
+    /// Searches for the oldest version without the findings. It tries the newest version first, and
+    /// then bisects.
     fn run(&mut self, rules: &BTreeSet<String>, is_addon: bool) {
         let Some(newest) = self.versions.len().checked_sub(1) else { return };
         // If the newest version still has a rule's finding, older ones are assumed to have it too.
@@ -118,7 +120,8 @@ impl Search<'_> {
             let at = if is_short { untried.start } else { untried.start.midpoint(untried.end) };
             let trial = self.try_version(at);
             let is_good = trial.rules().is_some_and(|found| found.is_subset(&lasting));
-            // A version that cannot be rendered has probably changed its values, as later ones have.
+            // If a version cannot be rendered, its values have probably changed format, and later
+            // versions will fail too. So the search continues among older versions.
             let is_too_old = matches!(trial, Trial::TooOld)
                 || trial.rules().is_some_and(|found| !found.is_disjoint(&mendable));
             match !is_good && (is_short || is_too_old) {
@@ -132,21 +135,21 @@ impl Search<'_> {
         let Self { context, chart, target, .. } = *self;
         let trial = chart.remote.at_version(&self.versions[at].version).and_then(|other| {
             let renderer = Renderer { trial: Some((&chart.remote, other)), ..context.renderer };
-            let mut all = (self.render)(&renderer);
-            let tried = all.charts.iter().find(|tried| tried.declared_at == chart.declared_at)?;
+            let mut renderings = (self.render)(&renderer);
+            let tried = renderings.charts.iter().find(|tried| tried.declared_at == chart.declared_at)?;
             if !allows(&tried.kube_version, context, target) {
                 let range = Constraint::parse(&tried.kube_version)?;
                 let mut earlier = 0..context.renderer.targets[target].release.minor;
                 return earlier.any(|minor| range.allows(minor)).then_some(Trial::TooOld);
             }
             let is_rendered = tried.targets.contains(&target)
-                && all.outputs.iter().any(|output| output.targets.contains(&target));
+                && renderings.outputs.iter().any(|output| output.targets.contains(&target));
             is_rendered.then(|| {
                 let assessor = &Assessor { images: ImageSource::None, ..*context.assessor };
                 let modules = Modules::new(renderer.selection.boundary.clone());
                 let without_images = Context { assessor, renderer, modules, ..*context };
                 Trial::Rendered(blocking_rules(
-                    &without_images.check_renderings(&mut all),
+                    &without_images.check_renderings(&mut renderings),
                     chart,
                     target,
                 ))
@@ -155,7 +158,9 @@ impl Search<'_> {
         self.tried.entry(at).or_insert(trial.unwrap_or(Trial::Unusable))
     }
 
-    /// Names the oldest version tried that is clean, or else that lacks a finding, or else says that none does.
+    /// Returns a sentence that recommends a version. It prefers the oldest version with no blocking
+    /// findings, then the oldest without this finding. If every version has the finding, it says
+    /// so.
     fn advice(&self, finding: &Finding) -> Option<String> {
         if Verdict::of(&finding.results()[self.target]) == Verdict::Ready {
             return None;

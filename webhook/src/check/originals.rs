@@ -1,4 +1,4 @@
-//! Traces a finding in kustomize's output to the same finding in a file that it was built from.
+//! Traces a finding in kustomize's output back to the source file that it came from.
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
@@ -6,17 +6,18 @@ use std::path::Path;
 use crate::assess::{Cause, Finding, Key, Sameness};
 use crate::source::{Location, Source, Tree, paths};
 
-/// Kubernetes allows no longer name, so a longer one is not searched for prefixes and suffixes.
+/// The longest name that Kubernetes allows. A longer name must match exactly, which bounds the
+/// search for prefixes and suffixes.
 const LONGEST_NAME: usize = 253;
 
 /// The findings in the files that a kustomization lists, by cause, kind and name.
 pub struct Originals<'f> {
     findings: HashMap<(Cause, String), HashMap<&'f str, Vec<&'f Finding>>>,
-    /// The written findings that each rendered object has been traced to, for each cause.
+    /// For each rendered object and cause, the source findings that have already been matched.
     taken: HashMap<Key, HashSet<*const Finding>>,
-    /// Whether each file is a patch.
+    /// A cache of which files are patches.
     patches: HashMap<&'f Path, bool>,
-    /// How often each place has been traced to, for each rule.
+    /// How many findings of each rule have been traced to each place.
     uses: HashMap<(&'f str, Option<&'f Source>), usize>,
 }
 
@@ -30,7 +31,8 @@ impl<'f> Originals<'f> {
         Self { findings, taken: HashMap::new(), patches: HashMap::new(), uses: HashMap::new() }
     }
 
-    /// A patch repeats the API version and name of its object, but is not where that is defined.
+    /// Returns whether a kustomization lists this file as a patch. A patch repeats the API version
+    /// and name of its object, but the object is defined elsewhere.
     fn is_patch(file: &Path, tree: &Tree) -> bool {
         tree.kustomizations.iter().any(|kustomization| {
             let lists =
@@ -46,7 +48,8 @@ impl<'f> Originals<'f> {
     fn find(&mut self, rendered: &Finding, tree: &Tree) -> Option<&'f Finding> {
         let (name, kind) = (&rendered.object().name, rendered.object().kind.clone());
         let by_name = self.findings.get(&(rendered.cause().clone(), kind))?;
-        // Kustomize adds prefixes and suffixes, so the longest part of the name that fits is taken.
+        // Kustomize may add a prefix or suffix to a name, so look for the longest substring that is
+        // the name of a source object.
         let shortest = if name.len() > LONGEST_NAME { name.len() } else { 0 };
         let mut parts = (shortest..=name.len()).rev().flat_map(|length| {
             (0..=name.len() - length).filter_map(move |start| name.get(start..start + length))
@@ -55,7 +58,8 @@ impl<'f> Originals<'f> {
         let taken = self.taken.entry(rendered.key(Sameness::Object)).or_default();
         let namespace = &rendered.object().namespace;
         let place = |written: &'f Finding| (written.rule_id(), written.location().source());
-        // Several files may have an object of this name, and each must get its own finding.
+        // Several files may define an object with this name, and each needs its own finding. The
+        // candidate with the smallest mismatch is chosen.
         let mismatch = |written: &&'f Finding| {
             let file = Path::new(written.location().source().map_or("", |source| &source.file));
             (
@@ -73,14 +77,15 @@ impl<'f> Originals<'f> {
         Some(original)
     }
 
-    /// Points a finding in rendered output at the matching finding in a source file, and takes the
-    /// fix from there.
+    /// Moves a finding in rendered output to the matching place in a source file, and takes its fix
+    /// from there.
     pub fn trace(&mut self, rendered: Finding, tree: &Tree) -> Finding {
         let Some(original) = self.find(&rendered, tree) else { return rendered };
         let Location::File { source, snippet, is_editable } = original.location().clone() else {
             return rendered;
         };
-        // A file outside the selection may have other overlays, which a fix would not see.
+        // A file outside the checked paths is not edited, because overlays that were not checked
+        // may use it too.
         let is_selected = tree.get(&paths::real(source.file.as_ref())).is_some();
         let origin = rendered.location().source().and_then(|source| source.origin.clone());
         let source = Source { origin, ..source };

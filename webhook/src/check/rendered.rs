@@ -1,4 +1,5 @@
-//! Checks what helm and kustomize render. Each rendering is judged apart from the rest of the tree.
+//! Checks the output of helm and kustomize. Each rendering is checked separately from the rest of
+//! the repository.
 
 use std::sync::Arc;
 
@@ -13,22 +14,23 @@ use crate::source::{
 use crate::subject::Object;
 
 impl Context<'_> {
-    /// Checks some renderings. Their outputs and items are taken, and the rest is left for the caller.
-    pub fn check_renderings(&self, all: &mut Renderings) -> Run {
-        let outputs = std::mem::take(&mut all.outputs);
+    /// Checks the renderings of one chart or kustomization. This empties their `outputs` and
+    /// `items`, and leaves the other fields for the caller.
+    pub fn check_renderings(&self, renderings: &mut Renderings) -> Run {
+        let outputs = std::mem::take(&mut renderings.outputs);
         let mut run =
             Run::of_variants(outputs.into_iter().map(|output| self.check_rendering(output)));
-        if !run.findings().is_empty() && !all.sources.is_empty() {
-            let written = self.check_sources(all.sources.iter().map(|file| self.tree.input(file)));
+        if !run.findings().is_empty() && !renderings.sources.is_empty() {
+            let written = self.check_sources(renderings.sources.iter().map(|file| self.tree.input(file)));
             let mut originals = Originals::of(written.findings());
             run.map_findings(|finding| Some(originals.trace(finding, self.tree)));
         }
-        for chart in &all.charts {
+        for chart in &renderings.charts {
             let object = Object::chart(chart.metadata.clone(), Evidence::File, None);
             run.merge(self.check_generated(object, chart.is_exact, &chart.declared_at));
         }
-        run.merged(Run::of(self.assessor, std::mem::take(&mut all.items)))
-            .merged(self.check_sources(all.unrendered.iter().cloned()))
+        run.merged(Run::of(self.assessor, std::mem::take(&mut renderings.items)))
+            .merged(self.check_sources(renderings.unrendered.iter().cloned()))
     }
 
     pub fn check_rendering(&self, Rendering { documents, targets }: Rendering) -> Run {
@@ -36,7 +38,8 @@ impl Context<'_> {
         for (input, chunk) in documents {
             file::read_chunk(&input, chunk, &self.assessor.set.knowledge, &mut |item| {
                 let item = match (item, &input.rendered.declared_at) {
-                    // The user cannot mend a download, so its mistakes must not fail the check.
+                    // The user cannot fix a downloaded chart, so malformed output from it is
+                    // reported as not judged, not as an error.
                     (Item::Problem(_), Some(source)) => {
                         Item::unjudged(Gap::MALFORMED_DOWNLOAD, source.as_written())
                     }
@@ -52,7 +55,8 @@ impl Context<'_> {
         run
     }
 
-    /// Checks an object that is in no file, and that counts only if a rule finds something in it.
+    /// Checks an object that Foghorn built itself, such as a chart's metadata. It is counted as a
+    /// checked object only if it has a finding.
     pub fn check_generated(&self, mut object: Object, is_exact: bool, source: &Source) -> Run {
         if !is_exact {
             object.mark_partial("");
@@ -62,7 +66,8 @@ impl Context<'_> {
         Run::of(self.assessor, [Item::object(object, site, role, &budget)])
     }
 
-    /// Checks the source files of a chart or kustomization directly. Only their objects count.
+    /// Checks the source files of a chart or kustomization without rendering them. Only the objects
+    /// are checked; parse problems and declarations are ignored.
     fn check_sources(&self, inputs: impl Iterator<Item = Arc<Input>>) -> Run {
         // The images in these files may be placeholders that the rendering replaces.
         let assessor = &Assessor { images: ImageSource::None, ..*self.assessor };

@@ -1,4 +1,4 @@
-//! Checks everything in a selection.
+//! Checks all the files, charts and kustomizations that the user selected.
 
 use std::sync::Mutex;
 

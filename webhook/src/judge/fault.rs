@@ -1,9 +1,9 @@
-//! Judges a known fault, which affects some patch releases or one upgrade step.
+//! Judges a known fault, which is a bug in some patch releases or in one upgrade step.
 
 use super::{Basis, Level, Target, TargetResult};
 use crate::contract::{Milestone, Release, Stage, Start, Timeline};
 
-/// A known fault, as it applies on the way to one target.
+/// The timeline of a known fault, paired with the target that it is judged for.
 pub struct Fault<'t> {
     /// The platform's timeline if it has one, and otherwise upstream's.
     timeline: &'t Timeline,
@@ -16,7 +16,8 @@ impl<'t> Fault<'t> {
         Self { timeline: variant.map_or(upstream, |variant| &variant.timeline), target }
     }
 
-    /// The milestone that makes a version affected, if it is. No patch number means the newest.
+    /// Returns the milestone that introduced the fault, if the given version is affected. A patch
+    /// of None means the newest patch.
     fn cause_at(&self, release: Release, patch: Option<u16>) -> Option<&'t Milestone> {
         let milestones = self.timeline.milestones.iter();
         let last = milestones.rev().find(|step| step.start.is_reached_at(release, patch))?;
@@ -36,8 +37,8 @@ impl<'t> Fault<'t> {
         })
     }
 
-    /// The patch of the target's release from which the fault is fixed. None if the fault affects
-    /// no patch of that release, or still affects the newest.
+    /// Returns the first patch of the target's release in which the fault is fixed. Returns None if
+    /// no patch of that release is affected, or if the newest still is.
     pub fn fixed_in_patch(&self) -> Option<u16> {
         let release = self.target.release;
         let (_, patch) = self.fixes().rfind(|(fixed, _)| *fixed == release)?;
@@ -45,11 +46,11 @@ impl<'t> Fault<'t> {
         (is_affected_before && self.cause_at(release, None).is_none()).then_some(patch)
     }
 
-    /// The milestone that makes the version that runs now affected. If its patch number is not
-    /// known, the whole release must be affected.
+    /// Returns the milestone that introduced the fault, if the current version is affected. When
+    /// the current patch is unknown, it counts as affected only if the whole release is.
     fn cause_now(&self) -> Option<&'t Milestone> {
         let (from, basis) = self.target.upgrade.from.as_ref()?;
-        // Files often name the version that is wanted, and not the one that runs.
+        // A version in a file is often the planned version, not the running one.
         let is_wanted = *basis == Basis::Files && from.release >= self.target.release;
         if is_wanted || self.target.product.is_some() {
             return None;
@@ -58,8 +59,9 @@ impl<'t> Fault<'t> {
         self.cause_at(from.release, from.patch).filter(|cause| cause.stage != Stage::Changed)
     }
 
-    /// The same, as a reason to upgrade. A version in files does not count, because it is known only
-    /// after all objects have been checked, and every old fault would have to be looked for.
+    /// Like `cause_now`, but for telling the user that the upgrade fixes a fault. A current version
+    /// that was read from files is ignored. It is known only after all objects have been checked,
+    /// so using it would mean searching for every old fault.
     fn cause_that_upgrade_fixes(&self) -> Option<&'t Milestone> {
         let is_from_files = matches!(self.target.upgrade.from, Some((_, Basis::Files)));
         self.cause_now().filter(|_| !is_from_files)
@@ -70,15 +72,15 @@ impl<'t> Fault<'t> {
         effect.map_or("it is affected".into(), |effect| effect.at(&cause.start.to_string()))
     }
 
-    /// Such as "a known fault, fixed in 1.35.4".
+    /// Describes the state of the fault, such as "a known fault, fixed in 1.35.4".
     fn status(&self, cause: &Milestone) -> String {
         let target = (self.target.release, self.target.patch.unwrap_or(u16::MAX));
         let origin = match cause.stage {
             Stage::Changed => format!("a known fault of the upgrade to {}", cause.start),
             _ => "a known fault".into(),
         };
-        // A lasting change that was backported is absent from the first patches of later releases,
-        // but going to one of those only puts it off.
+        // A permanent change that was backported is missing from the first patches of later
+        // releases. Those patches are not offered as a fix, because they only postpone the change.
         let is_lasting =
             self.timeline.milestones.last().is_some_and(|last| last.stage != Stage::Available);
         match self.fixes().find(|&fix| fix > target && (fix.1 > 0 || !is_lasting)) {
@@ -90,7 +92,8 @@ impl<'t> Fault<'t> {
         }
     }
 
-    /// The level of [`result`](Self::result), which routing needs without the words.
+    /// Returns the same level as [`result`](Self::result), without the cost of building the
+    /// message.
     pub fn level(&self) -> Level {
         match self.cause_at(self.target.release, self.target.patch) {
             Some(_) => Level::Warning,
@@ -99,7 +102,8 @@ impl<'t> Fault<'t> {
         }
     }
 
-    /// The result for an object that is exposed to the fault, before the user's overrides.
+    /// Returns the result for an object that is exposed to the fault, before the user's overrides
+    /// are applied.
     pub fn result(&self) -> TargetResult {
         let target = self.target;
         let judged = TargetResult {

@@ -1,11 +1,11 @@
-//! How much a finding matters, and what is done about it.
+//! The levels of findings, and the settings that decide what happens at each level.
 
 use std::fmt;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// How much a finding matters at a target.
+/// How serious a finding is at one target.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
@@ -34,7 +34,7 @@ impl fmt::Display for Level {
     }
 }
 
-/// What a target's findings do in admission.
+/// What the admission server does with the findings for a target.
 #[derive(
     Clone,
     Copy,
@@ -50,15 +50,15 @@ impl fmt::Display for Level {
 )]
 #[serde(rename_all = "lowercase")]
 pub enum Mode {
-    /// Audit annotations, log and metrics only.
+    /// Record findings in audit annotations, the log and metrics, without telling the client.
     Audit,
-    /// Warn the client.
+    /// Allow the request, and return findings to the client as warnings.
     Warn,
-    /// Deny at or above `failOn`, and warn below it.
+    /// Deny the request if a finding reaches the `failOn` level, and warn about other findings.
     Enforce,
 }
 
-/// The level that a rule's findings take wherever they are not ok.
+/// The level to give to all findings of a rule, in place of the level that Foghorn would choose.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Override {

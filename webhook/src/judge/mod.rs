@@ -1,4 +1,4 @@
-//! Turning what policies report into a level for each target.
+//! Works out the level of a finding at each target release, from the facts that a policy reports.
 
 mod fault;
 mod level;
@@ -23,7 +23,8 @@ pub use result::TargetResult;
 pub use target::{ClusterFacts, NodeSample, Target};
 pub use upgrade::{Basis, Features, NodeSupport, Upgrade};
 
-/// The targets, and the user's overrides by rule id or `POLICY/*`.
+/// Holds the targets and the user's level overrides. Overrides are keyed by rule id or by
+/// `POLICY/*`.
 #[derive(Clone, Debug, Default)]
 pub struct Judge {
     pub targets: Vec<Target>,
@@ -88,7 +89,7 @@ impl Judge {
         }
     }
 
-    /// How a known fault stands at a target, for a cluster that is exposed to it.
+    /// Returns the result at a target for a cluster that is exposed to a known fault.
     pub fn fault_result(&self, rule: &Rule, timeline: &Timeline, target: &Target) -> TargetResult {
         let result = Fault::new(timeline, target).result();
         match self.override_of(rule) {
@@ -100,13 +101,13 @@ impl Judge {
         }
     }
 
-    /// Whether a known fault affects any patch of a target, or the version that runs now.
+    /// Returns whether a known fault affects the current version, or any patch of a target.
     pub fn may_meet(&self, timeline: &Timeline) -> bool {
         let mut faults = self.targets.iter().map(|target| Fault::new(timeline, target));
         faults.any(|fault| fault.level() > Level::Ok || fault.fixed_in_patch().is_some())
     }
 
-    /// The level of a rule's timeline at a target, before confidence and overrides.
+    /// Returns the level of a timeline at a target, before confidence and overrides are applied.
     fn level(rule: &Rule, timeline: &Timeline, target: &Target) -> Level {
         match rule.impact {
             Impact::Fault => Fault::new(timeline, target).level(),
@@ -114,28 +115,30 @@ impl Judge {
         }
     }
 
-    /// The platform, current release and gates that all the targets share.
+    /// Returns the platform, current release and feature gates, which are the same for all targets.
     pub fn upgrade(&self) -> Arc<Upgrade> {
         self.targets.first().map(|target| target.upgrade.clone()).unwrap_or_default()
     }
 
-    /// One for each target.
+    /// Returns one result for each target, in the order of the targets.
     pub fn results(&self, fact: &Fact) -> Vec<TargetResult> {
         self.targets.iter().map(|target| self.result(fact, target)).collect()
     }
 
-    /// Whether a finding of this rule, with this timeline if known, could reach `floor` at a target.
-    pub fn could_reach(&self, floor: Level, rule: &Rule, timeline: Option<&Timeline>) -> bool {
+    /// Returns whether a finding of this rule could have at least the level `minimum` at some
+    /// target. Without a timeline, any level is assumed to be possible.
+    pub fn could_reach(&self, minimum: Level, rule: &Rule, timeline: Option<&Timeline>) -> bool {
         let worst = match timeline {
             Some(timeline) => {
                 self.targets.iter().map(|target| Self::level(rule, timeline, target)).max()
             }
             None => Some(Level::Error),
         };
-        self.overridden(rule, worst.unwrap_or_default()) >= floor
+        self.overridden(rule, worst.unwrap_or_default()) >= minimum
     }
 
-    /// The worst level that a rule can have at a target. None if only its findings can tell.
+    /// Returns the worst level that a rule can have at a target, or None if that depends on the
+    /// finding.
     pub fn worst(&self, rule: &Rule, target: &Target) -> Option<Level> {
         let timelines = rule
             .interests
@@ -151,8 +154,8 @@ impl Judge {
         }
     }
 
-    /// The first target on the way to which the nodes lose the feature that a rule is about. None
-    /// if they have lost it already, or if the rule is switched off.
+    /// Returns the first target at which the nodes lose the feature that a rule is about. Returns
+    /// None if they have lost it already, or if the rule is switched off.
     pub fn step_that_ends(&self, rule: &Rule) -> Option<&Target> {
         let timeline = rule.timeline.as_ref().filter(|timeline| timeline.feature.is_some())?;
         let is_lost =
@@ -168,17 +171,19 @@ impl Judge {
             .filter(|_| !is_lost && self.override_of(rule) != Some(Override::Off))
     }
 
-    /// The product of a timeline, if no target is one of its releases and the rule is not switched off.
+    /// Returns the product that a timeline is for, such as Istio, if the user gave no target for
+    /// that product. Returns None if the rule is switched off.
     pub fn untargeted<'t>(&self, rule: &Rule, timeline: &'t Timeline) -> Option<&'t str> {
         let is_targeted = || self.targets.iter().any(|target| target.product == timeline.product);
         let product = timeline.product.as_deref()?;
         (!is_targeted() && self.override_of(rule) != Some(Override::Off)).then_some(product)
     }
 
-    /// The first of a finding's fixes that works at every target.
+    /// Returns the first of a finding's fixes that works at every target.
     pub fn fix<'f>(&self, fact: &'f Fact) -> Option<&'f Fix> {
         let works = |needs: &Timeline| self.targets.iter().all(|target| target.has(needs));
-        // A fix is tried on its object alone, where such a rule would not run.
+        // A fix is verified by checking the edited object alone. A rule that needs other objects
+        // would not run then, so its fixes are not offered.
         let fixes = if fact.rule.required().next().is_none() { &fact.fixes[..] } else { &[] };
         fixes.iter().find(|fix| fix.needs.as_ref().is_none_or(works))
     }

@@ -1,5 +1,4 @@
-//! Decides whether a feature works at a target, given the platform and the gates of the planned
-//! upgrade.
+//! Decides whether a feature works at a target, taking the platform and feature gates into account.
 
 use std::sync::Arc;
 
@@ -8,15 +7,15 @@ use super::{Basis, Level, NodeSupport, Target, Upgrade};
 use crate::contract::Timeline;
 
 pub struct Reading<'t> {
-    /// The level before confidence and overrides.
+    /// The level before confidence and overrides are applied.
     pub level: Level,
-    /// Whether the feature does not work at the target, even if that rests on a platform or gate
-    /// that was guessed from files.
+    /// Whether the feature does not work at the target. This is true even when `level` is only a
+    /// warning because the platform or a gate was guessed from files.
     pub breaks: bool,
     standing: Standing<'t>,
-    /// The timeline that was read, which may be the platform's.
+    /// The timeline that was used: the platform's if it has one, and otherwise upstream's.
     timeline: &'t Timeline,
-    /// The title of that platform.
+    /// The platform's name, if its timeline was used.
     platform: Option<&'t str>,
 }
 
@@ -25,8 +24,8 @@ fn read<'t>(timeline: &'t Timeline, target: &Target) -> (Level, Standing<'t>) {
     if with_plans.level() < Level::Error {
         return (with_plans.level(), with_plans);
     }
-    // A planned change is at most a warning. It is still an error if the shipped milestones alone
-    // break the feature.
+    // A change that is only planned gives at most a warning. The level is still an error if the
+    // released changes alone break the feature.
     match Standing::of(timeline, target, false) {
         shipped if shipped.level() == Level::Error => (Level::Error, shipped),
         _ => (Level::Warning, with_plans),
@@ -39,8 +38,8 @@ impl<'t> Reading<'t> {
         let timeline = variant.map_or(upstream, |variant| &variant.timeline);
         let (mut level, standing) = read(timeline, target);
         let breaks = level == Level::Error;
-        // This is at most a warning if it rests on a platform or gate guessed from files, or on a
-        // platform's change that users can opt out of.
+        // The level is at most a warning if the break depends on a platform or gate that was
+        // guessed from files, or on a platform change that users can opt out of.
         if breaks && (variant.is_some() || !upgrade.gates.is_empty()) {
             let is_certain = |avoidable: bool| !avoidable && !upgrade.platform_is_a_guess();
             let proven = variant.filter(|variant| is_certain(variant.is_avoidable));
@@ -62,7 +61,8 @@ impl<'t> Reading<'t> {
         Self { level, breaks, standing, timeline, platform }
     }
 
-    /// Whether the feature does not work at the target, counting planned changes as shipped.
+    /// Returns whether the feature would not work at the target if all planned changes were
+    /// released.
     pub fn may_break(&self) -> bool {
         self.standing.level() == Level::Error
     }
@@ -76,26 +76,26 @@ impl<'t> Reading<'t> {
     }
 }
 
-/// Whether a feature had already stopped working at the version that runs now, so that the upgrade
-/// changes nothing about it. None if that version is not known.
+/// Returns whether a feature had already stopped working in the current version, so that the
+/// upgrade does not cause the break. Returns None if the current version is unknown.
 pub fn is_broken_already(timeline: &Timeline, target: &Target) -> Option<bool> {
     let (from, basis) = target.upgrade.from.as_ref().filter(|_| target.product.is_none())?;
-    // Files often name the version that is wanted, and not the one that runs.
+    // A version in a file is often the planned version, not the running one.
     if *basis == Basis::Files && from.release >= target.release {
         return None;
     }
     let then = Reading::of(timeline, target);
     let nodes = target.upgrade.nodes_on(timeline);
     let no_node_has_it = nodes.is_some_and(NodeSupport::is_lacking_everywhere);
-    // A user who opted out of a platform's earlier change is still broken by its next change, or by
-    // upstream's. So the break must come from the same milestone.
+    // A user may have opted out of a platform's earlier change, and still be broken by a later one.
+    // So the break counts as old only if it comes from the same milestone.
     let is_same_break = |now: &Reading| {
         let is_same_step =
             then.platform.is_none() || now.standing.milestone() == then.standing.milestone();
         now.breaks && (no_node_has_it || (is_same_step && now.level >= then.level))
     };
-    // The user may set the target's gates as part of the upgrade, so the feature must be broken now
-    // both with and without them.
+    // The user may set the target's feature gates only as part of the upgrade. So the break counts
+    // as old only if the feature is broken now both with and without those gates.
     let gates = [target.features.clone(), Arc::default()];
     let patches = from.patch.map_or([Some(0), None], |patch| [Some(patch); 2]);
     Some(gates.iter().all(|features| {

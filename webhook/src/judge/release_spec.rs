@@ -1,4 +1,4 @@
-//! Targets, as people write them.
+//! Parses targets such as `1.35`, `next` and `istio=1.24`.
 
 use std::str::FromStr;
 
@@ -6,12 +6,12 @@ use serde::{Deserialize, Deserializer, Serializer, de};
 
 use crate::contract::{Release, Version};
 
-/// For `serialize_with`: a release as people write it.
+/// Serializes a release as a string such as "1.35". For use with `serialize_with`.
 pub fn as_text<S: Serializer>(release: &Release, out: S) -> Result<S::Ok, S::Error> {
     out.collect_str(release)
 }
 
-/// Reads a string, or a number that YAML made of an unquoted release.
+/// Deserializes a string. It also accepts a number, because YAML reads an unquoted `1.35` as one.
 pub fn from_scalar<'de, D: Deserializer<'de>, T: FromStr<Err = String>>(
     reader: D,
 ) -> Result<T, D::Error> {
@@ -19,16 +19,16 @@ pub fn from_scalar<'de, D: Deserializer<'de>, T: FromStr<Err = String>>(
     value.as_str().map_or_else(|| value.to_string().parse(), str::parse).map_err(de::Error::custom)
 }
 
-/// For `deserialize_with`: an optional release as people write it.
+/// Deserializes a version into an optional field. For use with `deserialize_with`.
 pub fn from_text<'de, D: Deserializer<'de>>(reader: D) -> Result<Option<Version>, D::Error> {
     from_scalar(reader).map(Some)
 }
 
-/// What a user may give as a target.
+/// A target as the user wrote it, before `current` and `next` are resolved.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ReleaseSpec {
     Kubernetes(Version),
-    /// This many minors after the cluster's release.
+    /// This many minor releases after the cluster's current release.
     Current(i16),
     Product(String, Version),
 }

@@ -1,33 +1,34 @@
-//! How a finding stands at one target.
+//! The result of a finding at one target.
 
 use super::{Level, Target};
 use crate::text::referring_back;
 
-/// How a fact stands at one target.
+/// The level of a finding at one target, and what happens there.
 #[derive(Clone, Debug)]
 pub struct TargetResult {
     pub target: Target,
     pub level: Level,
-    /// What happens to its feature there; empty where that is fine.
+    /// What happens to the feature at the target. Empty if the feature works.
     pub consequence: String,
-    /// Whether its feature does not work there, however unsure the fact is.
+    /// Whether the feature does not work at the target. This ignores how sure the finding is.
     pub breaks: bool,
-    /// Whether that is so, or will be if what is planned is shipped, or it is a hazard.
+    /// Whether the feature breaks, is planned to break, or can stall the upgrade.
     pub may_break: bool,
-    /// Whether it is about a feature that had already stopped working before this upgrade, or about
-    /// a known fault of the version that runs now.
+    /// Whether the feature had already stopped working before this upgrade, or the known fault
+    /// already affects the current version.
     pub is_preexisting: bool,
-    /// For a known fault of some patches of the target's release, the patch that fixes it.
+    /// If a known fault affects only some patches of the target's release, the patch that fixes it.
     pub fixed_in_patch: Option<u16>,
 }
 
 impl TargetResult {
-    /// The consequence, for a line that begins with the target and should not repeat it.
+    /// Returns the consequence with the target's number replaced by words, for a line that already
+    /// starts with that number.
     pub fn consequence_after_target(&self) -> String {
         referring_back(&self.consequence, &self.target.release.to_string())
     }
 
-    /// The result where there is nothing to say.
+    /// Returns the result for a feature that works at the target.
     pub fn fine(target: Target) -> Self {
         let (level, consequence) = (Level::Ok, String::new());
         Self {

@@ -1,15 +1,15 @@
-//! Where a feature stands at one target, and how to say it.
+//! Looks up the state of a feature at one target, and describes it in words.
 
 use super::{Level, Target};
 use crate::contract::{Gate, Milestone, Stage, Start, Timeline};
 
-/// A timeline, read at a target.
+/// The state of a feature at a target, with the milestone that put it in that state.
 #[derive(Clone, Copy)]
 pub enum Standing<'t> {
     Fine,
-    /// No release has it.
+    /// The feature does not exist in any release.
     Never,
-    /// It comes with this later milestone.
+    /// The feature does not exist yet. It arrives with this milestone.
     Absent(&'t Milestone),
     Removed(&'t Milestone),
     Off(&'t Milestone, &'t Gate),
@@ -18,21 +18,21 @@ pub enum Standing<'t> {
 }
 
 impl Target {
-    /// Whether a feature works at this target, counting planned changes as shipped.
+    /// Returns whether a feature works at this target, assuming that planned changes are released.
     pub fn has(&self, feature: &Timeline) -> bool {
         Standing::of(feature, self, true).level() < Level::Error
     }
 }
 
 impl<'t> Standing<'t> {
-    /// Reads a timeline, with or without what is only planned.
-    pub fn of(timeline: &'t Timeline, target: &Target, plans: bool) -> Self {
+    /// Looks up the target in a timeline. Planned milestones count only if `with_plans` is true.
+    pub fn of(timeline: &'t Timeline, target: &Target, with_plans: bool) -> Self {
         if timeline.product != target.product {
             return Self::Fine;
         }
         let Some(opening) = timeline.milestones.first() else { return Self::Never };
         let reached = timeline.milestones.iter().filter(|step| {
-            step.start.is_reached_at(target.release, target.patch) && (plans || !step.planned)
+            step.start.is_reached_at(target.release, target.patch) && (with_plans || !step.planned)
         });
         let current = reached.clone().rfind(|step| step.stage != Stage::Changed);
         let closed = current
@@ -59,7 +59,7 @@ impl<'t> Standing<'t> {
         }
     }
 
-    /// What happens at the target, such as "removed in 1.25: the API server rejects it".
+    /// Describes what happens at the target, such as "removed in 1.25: the API server rejects it".
     pub fn describe(self, timeline: &Timeline) -> String {
         let at = |step: &Milestone| match &timeline.product {
             Some(product) if step.start.release().is_some() => format!("{product} {}", step.start),

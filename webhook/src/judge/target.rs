@@ -1,4 +1,4 @@
-//! A release to judge for, and which gates are on there.
+//! A target release, and the feature gates that are on in it.
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -7,22 +7,22 @@ use std::sync::Arc;
 use super::{Features, Mode, Upgrade};
 use crate::contract::{Gate, Release, Stage, Start, Timeline, Version};
 
-/// What a cluster is running.
+/// The version and settings of a live cluster.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ClusterFacts {
     pub version: Version,
     /// The API server's address, which may show the platform.
     pub server: String,
-    /// The gates and API versions that are on, by choice or by default.
+    /// The feature gates and API versions that are enabled, whether explicitly or by default.
     pub on: BTreeSet<String>,
-    /// Gates that are known to be on by choice.
+    /// The feature gates that are known to have been enabled explicitly.
     pub set: BTreeSet<String>,
-    /// Some Nodes, from which the admission server detects the platform. An audit lists all Nodes
-    /// instead.
+    /// A sample of Nodes, from which the admission server detects the platform. An audit lists all
+    /// Nodes instead.
     pub nodes: NodeSample,
 }
 
-/// Some of a cluster's Nodes, as JSON, without the fields that change while a node runs.
+/// Some of a cluster's Nodes as JSON, without the fields that change while a node runs.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct NodeSample {
     pub nodes: Vec<String>,
@@ -30,8 +30,8 @@ pub struct NodeSample {
 }
 
 impl ClusterFacts {
-    /// Whether somebody switched a gate on, so that it stays on through an upgrade. One that is on
-    /// only by default follows the default of each later release.
+    /// Returns whether a gate was enabled explicitly, in which case it stays on through an upgrade.
+    /// A gate that is on only by default follows the default of each later release.
     fn has_chosen(&self, gate: &Gate, timeline: &Timeline) -> bool {
         let gate_now = || {
             timeline
@@ -50,27 +50,29 @@ impl ClusterFacts {
     }
 }
 
-/// A release to judge for.
+/// A release that the user plans to upgrade to.
 #[derive(Clone, Debug)]
 pub struct Target {
-    /// None for Kubernetes.
+    /// The product that the release belongs to, such as `istio`. None means Kubernetes.
     pub product: Option<String>,
     pub release: Release,
-    /// None for the newest patch of the release.
+    /// The patch number. None means the newest patch of the release.
     pub patch: Option<u16>,
-    /// Changes after this release are notes.
+    /// The release at which this upgrade step starts. Behaviour changes after it are reported as
+    /// notes.
     pub from: Release,
-    /// The release that runs before the upgrade to it, where a cluster or the user says so.
+    /// The release that runs now, if the cluster or the user has said.
     pub current: Option<Release>,
     pub mode: Mode,
     pub features: Arc<Features>,
-    /// What it has switched on counts wherever `features` is silent.
+    /// The live cluster, if there is one. Its enabled gates apply to any gate that `features` does
+    /// not set.
     pub cluster: Option<Arc<ClusterFacts>>,
     pub upgrade: Arc<Upgrade>,
 }
 
 impl Target {
-    /// A release with its default gates, reached from the one before it.
+    /// Creates a target with default feature gates, to be reached from the previous minor release.
     pub fn new(product: Option<String>, release: Release) -> Self {
         Self {
             product,
@@ -85,13 +87,13 @@ impl Target {
         }
     }
 
-    /// A target for a version, which may name a patch.
+    /// Creates a target from a version, which may include a patch number.
     pub fn at(product: Option<String>, version: &Version) -> Self {
         Self { patch: version.patch, ..Self::new(product, version.release) }
     }
 
-    /// Whether a milestone is new in this step of the upgrade, because the previous release had not
-    /// reached it.
+    /// Returns whether a milestone is new in this upgrade step, meaning that the previous release
+    /// had not reached it.
     pub(super) fn brings(&self, start: Start) -> bool {
         let from = self.upgrade.from.as_ref().filter(|(from, _)| from.release == self.from);
         matches!(start, Start::Date(_))
@@ -108,7 +110,8 @@ impl Target {
         }
     }
 
-    /// The gates and API versions that it takes to be on by somebody's choice.
+    /// Returns the feature gates and API versions that are assumed to be explicitly enabled at this
+    /// target.
     pub fn assumed<'t>(
         &'t self,
         timelines: impl Iterator<Item = &'t Timeline>,
@@ -125,13 +128,14 @@ impl Target {
         assumed
     }
 
-    /// Whether it is a Kubernetes release after the newest that is known.
+    /// Returns whether the target is a Kubernetes release newer than `knows`, the newest that a
+    /// policy has data for.
     pub fn is_beyond(&self, knows: Option<Release>) -> bool {
         self.product.is_none() && knows.is_some_and(|knows| self.release > knows)
     }
 }
 
-/// `1.35` or `istio=1.24`.
+/// Formats the target as `1.35` or `istio=1.24`.
 impl fmt::Display for Target {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.product.iter().try_for_each(|product| write!(f, "{product}="))?;

@@ -1,4 +1,5 @@
-//! What is known of the upgrade that is planned, besides its targets.
+//! The circumstances of the planned upgrade: the current version, the platform, the feature gates
+//! and the nodes.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -7,17 +8,17 @@ use serde::{Deserialize, Serialize};
 
 use crate::contract::{Platform, PlatformTimeline, Timeline, Version};
 
-/// Gates by name, and whether each is on.
+/// Maps the name of a feature gate to whether it is on.
 pub type Features = BTreeMap<String, bool>;
 
-/// The source of the assumed platform or current release. If sources disagree, the variant that is
-/// listed first wins.
+/// Where the platform or the current release was learned from. If sources disagree, the variant
+/// that is listed first wins.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Basis {
     Flag,
     Config,
-    /// The suffix of a version that the user has named.
+    /// The suffix of a version that the user gave, such as `-eks-1234`.
     Suffix,
     Cluster,
     Files,
@@ -28,10 +29,10 @@ pub struct Upgrade {
     /// The version that runs now.
     pub from: Option<(Version, Basis)>,
     pub platform: Option<(Arc<Platform>, Basis)>,
-    /// The gates that the checked files switch on or off.
+    /// The feature gates that the checked files switch on or off.
     pub gates: Features,
-    /// The gates that a template or a patch may set. They can lower an error to a warning, but no
-    /// further.
+    /// Feature gates that a template or patch may set, though that is not certain. They can lower
+    /// an error to a warning, but no further.
     pub possible_gates: Features,
     /// For each named feature, such as `cgroup-v1`, whether the nodes have it.
     pub nodes: BTreeMap<String, NodeSupport>,
@@ -47,7 +48,7 @@ pub struct NodeSupport {
 }
 
 impl Upgrade {
-    /// The platform's own timeline for a feature, if it has one.
+    /// Returns the platform's timeline for a feature, if it differs from upstream's.
     pub(super) fn variant_of(&self, timeline: &Timeline) -> Option<&PlatformTimeline> {
         let (feature, (platform, _)) = (timeline.feature.as_ref()?, self.platform.as_ref()?);
         platform.timelines.iter().find(|variant| variant.feature == *feature)
@@ -67,7 +68,7 @@ impl NodeSupport {
         self.lacking.is_some() && !self.some_have_it && !self.some_are_unknown
     }
 
-    /// Such as "the nodes already run cgroup v2", if any node lacks the feature.
+    /// Returns a phrase such as "the nodes already run cgroup v2", if any node lacks the feature.
     pub(super) fn describe(&self) -> Option<String> {
         let which = if self.is_lacking_everywhere() { "the" } else { "some" };
         Some(format!("{which} nodes already {}", self.lacking.as_ref()?))

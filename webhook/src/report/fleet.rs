@@ -1,4 +1,5 @@
-//! The report of a fleet: a row for each cluster, and the tasks that unblock the most.
+//! Writes the report for several clusters: a row for each cluster, and the tasks that would unblock
+//! the most clusters.
 
 use std::io::{self, Write};
 
@@ -9,7 +10,7 @@ use super::{Format, Options, html, json, markdown, progress, text};
 use crate::assess::{Fleet, Member, SharedTask, Task, Verdict, saved};
 use crate::text::{counted, listed, printable};
 
-/// How many tasks are shown unless all are asked for.
+/// The number of tasks that are shown without `--verbose`.
 const TASKS: usize = 20;
 
 pub fn write(fleet: Fleet, options: Options, out: &mut dyn Write) -> io::Result<()> {
@@ -25,7 +26,7 @@ pub fn write(fleet: Fleet, options: Options, out: &mut dyn Write) -> io::Result<
             writeln!(
                 out,
                 "{}",
-                if lines.is_empty() { "No task stands in the way." } else { HEADING }
+                if lines.is_empty() { "No task blocks the upgrade." } else { HEADING }
             )?;
             lines.iter().try_for_each(|line| writeln!(out, "[ ] {}", printable(line)))?;
             notes.iter().try_for_each(|note| writeln!(out, "{}", printable(note)))
@@ -34,11 +35,11 @@ pub fn write(fleet: Fleet, options: Options, out: &mut dyn Write) -> io::Result<
             writeln!(out, "## Foghorn")?;
             markdown::table(rows, out)?;
             markdown::list(HEADING, "- [ ]", &lines, out)?;
-            markdown::list("Not seen, and changes", "-", &notes, out)
+            markdown::list("Notes on each cluster", "-", &notes, out)
         }
         Format::Html => {
             let [tasks, notes] = [lines, notes]
-                .map(|all| Vec::from_iter(all.iter().map(|line| printable(line).into_owned())));
+                .map(|texts| Vec::from_iter(texts.iter().map(|line| printable(line).into_owned())));
             let context = json!({"rows": rows, "heading": HEADING, "tasks": tasks, "notes": notes});
             html::render(include_str!("fleet.html"), &context, out)
         }
@@ -64,7 +65,7 @@ pub fn write(fleet: Fleet, options: Options, out: &mut dyn Write) -> io::Result<
     }
 }
 
-const HEADING: &str = "What unblocks the most clusters";
+const HEADING: &str = "Tasks that unblock the most clusters";
 
 fn release(member: &Member) -> Option<String> {
     Some(member.report.as_ref().ok()?.cluster.as_ref()?.release.to_string())
@@ -94,7 +95,8 @@ fn line(SharedTask { task, clusters }: &SharedTask) -> String {
     format!("{rank} in {count} ({names}): {}. Why: {}", task.title, task.reason)
 }
 
-/// Why a cluster is not fully known, and what has changed in it.
+/// Returns a line for each cluster that could not be audited fully, or that has changed since the
+/// earlier report.
 fn notes(fleet: &Fleet) -> Vec<String> {
     let mut notes = Vec::new();
     for Member { name, report } in &fleet.0 {
@@ -120,7 +122,7 @@ fn notes(fleet: &Fleet) -> Vec<String> {
     notes
 }
 
-/// A cluster's own report, with its row.
+/// Returns the JSON entry for one cluster: its full report, plus the fields of its table row.
 fn member(member: &Member) -> impl Serialize {
     #[derive(Serialize)]
     struct Cluster<'m, D> {

@@ -1,4 +1,4 @@
-//! Workflow commands, which GitHub Actions shows as annotations.
+//! Writes the report as workflow commands, which GitHub Actions shows as annotations.
 
 use std::io::{self, Write};
 
@@ -39,7 +39,7 @@ fn annotate(
 }
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    // GitHub shows only the first few annotations of each level.
+    // GitHub shows only the first few annotations of each level, so new findings go first.
     let mut findings = Vec::from_iter(report.tally.findings.iter().enumerate());
     findings.sort_by_key(|(at, _)| !report.is_new(*at));
     for (at, finding) in findings {

@@ -1,4 +1,5 @@
-//! One page that needs nothing else. It has no script: its filters are style rules.
+//! Writes the report as one self-contained HTML page. The page has no JavaScript; its filters work
+//! through CSS.
 
 use std::collections::BTreeSet;
 use std::io::{self, Write};
@@ -11,10 +12,10 @@ use crate::assess::{Finding, Rank, Report, plan};
 use crate::source::{Location, Owner};
 use crate::text::{is_web_link, printable};
 
-/// Up to how many findings the tasks start unfolded.
+/// Tasks are expanded from the start if the report has at most this many findings.
 const OPEN: usize = 10;
 
-/// What findings can be filtered by.
+/// The properties by which the reader can filter findings.
 const FACETS: [&str; 6] = ["Level", "Release", "Rule", "Namespace", "Owner", "Team"];
 
 fn facets(finding: &Finding) -> [String; 6] {
@@ -42,7 +43,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
             Vec::from_iter(of_each.iter().map(|values| &values[facet]).collect::<BTreeSet<_>>())
         })
         .collect();
-    // Classes are numbers, so that no name from the input reaches the style sheet.
+    // CSS classes are made from numbers, so that text from the input never reaches the style sheet.
     let classes = |at: usize| {
         let class = |facet: usize| {
             format!(
@@ -123,9 +124,9 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     render(include_str!("page.html"), &context, out)
 }
 
-/// Writes a page that extends the frame.
+/// Renders a template that extends `frame.html`.
 pub fn render(template: &str, context: &Value, out: &mut dyn Write) -> io::Result<()> {
-    // The ending of these names turns escaping on.
+    // MiniJinja escapes values because these template names end in `.html`.
     let mut pages = minijinja::Environment::new();
     pages.add_template("frame.html", include_str!("frame.html")).map_err(io::Error::other)?;
     let page = pages.render_named_str("page.html", template, Serde(context));

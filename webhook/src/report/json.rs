@@ -1,4 +1,4 @@
-//! Helpers for the formats that are JSON.
+//! Helpers for the output formats that are based on JSON.
 
 use std::io::{self, Write};
 
@@ -12,7 +12,7 @@ pub fn write(document: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out)
 }
 
-/// The mapping without its null values.
+/// Removes the null fields of a JSON object.
 pub fn pruned(mut value: Value) -> Value {
     value.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, value| !value.is_null()));
     value

@@ -1,4 +1,5 @@
-//! JUnit XML: a failure for each finding that fails the run, and an error for each problem.
+//! Writes the report as JUnit XML. Each finding that fails the run is a failure, and each
+//! unreadable input is an error.
 
 use std::io::{self, Write};
 
@@ -7,7 +8,8 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 use crate::assess::Report;
 use crate::text::printable;
 
-/// XML cannot hold control characters or these two, even escaped.
+/// Replaces the characters that XML does not allow even when escaped: control characters, U+FFFE
+/// and U+FFFF.
 fn xml(text: &str) -> String {
     printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }
@@ -51,7 +53,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         status.set_message(xml(&line));
         suite.add_test_case(TestCase::new("not judged", status));
     }
-    // Many CI systems take a suite with no cases for a failure.
+    // Many CI systems treat a suite with no test cases as a failure.
     if suite.test_cases.is_empty() {
         suite.add_test_case(TestCase::new("no findings", TestCaseStatus::success()));
     }

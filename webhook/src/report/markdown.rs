@@ -1,4 +1,4 @@
-//! Markdown, for a pull request or a job summary.
+//! Writes the report as Markdown, for a pull request or a job summary.
 
 use std::io::{self, Write};
 
@@ -7,7 +7,7 @@ use crate::assess::plan::{self, UpgradeStep};
 use crate::assess::{Finding, Report, Task};
 use crate::text::{is_web_link, printable};
 
-/// The text, with nothing left in it that Markdown or GitHub would act on.
+/// Escapes text so that GitHub shows it literally, with no formatting, links or mentions.
 fn escaped(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
     for c in printable(text).chars() {
@@ -15,7 +15,7 @@ fn escaped(text: &str) -> String {
             '<' => out += "&lt;",
             '>' => out += "&gt;",
             '&' => out += "&amp;",
-            // An escape alone does not stop a mention.
+            // A backslash does not stop an @-mention, but a zero-width space does.
             '@' => out += "@&#8203;",
             '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '#' | '!' | '$' => {
                 out.extend(['\\', c])
@@ -23,7 +23,7 @@ fn escaped(text: &str) -> String {
             _ => out.push(c),
         }
     }
-    // Nor may it open a list or a block of code.
+    // The start of the text must not look like a list item or an indented code block.
     let opening = out.trim_start_matches(|c: char| c.is_ascii_digit());
     if out.starts_with(' ') || ["- ", "+ ", ". ", ") "].iter().any(|mark| opening.starts_with(mark))
     {
@@ -47,14 +47,14 @@ fn header(out: &mut dyn Write, cells: Vec<String>) -> io::Result<()> {
     writeln!(out, "{rule}|")
 }
 
-/// Rows under their header. Nothing if there are none.
+/// Writes a table whose first row is the header. Writes nothing if there are no rows.
 pub fn table(rows: Vec<Vec<String>>, out: &mut dyn Write) -> io::Result<()> {
     let mut rows = rows.into_iter();
     rows.next().map_or(Ok(()), |cells| header(out, cells))?;
     rows.try_for_each(|cells| row(out, cells))
 }
 
-/// Lines under a title, each after this mark. Nothing if there are none.
+/// Writes a heading and a list, with `mark` before each item. Writes nothing if there are no lines.
 pub fn list(title: &str, mark: &str, lines: &[String], out: &mut dyn Write) -> io::Result<()> {
     if !lines.is_empty() {
         writeln!(out, "\n### {}\n", escaped(title))?;
@@ -62,7 +62,8 @@ pub fn list(title: &str, mark: &str, lines: &[String], out: &mut dyn Write) -> i
     lines.iter().try_for_each(|line| writeln!(out, "{mark} {}", escaped(line)))
 }
 
-/// A table of findings, each given by its position and with the repeats that it stands for.
+/// Writes a table of findings. Each item is the index of a finding, with the similar findings that
+/// share its row.
 fn findings<'f>(
     out: &mut dyn Write,
     report: &'f Report,
@@ -116,7 +117,7 @@ fn plan(out: &mut dyn Write, report: &Report, steps: &[UpgradeStep]) -> io::Resu
     Ok(())
 }
 
-/// Text as a code span, whose fence is longer than any run of backticks inside it.
+/// Formats text as inline code. The delimiter is longer than any run of backticks in the text.
 fn code(text: &str) -> String {
     let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or_default();
     let fence = "`".repeat(longest_run + 1);
@@ -164,11 +165,11 @@ pub fn write(report: &Report, is_verbose: bool, out: &mut dyn Write) -> io::Resu
     let closing = Vec::from_iter(summary::closing(report).lines().map(escaped));
     writeln!(out, "{}", closing.join("\n\n"))?;
     table(summary::addons(report), out)?;
-    let all = &report.tally.findings;
+    let found = &report.tally.findings;
     if report.cluster.is_some() && !is_verbose {
         table(work::teams(&tasks), out)?;
         checklist(out, report, &tasks, &steps)?;
-    } else if !all.is_empty() {
+    } else if !found.is_empty() {
         if report.targets.len() > 1 {
             let targets = report.targets.iter().map(ToString::to_string);
             header(out, ["Rule".into()].into_iter().chain(targets).collect())?;
@@ -181,7 +182,7 @@ pub fn write(report: &Report, is_verbose: bool, out: &mut dyn Write) -> io::Resu
             None => {
                 let folded = repeats::folded(report, &tasks, is_verbose).into_iter();
                 let (old, mut due): (Vec<_>, Vec<_>) =
-                    folded.partition(|(at, _)| all[*at].is_preexisting());
+                    folded.partition(|(at, _)| found[*at].is_preexisting());
                 due.sort_by_key(|(at, _)| !report.is_new(*at));
                 if !due.is_empty() {
                     findings(out, report, due.into_iter())?;

@@ -1,4 +1,4 @@
-//! Showing a report: one file for each format.
+//! Writes reports. Each output format has its own module.
 
 pub mod fleet;
 mod github;

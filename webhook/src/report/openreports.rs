@@ -1,4 +1,5 @@
-//! OpenReports objects: a `Report` for each namespace with findings, and a `ClusterReport` for the rest.
+//! Writes the report as OpenReports objects: a `Report` for each namespace with findings, and a
+//! `ClusterReport` for everything else.
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
@@ -14,17 +15,18 @@ pub const MANAGED_BY: &str = "app.kubernetes.io/managed-by";
 
 const VERDICTS: &str = "foghorn.dev/verdicts";
 
-/// Results past this many bytes go into a further object, well under what etcd takes.
+/// Results are split over several objects of at most this size, to stay well below etcd's limit.
 const OBJECT_BYTES: usize = 600 << 10;
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    // The list has them too, as it may have no items.
+    // The List carries the verdicts too, because it may have no items.
     let metadata = json!({"annotations": {VERDICTS: json!(saved::verdicts(report)).to_string()}});
     let list = json!({"apiVersion": "v1", "kind": "List", "metadata": metadata, "items": objects(report, None)});
     writeln!(out, "{list:#}")
 }
 
-/// With `only`, the namespace of an audit that has no rights outside it, all go there.
+/// Builds the report objects. If `only` names a namespace, all results go there; this is for an
+/// audit that has no permissions outside that namespace.
 pub fn objects(report: &Report, only: Option<&str>) -> Vec<Value> {
     let mut results = BTreeMap::<&str, Vec<Value>>::new();
     for finding in &report.tally.findings {

@@ -1,4 +1,4 @@
-//! How to show a report.
+//! The options that control how a report is written.
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
 pub enum Format {
@@ -13,7 +13,7 @@ pub enum Format {
     Openreports,
 }
 
-/// How to show a report.
+/// The output format and its settings.
 #[derive(Clone, Copy)]
 pub struct Options {
     pub format: Format,

@@ -1,12 +1,12 @@
-//! The line that says which patch of a target to go to.
+//! Writes the line that recommends a patch release of a target.
 
 use crate::assess::{Exposure, PatchAdvice};
 use crate::text::{counted, counted_kind, listed};
 
-/// How many faults the line describes. The JSON report has all of them.
+/// The maximum number of faults that the line describes. The JSON report has all of them.
 const FAULTS: usize = 2;
 
-/// Such as "3 StatefulSets are exposed to known-faults/stuck-rollout before it".
+/// Returns a phrase such as "3 StatefulSets are exposed to known-faults/stuck-rollout before it".
 fn exposure(fault: &Exposure, minimum: &str) -> String {
     let count: usize = fault.kinds.values().sum();
     let exposed = match (&fault.objects[..], Vec::from_iter(fault.kinds.keys()).as_slice()) {
@@ -25,7 +25,8 @@ pub fn line(advice: &PatchAdvice) -> String {
         format!("The newest known patch of {target} is {version}, released on {released}.")
     });
     let go_to = (!advice.faults.is_empty() && !advice.is_met).then(|| {
-        // The first fault sets the minimum. Of the others, only those that name objects add anything.
+        // The first fault decides the minimum patch. The others are worth mentioning only if they
+        // affect particular objects.
         let mut faults =
             Vec::from_iter(advice.faults[1..].iter().filter(|fault| !fault.objects.is_empty()));
         faults.insert(0, &advice.faults[0]);

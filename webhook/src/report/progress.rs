@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use crate::assess::{Finding, Health, PoolProgress, Report};
 use crate::text::{counted, listed};
 
-/// How many objects a line names.
+/// The maximum number of objects that one line names.
 const NAMED: usize = 3;
 
-/// With `--since`: the counts, then a line for each thing that is done.
+/// With `--since`, returns a line that counts new and resolved findings, and a line for each
+/// resolved problem.
 pub fn findings(report: &Report) -> Option<(String, Vec<String>)> {
     let since = report.since.as_ref()?;
     let doubt = match since.unseen {
@@ -36,14 +37,15 @@ pub fn health(report: &Report) -> Option<&Health> {
     report.cluster.as_ref()?.health.as_ref()
 }
 
-/// Such as "2 nodes at v1.32.3 and 1 node at v1.33.4".
+/// Returns a phrase such as "2 nodes at v1.32.3 and 1 node at v1.33.4".
 fn versions(nodes: &BTreeMap<String, usize>) -> String {
-    let each =
+    let counts =
         nodes.iter().map(|(version, count)| format!("{} at {version}", counted(*count, "node")));
-    if nodes.is_empty() { "no nodes".into() } else { Vec::from_iter(each).join(" and ") }
+    if nodes.is_empty() { "no nodes".into() } else { Vec::from_iter(counts).join(" and ") }
 }
 
-/// With `--since`: a line for each node pool, with the versions that its nodes run now and ran before.
+/// With `--since`, returns a line for each node pool, with the versions that its nodes run now and
+/// ran before.
 pub fn pools(report: &Report) -> Vec<String> {
     let line = |(name, pool): (&String, &PoolProgress)| {
         let (now, before) = (versions(&pool.versions), versions(pool.before.as_ref()?));
@@ -53,7 +55,7 @@ pub fn pools(report: &Report) -> Vec<String> {
     health(report).into_iter().flat_map(|health| &health.pools).filter_map(line).collect()
 }
 
-/// With `--since`: a line for each workload or aggregated API that has stopped being available.
+/// With `--since`, returns a line for each workload or aggregated API that is no longer available.
 pub fn outages(report: &Report) -> Vec<String> {
     let names = health(report).into_iter().flat_map(|health| &health.newly_unavailable);
     names

@@ -1,13 +1,14 @@
-//! Shows the findings of a check, with one finding standing for many that are alike.
+//! Groups similar findings of a check, so that one is shown in full and the others are listed under
+//! it.
 
 use crate::assess::{Finding, Report, Task};
 use crate::text::{counted, listed};
 
-/// From how many repeats a check shows one for all.
+/// Similar findings are grouped when there are at least this many.
 const REPEATS: usize = 4;
 
-/// The findings of a check in display order, with preexisting findings last. Each comes with the
-/// duplicates that are grouped under it.
+/// Returns the index of each finding to show, with the similar findings that are grouped under it.
+/// Preexisting findings come last.
 pub fn folded<'r>(
     report: &'r Report,
     tasks: &[Task],
@@ -16,11 +17,12 @@ pub fn folded<'r>(
     let findings = &report.tally.findings;
     let mut shown = Vec::new();
     for task in tasks.iter().filter(|task| !task.follow_up) {
-        // A new finding must not hide behind an old one.
+        // New and old findings are grouped separately, so that a new one is never hidden under an
+        // old one.
         let (new, old): (Vec<usize>, Vec<usize>) =
             task.findings.iter().partition(|&&at| report.is_new(at));
         for positions in [new, old] {
-            // Callers are told apart.
+            // Findings from an audit log are not grouped, because each is about a different client.
             if is_verbose || positions.len() < REPEATS || !task.callers.is_empty() {
                 shown.extend(positions.into_iter().map(|at| (at, Vec::new())));
             } else {
@@ -33,14 +35,15 @@ pub fn folded<'r>(
     shown
 }
 
-/// Such as "reached through overlays/dev, overlays/prod", if the finding lists overlays.
+/// Returns a phrase such as "reached through overlays/dev, overlays/prod", if the finding lists
+/// overlays.
 pub fn overlays(finding: &Finding) -> Option<String> {
     let overlays = finding.overlays();
     (!overlays.is_empty())
         .then(|| format!("reached through {}", listed(overlays.iter().cloned(), 5, ", ")))
 }
 
-/// Where the repeats of a finding are.
+/// Lists the locations of the findings that are grouped under another.
 pub fn places(repeats: &[&Finding]) -> String {
     let place = |finding: &&Finding| match finding.location().source() {
         Some(source) => format!("{} ({})", source.in_repository(), finding.object()),

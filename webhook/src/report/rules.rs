@@ -1,4 +1,4 @@
-//! The rules of a policy set, as a list, as JSON and as a reference.
+//! Writes the output of `foghorn rules` and `foghorn explain`.
 
 use std::io::{self, Write};
 
@@ -9,7 +9,7 @@ use crate::contract::{Impact, Milestone, Rule, Stage, Timeline};
 use crate::judge::{Judge, Level, Target};
 use crate::text::{counted, referring_back};
 
-/// The worst level of a rule at each target.
+/// Returns the worst level that a rule can have at each target.
 fn levels<'j>(rule: &Rule, judge: &'j Judge) -> impl Iterator<Item = (&'j Target, String)> {
     let shown = |level: Option<Level>| level.map_or("varies".into(), |level| level.to_string());
     judge.targets.iter().map(move |target| (target, shown(judge.worst(rule, target))))
@@ -40,14 +40,14 @@ pub fn json(rules: &[&Rule], judge: &Judge, out: &mut dyn Write) -> io::Result<(
     writeln!(out, "{:#}", rules.collect::<Value>())
 }
 
-/// The whole reference as one Markdown page.
+/// Writes the reference for all rules as one Markdown page.
 pub fn reference(rules: &[&Rule], out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "# Rules\n\n`foghorn explain RULE` prints one entry of this page.\n")?;
     table_and_entries(rules, out)
 }
 
-/// The reference as an index, `rules.md`, and a page `rules/POLICY.md` for each policy. Returns the
-/// path and the content of each file.
+/// Builds the reference as an index, `rules.md`, and a page `rules/POLICY.md` for each policy.
+/// Returns the path and the content of each file.
 pub fn pages(rules: &[&Rule]) -> io::Result<Vec<(String, Vec<u8>)>> {
     let policies = Vec::from_iter(rules.chunk_by(|a, b| a.policy() == b.policy()));
     let (mut index, mut pages) = (Vec::new(), Vec::new());
@@ -103,7 +103,7 @@ fn table_and_entries(rules: &[&Rule], out: &mut dyn Write) -> io::Result<()> {
     Ok(())
 }
 
-/// One rule's manual, timeline and sources, in Markdown that reads well as text.
+/// Writes one rule's manual, timeline and sources, as Markdown that is also readable in a terminal.
 pub fn explain(rule: &Rule, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "{}\n\n{}.\n\n{}", rule.id, rule.summary.trim_end_matches('.'), rule.manual)?;
     if rule.required().next().is_some() {
@@ -126,7 +126,7 @@ pub fn explain(rule: &Rule, out: &mut dyn Write) -> io::Result<()> {
             timeline.product.as_ref().map(|product| format!(" of {product}")).unwrap_or_default()
         )?;
         for step in &timeline.milestones {
-            let words = own_words(step, timeline).unwrap_or_else(|| milestone(step));
+            let words = policy_wording(step, timeline).unwrap_or_else(|| milestone(step));
             let start = step.start.to_string();
             writeln!(out, "- {start}: {}", referring_back(&words, &start))?;
         }
@@ -138,15 +138,15 @@ pub fn explain(rule: &Rule, out: &mut dyn Write) -> io::Result<()> {
     Ok(())
 }
 
-/// What a policy says in place of a milestone's stage and gate.
-fn own_words(step: &Milestone, timeline: &Timeline) -> Option<String> {
+/// Returns the policy's description of a milestone, if it replaces the standard wording.
+fn policy_wording(step: &Milestone, timeline: &Timeline) -> Option<String> {
     let breaks =
         step.stage == Stage::Removed || step.gate.as_ref().is_some_and(|gate| !gate.default_on);
     let effect = step.effect.as_ref().or(timeline.effect.as_ref().filter(|_| breaks))?;
     effect.is_alone.then(|| effect.at(&step.start.to_string()))
 }
 
-/// Such as "deprecated, behind KubeProxyIPVS (off by default); planned".
+/// Describes a milestone, as in "deprecated, behind KubeProxyIPVS (off by default); planned".
 pub fn milestone(step: &Milestone) -> String {
     let gate = step.gate.as_ref().map(|gate| {
         let state = if gate.default_on { "on" } else { "off" };

@@ -1,4 +1,4 @@
-//! SARIF 2.1.0, for code scanning.
+//! Writes the report as SARIF 2.1.0, for code scanning.
 
 use std::collections::{BTreeMap, HashMap};
 use std::io::{self, Write};
@@ -11,7 +11,7 @@ use crate::assess::{Finding, Report, saved};
 use crate::source::Source;
 use crate::text::shortened;
 
-/// GitHub takes a description of up to 1,024 characters.
+/// GitHub accepts a description of at most 1,024 characters.
 const LONGEST_DESCRIPTION: usize = 1000;
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
@@ -73,12 +73,14 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     )
 }
 
-/// In SARIF's plain text, brackets make links and braces make placeholders.
+/// Builds a SARIF message. Brackets and braces are escaped, because SARIF reads them as links and
+/// placeholders.
 fn message(text: &str) -> Value {
     json!({"text": text.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]").replace('{', "{{").replace('}', "}}")})
 }
 
-/// GitHub wants a file for every result, so a live object gets a path made of its name.
+/// Returns the file of a finding. GitHub requires a file for every result, so an object in a
+/// cluster gets a made-up path based on its name.
 fn place(finding: &Finding) -> Source {
     finding.location().source().cloned().unwrap_or_else(|| {
         let object = finding.object();
@@ -87,7 +89,8 @@ fn place(finding: &Finding) -> Source {
     })
 }
 
-/// GitHub wants a line too. What has none, such as rendered text, stands at the first.
+/// Builds a SARIF location. GitHub requires a line number, so a finding without one, as in rendered
+/// output, is put on line 1.
 fn location(source: &Source) -> Value {
     let source = source.in_repository();
     let scheme = if source.file.starts_with('/') { "file://" } else { "" };

@@ -1,4 +1,4 @@
-//! The figures that several formats show.
+//! Builds the tables and closing lines that several output formats share.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -27,7 +27,7 @@ impl fmt::Display for Cell {
     }
 }
 
-/// For each rule that found something, a cell for each target.
+/// Returns a row for each rule that has findings, with a cell for each target.
 pub fn matrix(report: &Report) -> BTreeMap<&str, Vec<Cell>> {
     let mut rows = BTreeMap::new();
     for finding in &report.tally.findings {
@@ -42,7 +42,7 @@ pub fn matrix(report: &Report) -> BTreeMap<&str, Vec<Cell>> {
     rows
 }
 
-/// The table of add-ons with its header; empty if there are none.
+/// Returns the table of add-ons, including its header. It is empty if no add-on was found.
 pub fn addons(report: &Report) -> Vec<Vec<String>> {
     let releases =
         || report.targets.iter().enumerate().filter(|(_, target)| target.product.is_none());
@@ -57,18 +57,19 @@ pub fn addons(report: &Report) -> Vec<Vec<String>> {
             needs if *needs == addon.version => "no change".into(),
             needs => or(needs, "none listed"),
         });
-        let own =
+        let columns =
             [addon.name.clone(), or(&addon.version, "unknown"), or(&addon.range, "not stated")];
-        own.into_iter().chain(needs).collect()
+        columns.into_iter().chain(needs).collect()
     };
     let header = Some(header).filter(|_| !report.addons.is_empty());
     header.into_iter().chain(report.addons.iter().map(row)).collect()
 }
 
-/// How many unknown operators are named. The JSON report has all.
+/// The maximum number of unknown operators that are named. The JSON report has all of them.
 const OPERATORS: usize = 12;
 
-/// The line that lists the operators which no rule knows, if there are any.
+/// Returns the line that lists the operators for which Foghorn has no support data, if there are
+/// any.
 pub fn unknown_addons(report: &Report) -> Option<String> {
     let names = &report.unknown_addons;
     (!names.is_empty()).then(|| {
@@ -80,15 +81,16 @@ pub fn unknown_addons(report: &Report) -> Option<String> {
     })
 }
 
-/// How many places a line about what was not judged names. The JSON report has all.
+/// The maximum number of places in a "not judged" line. The JSON report has all of them.
 const PLACES: usize = 3;
 
-/// The id by which an exception accepts a gap, to end a line with. An old report may have none.
+/// Returns " [ID]", where ID is the name that an exception uses to accept this gap. A report from
+/// an older release may have no id.
 pub fn bracketed_id(gap: &Gap) -> String {
     if gap.id.is_empty() { String::new() } else { format!(" [{}]", gap.id) }
 }
 
-/// A line for each reason why something was not judged.
+/// Returns a line for each reason why something was not judged.
 pub fn unjudged(report: &Report) -> Vec<String> {
     let line = |(gap, unjudged): (&Gap, &Unjudged)| {
         let places: Vec<_> =
@@ -104,25 +106,25 @@ pub fn unjudged(report: &Report) -> Vec<String> {
     report.unjudged().map(line).collect()
 }
 
-/// Such as "1.35 is ready; 1.36 is blocked".
+/// Returns a phrase such as "1.35 is ready; 1.36 is blocked".
 pub fn verdicts(report: &Report) -> String {
-    let each = report.verdicts().map(|(target, verdict)| format!("{target} is {verdict}"));
-    Vec::from_iter(each).join("; ")
+    let phrases = report.verdicts().map(|(target, verdict)| format!("{target} is {verdict}"));
+    Vec::from_iter(phrases).join("; ")
 }
 
-/// The closing lines: the conclusion, the patches to go to, and the operators that are not known.
+/// Returns the closing lines: the conclusion, the recommended patches and the unknown operators.
 pub fn closing(report: &Report) -> String {
     let advice = report.patches.iter().map(super::patches::line).chain(unknown_addons(report));
     advice.fold(conclusion(report), |text, line| format!("{text}\n{}", printable(&line)))
 }
 
-/// The counts and the verdicts, with their reasons.
+/// Returns the counts of findings, the verdicts, and the reasons for the verdicts.
 pub fn conclusion(report: &Report) -> String {
     let tally = &report.tally;
     let targets: Vec<_> = report.targets.iter().map(ToString::to_string).collect();
     let counts = [Level::Error, Level::Warning, Level::Note]
         .map(|level| counted(report.count(level), level.name()));
-    // A plan is counted in tasks, as one task can resolve hundreds of findings.
+    // An audit counts tasks instead of findings, because one task can resolve hundreds of findings.
     let amount = match report.cluster {
         Some(_) => work::amount(Workload::of(&*report.tasks()), true)
             .unwrap_or_else(|| "nothing to change".into()),
@@ -143,8 +145,8 @@ pub fn conclusion(report: &Report) -> String {
         (tally.accepted, "accepted as not judged"),
         (tally.skipped, "skipped"),
     ];
-    for (count, what) in extras.into_iter().filter(|(count, _)| *count > 0) {
-        text += &format!("; {count} {what}");
+    for (count, label) in extras.into_iter().filter(|(count, _)| *count > 0) {
+        text += &format!("; {count} {label}");
     }
     text.push('.');
     if !report.is_complete() {

@@ -1,4 +1,4 @@
-//! The report for a terminal.
+//! Writes the report as text for a terminal.
 
 use std::io::{self, Write};
 
@@ -71,7 +71,7 @@ pub fn write(report: &Report, options: Options, out: &mut dyn Write) -> io::Resu
     writeln!(page.out, "{}", summary::closing(report))
 }
 
-/// Rows in columns under their header, and an empty line. Nothing if there are no rows.
+/// Writes rows in aligned columns, followed by an empty line. Writes nothing if there are no rows.
 pub fn table(rows: &[Vec<String>], has_colour: bool, out: &mut dyn Write) -> io::Result<()> {
     let width =
         |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or_default();
@@ -116,7 +116,7 @@ impl Page<'_> {
             .unwrap_or_default();
         let gutter = " ".repeat(line.len().max(1));
         if let Some(source) = finding.location().source() {
-            // An overlay that is listed below is not named twice.
+            // The origin is left out if it is an overlay that the "reached through" line will list.
             let is_listed = |origin: &str| {
                 let folder = origin.rsplit_once('/').map_or(".", |(folder, _)| folder);
                 finding.overlays().contains(folder)
@@ -197,7 +197,7 @@ impl Page<'_> {
                 let commands = item.commands().into_iter().map(|command| ("run", command));
                 let details = item.details().into_iter().chain(commands);
                 let details = details.chain(task.link.clone().map(|link| ("see", link)));
-                // A note asks for nothing, so its reason and its objects are enough.
+                // A note needs no action, so only its reason and its objects are shown.
                 let most = if task.rank == Rank::Note { 2 } else { usize::MAX };
                 for (label, text) in details.take(most) {
                     writeln!(self.out, "    {label}: {}", printable(&text))?;

@@ -1,11 +1,13 @@
-//! The sentences that explain a verdict: its assumptions, its reason and its coverage.
+//! Builds the sentences that explain a verdict: what was assumed, why it was given, and what it
+//! covers.
 
 use super::progress;
 use crate::assess::{Assumed, Evidence, Report, Topic, Verdict};
 use crate::judge::{Basis, Level};
 use crate::text::{counted, listed};
 
-/// The most gates that the first lines of a report list. The JSON report has all of them.
+/// The maximum number of feature gates that the first lines of a report list. The JSON report has
+/// all of them.
 const GATES: usize = 5;
 
 fn with_origin(evidence: &Evidence) -> String {
@@ -46,10 +48,10 @@ pub fn assumptions(upgrade: &Assumed) -> String {
     text
 }
 
-/// The heading of the findings that this upgrade does not change.
+/// Returns the heading for findings that this upgrade does not cause.
 pub fn preexisting_heading(report: &Report) -> String {
     let from = report.upgrade.from.as_deref().unwrap_or("the current release");
-    format!("Already not working at {from}, and no part of the verdict")
+    format!("Already broken in {from}, so these do not affect the verdict")
 }
 
 /// Explains the worst verdict, where the counts of errors and warnings alone would not.
@@ -63,13 +65,13 @@ fn reason(report: &Report) -> Option<String> {
     let causes = causes.count();
     Some(match worst {
         Verdict::AtRisk if !progress::outages(report).is_empty() => {
-            "It is at-risk because something that was available in the earlier report is not now.".into()
+            "It is at-risk because something that was available in the earlier report is now unavailable.".into()
         }
-        // The other teams' findings are not here to be counted.
+        // The other teams' findings have been filtered out, so they cannot be counted.
         _ if report.team.is_some() => return None,
         Verdict::Blocked | Verdict::AtRisk if causes == 0 && report.tally.baselined > 0 => {
             format!(
-                "It is {worst} by findings in the baseline, which accepts them but does not keep them from breaking."
+                "It is {worst} because of findings in the baseline. They do not fail the run, but they will still break."
             )
         }
         Verdict::AtRisk if causes > 0 && report.cluster.is_some() => {
@@ -92,7 +94,7 @@ fn reason(report: &Report) -> Option<String> {
     })
 }
 
-/// The lines that follow the verdict.
+/// Returns the lines that follow the verdict.
 pub fn explanation(report: &Report) -> Vec<String> {
     let mut lines = Vec::from_iter(reason(report));
     if report.verdicts().any(|(_, verdict)| verdict == Verdict::Ready) {
@@ -102,7 +104,7 @@ pub fn explanation(report: &Report) -> Vec<String> {
         }.into());
     }
     if let Some(required) = report.required.filter(|_| report.misses_required_verdict()) {
-        lines.push(format!("The run fails, as the required verdict is {required}."));
+        lines.push(format!("The run fails because the required verdict is {required}."));
     }
     lines
 }

@@ -1,14 +1,15 @@
-//! The answer to `check --why`, as text.
+//! Writes the output of `check --why`.
 
 use std::io::{self, Write};
 
 use crate::assess::{Outcome, Report, Trace};
 use crate::text::{counted, printable};
 
-/// How many objects of the wrong kind are listed without `--verbose`. They are most of a repository.
+/// Without `--verbose`, at most this many objects of the wrong kind are listed. Most objects in a
+/// repository are of the wrong kind.
 const OF_WRONG_KIND: usize = 20;
 
-/// A line for each object, the nearest misses first.
+/// Writes a line for each object. The objects that came closest to matching the rule go first.
 pub fn write(report: &Report, rule: &str, is_verbose: bool, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "Why {rule} did or did not fire:\n")?;
     let traces = &report.tally.traces;

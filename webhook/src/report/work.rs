@@ -1,4 +1,4 @@
-//! The words of a list of tasks, which several formats share.
+//! Builds the text of an audit's task list, which several output formats share.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,20 +8,20 @@ use crate::assess::{Caller, Finding, Rank, Report, Task};
 use crate::contract::Confidence;
 use crate::text::{counted, listed};
 
-/// How many owners, objects or commands an item names.
+/// The maximum number of owners, objects or commands that an item names.
 const NAMED: usize = 3;
 
-/// Neighbouring tasks that differ only in who must act, and are shown as one.
+/// One item of the task list. It combines consecutive tasks that differ only in who must act.
 #[derive(Clone, Copy)]
 pub struct Item<'t> {
     pub tasks: &'t [Task],
-    /// The position of the first among all tasks.
+    /// The index of the item's first task in the whole plan.
     start: usize,
     report: &'t Report,
 }
 
-/// The work to do before the target at this position. If no position is given, the preexisting
-/// findings.
+/// Returns the items to do before upgrading to the target with index `step`. If `step` is None,
+/// returns the items for preexisting findings.
 pub fn items<'t>(report: &'t Report, tasks: &'t [Task], step: Option<usize>) -> Vec<Item<'t>> {
     let step_of = |task: &Task| (task.rank != Rank::Preexisting).then_some(task.step);
     let items = tasks.chunk_by(Task::is_like).scan(0, |next, tasks| {
@@ -31,7 +31,8 @@ pub fn items<'t>(report: &'t Report, tasks: &'t [Task], step: Option<usize>) -> 
     items.filter(|item| step_of(&item.tasks[0]) == step).collect()
 }
 
-/// The parts of a list of tasks, each with its heading: one for each step, then what is preexisting.
+/// Returns the sections of the task list, each with its heading. There is one for each upgrade
+/// step, and then one for preexisting findings.
 pub fn sections<'t>(
     report: &'t Report,
     tasks: &'t [Task],
@@ -43,7 +44,7 @@ pub fn sections<'t>(
     steps.chain(old.map(|items| (verdict::preexisting_heading(report), items))).collect()
 }
 
-/// Such as "4 blockers, 11 risks". None if there is nothing to count.
+/// Returns a phrase such as "4 blockers, 11 risks", or None if there is nothing to count.
 pub fn amount(workload: Workload, with_others: bool) -> Option<String> {
     let Workload { blockers, risks, others } = workload;
     let other = if blockers + risks > 0 { "other task" } else { "task" };
@@ -56,15 +57,15 @@ pub fn amount(workload: Workload, with_others: bool) -> Option<String> {
     Some(Vec::from_iter(counts).join(", ")).filter(|text| !text.is_empty())
 }
 
-/// Such as "Before 1.32 to 1.33: 4 blockers, 11 risks".
+/// Returns a heading such as "Before 1.32 to 1.33: 4 blockers, 11 risks".
 pub fn heading(step: &UpgradeStep) -> String {
     let amount = amount(step.workload, true).unwrap_or_else(|| "nothing new to change".into());
     let waiting =
-        if step.waits_on_earlier_steps { "; it only waits on earlier blockers" } else { "" };
+        if step.waits_on_earlier_steps { "; it is blocked only by earlier steps" } else { "" };
     format!("{}: {amount}{waiting}", step.title())
 }
 
-/// The table of each team's work, with its header. It is empty if no task has a team.
+/// Returns the table of each team's work, including its header. It is empty if no task has a team.
 pub fn teams(tasks: &[Task]) -> Vec<Vec<String>> {
     let mut by_team = BTreeMap::<Option<&String>, Vec<&Task>>::new();
     for task in tasks.iter().filter(|task| task.rank != Rank::Preexisting) {
@@ -87,7 +88,7 @@ pub fn teams(tasks: &[Task]) -> Vec<Vec<String>> {
     [header].into_iter().chain(rows.into_iter().map(row)).collect()
 }
 
-/// Tasks by their numbers, such as "1-4, 7".
+/// Formats task indexes as numbers that start at 1, such as "1-4, 7".
 fn numbers(positions: impl IntoIterator<Item = usize>) -> String {
     let positions = Vec::from_iter(positions);
     let runs = positions.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
@@ -98,12 +99,12 @@ fn numbers(positions: impl IntoIterator<Item = usize>) -> String {
 }
 
 impl<'t> Item<'t> {
-    /// The task that speaks for all.
+    /// Returns the first task, which represents the others.
     pub fn task(self) -> &'t Task {
         &self.tasks[0]
     }
 
-    /// Its number in the plan, or the range of its tasks' numbers.
+    /// Returns the item's number in the plan, or a range if it has several tasks.
     pub fn number(self) -> String {
         numbers(self.start..self.start + self.tasks.len())
     }
@@ -117,7 +118,7 @@ impl<'t> Item<'t> {
         positions.map(move |&at| (at, &self.report.tally.findings[at]))
     }
 
-    /// Such as "blocker" or "new risk, likely".
+    /// Returns a label such as "blocker" or "new risk, likely".
     pub fn label(self) -> String {
         let is_new = self.findings().any(|(at, _)| self.report.is_new(at));
         let is_likely =
@@ -127,7 +128,7 @@ impl<'t> Item<'t> {
         format!("{age}{}{doubt}", self.task().rank.name())
     }
 
-    /// Who must act on which objects, for one of its tasks.
+    /// Describes the owner and the objects of one of the item's tasks.
     pub fn party(self, task: &Task) -> String {
         let findings = task.findings.iter().map(|&at| &self.report.tally.findings[at]);
         let findings = Vec::from_iter(findings.filter(|finding| finding.rule_id() == task.rule));
@@ -151,7 +152,8 @@ impl<'t> Item<'t> {
         }
     }
 
-    /// The same for all of them, on one line. Of many, it names only some owners.
+    /// Describes the owners and objects of all the item's tasks on one line. If there are many,
+    /// only some owners are named.
     pub fn parties(self) -> String {
         if self.tasks.len() < NAMED {
             return Vec::from_iter(self.tasks.iter().map(|task| self.party(task))).join("; ");
@@ -162,9 +164,10 @@ impl<'t> Item<'t> {
         format!("{} of {}", counted(count, "object"), listed(owners, 5, ", "))
     }
 
-    /// What comes under its title, as pairs of a label and a text. Commands and the link come apart.
+    /// Returns the lines under the item's title, as pairs of a label and a text. The commands and
+    /// the link are not included.
     pub fn details(self) -> Vec<(&'static str, String)> {
-        let (task, all) = (self.task(), || self.tasks.iter());
+        let (task, tasks) = (self.task(), || self.tasks.iter());
         let teams = BTreeSet::from_iter(all().flat_map(|task| task.teams.iter().cloned()));
         let after = BTreeSet::from_iter(all().flat_map(|task| task.after.iter().copied()));
         let of_others =
@@ -189,13 +192,13 @@ impl<'t> Item<'t> {
         details.into_iter().filter(|(_, text)| !text.is_empty()).collect()
     }
 
-    /// Its first commands, and then a shell comment that counts the rest.
+    /// Returns the item's first few commands, followed by a shell comment that counts the rest.
     pub fn commands(self) -> Vec<String> {
-        let all = Vec::from_iter(self.tasks.iter().flat_map(|task| &task.commands));
-        let more = all
+        let commands = Vec::from_iter(self.tasks.iter().flat_map(|task| &task.commands));
+        let more = commands
             .len()
             .checked_sub(NAMED + 1)
             .map(|more| format!("# and {} more, in the JSON report", more + 1));
-        all.into_iter().take(NAMED).cloned().chain(more).collect()
+        commands.into_iter().take(NAMED).cloned().chain(more).collect()
     }
 }

@@ -1,4 +1,4 @@
-//! Making edits to the text of an object, touching nothing else.
+//! Applies edits to the YAML text of an object, and leaves all other text exactly as it was.
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -8,8 +8,9 @@ use super::spell::Spelling;
 use crate::assess::edit::{Change, Edit};
 use crate::syntax::{self, Dialect, Json, Span, Style, pointer};
 
-/// The edited text, once reading it back has given exactly the edited tree. None if it does not, or
-/// if a value is shared through an anchor, as other places would change with it.
+/// Applies the edits and returns the new text. As a safety check, the new text is parsed and must
+/// equal the edited object. Returns None if it does not, or if an edited value is shared through a
+/// YAML anchor, because other places would change too.
 pub fn apply(text: &str, edits: &[Edit], newline: &str) -> Option<String> {
     let mut expected = syntax::parse(text, Dialect::Kubectl).ok()?.pop()?;
     edits.iter().try_for_each(|edit| edit.apply(&mut expected))?;
@@ -21,10 +22,10 @@ pub fn apply(text: &str, edits: &[Edit], newline: &str) -> Option<String> {
     (read_back == expected.to_value()).then_some(edited)
 }
 
-/// Whether an edit would change what an anchor shares, in this object or with another.
+/// Returns whether an edit would change a value that is shared through a YAML anchor or alias.
 pub fn is_shared(text: &str, edits: &[Edit]) -> bool {
     let Some(root) = syntax::spans(text, Dialect::Kubectl).pop() else {
-        // Out of its document, it has an alias with no anchor.
+        // The text does not parse by itself if it has an alias whose anchor is in another object.
         return text.contains('*');
     };
     edits.iter().any(|edit| {
@@ -39,8 +40,9 @@ fn is_anchored(span: &Span) -> bool {
     span.anchored || span.merged || span.alias.is_some()
 }
 
-/// Makes each edit whose list or mapping is apart from those of the edits before it, and returns
-/// the others. So an Ingress is read a few times, and not once for each of its backends.
+/// Applies the edits that do not overlap, and returns the new text with the edits that must wait
+/// for another pass. Two edits overlap if they change the same list or mapping, or one inside the
+/// other. Batching means that an Ingress is parsed a few times, not once for each backend.
 fn pass<'e>(text: &str, edits: Vec<&'e Edit>, newline: &str) -> Option<(String, Vec<&'e Edit>)> {
     let root = syntax::spans(text, Dialect::Kubectl).pop()?;
     let editor = Editor { text, newline, spelling: Spelling::of(text, &root) };
@@ -72,7 +74,7 @@ fn pass<'e>(text: &str, edits: Vec<&'e Edit>, newline: &str) -> Option<(String, 
     Some((edited + text.get(copied..)?, later))
 }
 
-/// Bytes to replace, and with what.
+/// A range of bytes and its replacement, or None if the edit cannot be made safely.
 type Splice = Option<(Range<usize>, String)>;
 
 struct Editor<'t> {
@@ -81,13 +83,15 @@ struct Editor<'t> {
     spelling: Spelling,
 }
 
-/// Where an entry begins: at its key, if it has one.
+/// Returns the offset at which an entry starts. For an entry of a mapping, that is the start of its
+/// key.
 fn start_of(span: &Span) -> usize {
     span.key.as_ref().map_or(span.written().start, |key| key.range.start)
 }
 
 impl Editor<'_> {
-    /// `trail` holds the values on an edit's path, and `missing` the steps that lead on from the last.
+    /// Turns one edit into a text replacement. `trail` holds the existing values along the edit's
+    /// path, and `missing` holds the remaining path segments, which do not exist yet.
     fn splice(&self, change: &Change, trail: &[&Span], missing: &[Cow<str>]) -> Splice {
         if trail.iter().copied().any(is_anchored) {
             return None;
@@ -118,7 +122,8 @@ impl Editor<'_> {
         self.text[at..].find(['\r', '\n']).map_or(self.text.len(), |length| at + length)
     }
 
-    /// The end of a value's last character: a block scalar's span runs on to the next line.
+    /// Returns the offset after a value's last character. The span of a block scalar includes the
+    /// following line break, which must not be replaced.
     fn end_of(&self, span: &Span) -> usize {
         self.text[..span.written().end].trim_end().len()
     }
@@ -127,7 +132,8 @@ impl Editor<'_> {
         at - self.line_start(at)
     }
 
-    /// The comments in `range`, which covers `span`: whatever starts with `#` outside its scalars.
+    /// Returns the comments in `range`, which must contain `span`. A `#` inside a scalar does not
+    /// start a comment.
     fn comments(&self, span: &Span, range: Range<usize>) -> Vec<&str> {
         let (mut taken, mut open) = (Vec::new(), vec![span]);
         while let Some(span) = open.pop() {
@@ -154,7 +160,7 @@ impl Editor<'_> {
         comments
     }
 
-    /// Each line after a line break and this indentation.
+    /// Joins lines, putting a line break and `column` spaces before each.
     fn on_new_lines(
         &self,
         column: usize,
@@ -215,7 +221,8 @@ impl Editor<'_> {
                 if self.text[parent.start..start_of(last)].contains('\n')
                     && self.text[at..parent.end].contains('\n')
                 {
-                    // After any comment that ends the line, and with the same trailing comma.
+                    // Add the entry after any comment on this line. It gets a trailing comma if the
+                    // previous entry had one.
                     let rest = &self.text[at..self.line_end(at)];
                     let (comma, trailing) =
                         if rest.starts_with(',') { ("", ",") } else { (",", "") };

@@ -1,4 +1,5 @@
-//! Runs the jobs of a round, and records what they have covered and declared.
+//! Runs the jobs of a round, and records which files they covered and which declarations they
+//! produced.
 
 use std::collections::BTreeMap;
 use std::collections::hash_map::Entry;
@@ -20,8 +21,8 @@ const MOST_DEPTH: usize = 16;
 const MOST_JOBS: usize = 20_000;
 
 impl<'s> Schedule<'s> {
-    /// Notes what a job deploys, so that nothing renders that by itself, and returns the files in
-    /// the tree that it applies and that have not been read.
+    /// Records the charts and kustomizations that a job deploys, so that they are not also rendered
+    /// alone. Returns the local files that the job applies and that have not been read yet.
     fn claim(&mut self, task: &Task) -> Vec<Arc<Input>> {
         let mut installs = Vec::new();
         match task {
@@ -39,11 +40,13 @@ impl<'s> Schedule<'s> {
                     .filter(|file| !file.checkout.is_foreign())
                     .map(|file| real(&file.path));
                 let unread = in_tree.filter(|file| {
-                    // A file beside a kustomization may be a patch, which is never applied by itself.
+                    // A file in a kustomization's folder may be a patch, and a patch is never
+                    // applied by itself.
                     let is_plain = !file.parent().is_some_and(Kustomization::is_in);
                     if is_plain && self.unchanged.insert(file.clone()) && self.covered.remove(file)
                     {
-                        // Its declarations were dropped in favour of the rendered ones.
+                        // A rendering had covered this file, so its declarations were dropped. Read
+                        // it again.
                         return true;
                     }
                     self.files.entry(file.clone()).or_default().is_blank()
@@ -62,8 +65,9 @@ impl<'s> Schedule<'s> {
         Vec::new()
     }
 
-    /// Runs the jobs that have not been run before, and returns them with their keys. After them come
-    /// the builds that another cluster or namespace repeats, which have no outcome of their own.
+    /// Runs the jobs that have not run before, and returns each with its key and result. The list
+    /// ends with the builds that repeat an earlier job for another cluster or namespace; their
+    /// result is None.
     pub(super) fn execute(&mut self, jobs: Vec<Job<'s>>) -> Vec<(Job<'s>, u64, Option<Done>)> {
         let (context, mut fresh, mut unread) = (self.context, Vec::new(), BTreeMap::new());
         let mut repeated = Vec::new();
@@ -92,14 +96,15 @@ impl<'s> Schedule<'s> {
 
     pub(super) fn do_jobs(&mut self, jobs: Vec<Job<'s>>) {
         for (job, key, done) in self.execute(jobs) {
-            // A folder that two clusters deploy is rendered once, but its releases may take other
-            // values in each of them.
+            // A folder that two clusters deploy is rendered once. Its declarations are still
+            // followed for each cluster, because its Helm releases may get different values in
+            // each.
             let Yield { referents, declarations } = match done {
                 Some(done) => self.record(key, done),
                 None => self.yields.get(&key).cloned().unwrap_or_default(),
             };
             let namespace = |written: String| {
-                Some(job.target_namespace.clone()).filter(|it| !it.is_empty()).unwrap_or(written)
+                Some(job.target_namespace.clone()).filter(|namespace| !namespace.is_empty()).unwrap_or(written)
             };
             for mut referent in referents {
                 (referent.trail, referent.namespace) =
@@ -132,7 +137,7 @@ impl<'s> Schedule<'s> {
         rendered
     }
 
-    /// The line at which a declaration that kustomize has rendered is written.
+    /// Finds the source line of a declaration, such as a HelmRelease, that came out of kustomize.
     fn place_of(&self, rendered: &Declaration) -> Source {
         if rendered.file.as_os_str().is_empty() {
             return rendered.source.clone();

@@ -18,10 +18,12 @@ use crate::source::{Declaration, Gap, Input, Item};
 use super::state::{Schedule, Unbuilt, Written};
 
 impl<'s> Schedule<'s> {
-    /// Does all the jobs, and adds up their outcomes and those of the files that they do not cover.
+    /// Runs all the jobs. Returns their findings, together with the findings of the files that no
+    /// rendering covered.
     pub fn run(mut self) -> Run {
         while self.next_round() {}
-        // A base is usually deployed only through its overlays, but nothing here proves that.
+        // A base is usually deployed only through its overlays, but the repository does not prove
+        // it. So bases are rendered too, and their findings are only likely.
         let bases = take(&mut self.kustomizations)
             .into_iter()
             .filter(|base| !self.deployed.contains(&base.file));
@@ -48,7 +50,8 @@ impl<'s> Schedule<'s> {
         total.merged(unused)
     }
 
-    /// Does the first kind of work of which there is some. False once there is none.
+    /// Runs one round: the first step in this list that has work to do. Returns false when no work
+    /// is left.
     fn next_round(&mut self) -> bool {
         let deploys_folders = |declaration: &Declaration| declaration.tool.deploys_folders();
         self.admit_unchanged();
@@ -75,12 +78,13 @@ impl<'s> Schedule<'s> {
         self.waiting().flat_map(|kustomization| kustomization.listed.iter().cloned()).collect()
     }
 
-    /// For each folder that a written Flux Kustomization deploys, the files that declare it.
+    /// Maps each folder that a Flux Kustomization deploys to the files that contain those
+    /// Kustomizations.
     fn targets(&self) -> HashMap<PathBuf, Vec<PathBuf>> {
         let mut targets = HashMap::<_, Vec<_>>::new();
         for Written { declaration, target } in &self.written {
-            target.iter().for_each(|it| {
-                targets.entry(it.clone()).or_default().push(declaration.file.clone())
+            target.iter().for_each(|folder| {
+                targets.entry(folder.clone()).or_default().push(declaration.file.clone())
             });
         }
         targets
@@ -89,7 +93,7 @@ impl<'s> Schedule<'s> {
     fn admit(&mut self, mut is_wanted: impl FnMut(&Declaration) -> bool) -> bool {
         let before = self.applied.len();
         for Written { mut declaration, .. } in
-            self.written.extract_if(.., |it| is_wanted(&it.declaration))
+            self.written.extract_if(.., |written| is_wanted(&written.declaration))
         {
             declaration.is_guess |= self.failed.contains(&declaration.file);
             self.applied.push((declaration, 0));
@@ -97,14 +101,16 @@ impl<'s> Schedule<'s> {
         self.applied.len() > before
     }
 
-    /// Takes the written declarations that nothing waiting could change as applied.
+    /// Moves declarations from `written` to `applied` if no waiting kustomization could still patch
+    /// them.
     fn admit_unchanged(&mut self) {
         self.written.retain(|written| !self.covered.contains(&written.declaration.file));
         if self.written.is_empty() {
             return;
         }
         let (awaited, targets) = (self.awaited_files(), self.targets());
-        // A declaration that has been admitted and not yet followed may still deploy any folder.
+        // A Flux Kustomization that has not been followed yet could deploy any folder, so wait for
+        // it.
         if self.applied.iter().any(|(declaration, _)| declaration.tool == Tool::FluxKustomization) {
             return;
         }
@@ -114,25 +120,29 @@ impl<'s> Schedule<'s> {
         });
     }
 
-    /// Where declarations deploy each other, starts with those that are in no kustomization.
+    /// Breaks a cycle of declarations that deploy each other. Declarations that no kustomization
+    /// lists go first.
     fn admit_from_cycle(&mut self, is_wanted: &dyn Fn(&Declaration) -> bool) -> bool {
         let awaited = if self.written.is_empty() { return false } else { self.awaited_files() };
         self.admit(|declaration| is_wanted(declaration) && !awaited.contains(&declaration.file))
             || self.admit(is_wanted)
     }
 
-    /// Maps over some items on the threads that may wait for downloads.
+    /// Maps over items in parallel. With `--fetch` it uses the download threads, which may block on
+    /// the network.
     fn with_downloads<T: Sync, U: Send>(
         &self,
-        all: &[T],
+        items: &[T],
         work: impl Fn(&T) -> U + Sync + Send,
     ) -> Vec<U> {
-        let map = || one_by_one(all).map(&work).collect();
+        let map = || one_by_one(items).map(&work).collect();
         self.downloaders.as_ref().map_or_else(map, |pool| pool.install(map))
     }
 
-    /// Does the jobs of some applied declarations. Unless `is_final`, those that refer to an object
-    /// which a later rendering may bring are left for later.
+    /// Runs the jobs for the applied declarations that `is_wanted` selects, and returns whether any
+    /// was followed. A declaration that refers to a missing object, such as a ConfigMap of values,
+    /// is postponed because a later rendering may produce it. With `is_final`, nothing is
+    /// postponed.
     fn follow(&mut self, is_wanted: &dyn Fn(&Declaration) -> bool, is_final: bool) -> bool {
         let wanted =
             Vec::from_iter(self.applied.extract_if(.., |(declaration, _)| is_wanted(declaration)));
@@ -180,16 +190,16 @@ impl<'s> Schedule<'s> {
         })
     }
 
-    /// Builds the kustomizations that nothing waiting includes or deploys. With `must_deploy`, only
-    /// those that have a declaration of further folders.
+    /// Builds the kustomizations that no waiting kustomization includes or deploys. With
+    /// `must_deploy`, it builds only those with a declaration that deploys more folders.
     fn build_outermost(&mut self, must_deploy: bool) -> bool {
         let declaring = self
             .written
             .iter()
             .map(|written| &written.declaration)
-            .filter(|it| it.tool.deploys_folders());
+            .filter(|declaration| declaration.tool.deploys_folders());
         let (declaring, targets): (HashSet<_>, _) =
-            (declaring.map(|it| &it.file).collect(), self.targets());
+            (declaring.map(|declaration| &declaration.file).collect(), self.targets());
         let inner = self
             .waiting()
             .flat_map(|outer| outer.listed.iter().filter(|file| **file != outer.file));
@@ -202,19 +212,20 @@ impl<'s> Schedule<'s> {
                 && (!must_deploy || listed.iter().any(|file| declaring.contains(file)))
         };
         let mut chosen: HashSet<_> =
-            self.waiting().filter(is_outermost).map(|it| it.file.clone()).collect();
-        // Kustomizations that list each other have no outermost, and kustomize will say so.
+            self.waiting().filter(is_outermost).map(|kustomization| kustomization.file.clone()).collect();
+        // If kustomizations list each other, none is outermost. Build them all, and let kustomize
+        // report the cycle.
         if chosen.is_empty() && !must_deploy {
             chosen = self.waiting().map(|kustomization| kustomization.file.clone()).collect();
         }
         let kustomizations =
-            self.kustomizations.extract_if(.., |it| chosen.contains(&it.file)).collect();
+            self.kustomizations.extract_if(.., |kustomization| chosen.contains(&kustomization.file)).collect();
         let jobs = self.build_jobs(kustomizations, false);
         self.do_jobs(jobs);
         !chosen.is_empty()
     }
 
-    /// Renders some of the charts that nothing installs.
+    /// Renders the charts that nothing installs and that `is_wanted` selects.
     fn render_charts(&mut self, is_wanted: &dyn Fn(&Chart) -> bool) -> bool {
         let charts = Vec::from_iter(self.charts.extract_if(.., |_, chart| is_wanted(chart)));
         let jobs = self.with_downloads(&charts, |(folder, chart)| {

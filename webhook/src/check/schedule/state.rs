@@ -1,4 +1,5 @@
-//! What is known so far of a tree: its files, what they declare, and what has been rendered.
+//! The state of the schedule: the repository's files, their declarations, and the renderings done
+//! so far.
 
 use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
@@ -20,18 +21,20 @@ use crate::threads::lock;
 
 const DOWNLOADS_AT_ONCE: usize = 16;
 
-/// A kustomization that the walk found, and that has not been rendered.
+/// A kustomization in the repository that has not been rendered yet.
 pub(super) struct Unbuilt {
     pub(super) folder: Located,
-    /// The real paths of its own file, and of all that it lists.
+    /// The real path of the kustomization file. `listed` has the real paths of all the files that
+    /// it includes.
     pub(super) file: PathBuf,
     pub(super) listed: BTreeSet<PathBuf>,
 }
 
-/// A declaration as it is written in a file. A kustomization may yet change it.
+/// A declaration, such as a HelmRelease, as it is written in a file. A kustomization may still
+/// patch it.
 pub(super) struct Written {
     pub(super) declaration: Declaration,
-    /// For a Flux Kustomization, the real path of the folder in the tree that it deploys.
+    /// For a Flux Kustomization, the real path of the local folder that it deploys.
     pub(super) target: Option<PathBuf>,
 }
 
@@ -45,16 +48,18 @@ pub(super) struct Yield {
 pub struct Schedule<'s> {
     pub(super) context: &'s Context<'s>,
     pub(super) repositories: Repositories<'s>,
-    /// Threads that may wait for the network. None without `--fetch`.
+    /// The threads that do downloads. None without `--fetch`.
     pub(super) downloaders: Option<ThreadPool>,
     pub(super) total: Run,
-    /// The outcome of each file, by its real path. It counts unless a rendering covers the file.
+    /// The findings of each file, by real path. They are reported unless a rendering covers the
+    /// file.
     pub(super) files: BTreeMap<PathBuf, Run>,
     pub(super) catalog: Catalog,
     /// The tool, name and place of the declarations in each file.
     pub(super) places: HashMap<PathBuf, Vec<(Tool, String, Source)>>,
     pub(super) written: Vec<Written>,
-    /// The declarations that are applied as they stand, each with its depth.
+    /// Declarations that are final and ready to be followed, each with the number of renderings
+    /// that led to it.
     pub(super) applied: Vec<(Declaration, usize)>,
     pub(super) kustomizations: Vec<Unbuilt>,
     /// The charts that nothing has installed so far, by their real paths.
@@ -64,20 +69,22 @@ pub struct Schedule<'s> {
     pub(super) deployed: HashSet<PathBuf>,
     /// The files of the kustomizations that could not be built.
     pub(super) failed: HashSet<PathBuf>,
-    /// The files in `failed` that Flux or Argo CD would have patched. They give at most warnings.
+    /// The files in `failed` that Flux or Argo CD would have patched. Their findings are at most
+    /// warnings.
     pub(super) unpatched: HashSet<PathBuf>,
-    /// The files that some chart was given as values.
+    /// The values files that have been passed to a chart.
     pub(super) values: HashSet<PathBuf>,
-    /// The files that some declaration applies as they are, even if a rendering also has them.
+    /// Files that a declaration applies directly. Their findings are reported even if a rendering
+    /// also covers them.
     pub(super) unchanged: HashSet<PathBuf>,
-    /// The jobs that have been run, by their keys.
+    /// The output of each job that has run, by the job's key.
     pub(super) yields: HashMap<u64, Yield>,
-    /// The key, root and target namespace of each job that has been asked for.
+    /// The key, root and target namespace of each job that has been requested, to detect repeats.
     pub(super) requests: HashSet<(u64, PathBuf, String)>,
 }
 
 impl<'s> Schedule<'s> {
-    /// Reads every file.
+    /// Reads every file in the repository, and prepares the first round.
     pub fn new(context: &'s Context<'s>) -> Self {
         let (tree, renderer) = (context.tree, &context.renderer);
         let unbuilt = one_by_one(&tree.kustomizations).map(|kustomization| {
