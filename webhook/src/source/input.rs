@@ -12,23 +12,25 @@ use super::trace::Tracer;
 pub enum Kind {
     Stdin,
     File(PathBuf),
-    /// What a program has made of this `Chart.yaml` or kustomization file.
+    /// The output of helm or kustomize for this `Chart.yaml` or kustomization file.
     Rendered(PathBuf, Arc<Tracer>),
 }
 
 #[derive(Clone)]
 pub struct Input {
-    /// What reports call it.
+    /// The name that reports show.
     pub name: String,
     pub kind: Kind,
     pub file_type: FileType,
-    /// With links followed; empty if it is no file.
+    /// The absolute path with symbolic links resolved. Empty if the input is not a file.
     pub real_path: PathBuf,
-    /// Whether it was found in a folder, so that it may be something other than Kubernetes objects.
+    /// Whether the file was found in a folder, and not named by the user. Such a file may have
+    /// nothing to do with Kubernetes.
     pub met_in_walk: bool,
-    /// Whether it is not applied as it stands, like a patch or a chart's unrendered template.
+    /// Whether the text is changed before it is applied, as with a patch or an unrendered template.
     pub is_partial: bool,
-    /// Whether it is a chart's test data or a subchart's sample, which no release is expected to use.
+    /// Whether the file is a chart's test data or a subchart's sample, which no real release is
+    /// expected to use.
     pub is_sample: bool,
     pub rendered: RenderedFrom,
 }
@@ -36,13 +38,15 @@ pub struct Input {
 /// Where a document in helm's or kustomize's output came from.
 #[derive(Clone, Default)]
 pub struct RenderedFrom {
-    /// For a document of a download, the line in the tree that asks for it. Findings point there.
+    /// For a document from a download, the line in the repository that asks for the download.
+    /// Findings point there.
     pub declared_at: Option<Source>,
-    /// The real path of the file that kustomize took it from.
+    /// The real path of the file that kustomize took the document from.
     pub file: Option<PathBuf>,
-    /// Its namespace and name before variables were filled in. Findings and baselines use these.
+    /// The object's namespace and name before Flux variables were filled in. Findings and baselines
+    /// use these.
     pub names: Option<[String; 2]>,
-    /// Whether it has variables whose values are not known.
+    /// Whether the document has variables whose values are unknown.
     pub has_unknown_variables: bool,
 }
 
@@ -56,7 +60,7 @@ impl Input {
         Self::stream(format!("<{command} {folder}>"), Kind::Rendered(recipe.into(), tracer.into()))
     }
 
-    /// Documents from a download, whose findings all point at this place.
+    /// Creates an input for downloaded documents. All their findings point to `declared_at`.
     pub fn foreign(declared_at: &Source) -> Self {
         let tracer = Tracer::new(Vec::new(), Arc::default());
         let kind = Kind::Rendered(declared_at.file.as_str().into(), tracer.into());
@@ -78,7 +82,8 @@ impl Input {
         }
     }
 
-    /// A file that was named is YAML unless its name or its content says otherwise.
+    /// Creates an input for a file. A file that the user named is read as YAML, unless its name or
+    /// content shows another format.
     pub fn file(path: &Path, met_in_walk: bool) -> Self {
         let file_type = match FileType::of(path) {
             FileType::Unknown | FileType::OtherText | FileType::Other if !met_in_walk => {
@@ -96,7 +101,7 @@ impl Input {
         }
     }
 
-    /// The file that it is, or that it is rendered from.
+    /// Returns the input's file, or the file that it was rendered from.
     pub fn place(&self) -> std::borrow::Cow<'_, str> {
         match &self.kind {
             Kind::Rendered(recipe, _) => display(recipe).into(),
@@ -111,7 +116,8 @@ impl Input {
         }
     }
 
-    /// The last part of its name, which may tell its format. Rendered text has none.
+    /// Returns the last part of the path, which may show the format. It is empty for rendered
+    /// output.
     pub fn file_name(&self) -> &str {
         let is_rendered = matches!(self.kind, Kind::Rendered(..));
         self.name.rsplit('/').next().filter(|_| !is_rendered).unwrap_or_default()
@@ -121,10 +127,11 @@ impl Input {
         Source { line: Some(1), ..Source::file(&self.name) }
     }
 
-    /// The file that a document was rendered from: the one in its `# Source:` line, if it has one.
+    /// Returns the file that a document was rendered from, using Helm's `# Source:` comment if
+    /// there is one.
     pub fn origin(&self, document: &str) -> Option<String> {
         match (&self.kind, crate::syntax::helm_source(document)) {
-            // Helm starts the path with the chart's name, which need not be that of its folder.
+            // Helm starts the path with the chart's name, which may differ from its folder's name.
             (Kind::Rendered(recipe, _), Some(named)) => {
                 Some(display(&recipe.with_file_name(named.split_once('/')?.1)))
             }

@@ -13,18 +13,23 @@ use crate::budget::Budget;
 use crate::subject::Object;
 use crate::subject::helm::Release;
 
-/// How many problems are spelt out for one list, or for one batch of a stream.
+/// The maximum number of problems that are reported individually for one list, or for one batch of
+/// a stream.
 const MOST_PROBLEMS: usize = 1000;
 
 pub enum Item<'a> {
     Object(Box<Entry<'a>>),
-    /// An event in an API server's audit log, with its call unless that is of no interest.
+    /// An event in an API server's audit log. The call is None if no rule could be interested in
+    /// it.
     Event(Option<Box<Call>>),
-    /// A stored revision of a Helm release. Whether it counts depends on the other revisions.
+    /// A stored revision of a Helm release. The other revisions decide whether it is the current
+    /// one.
     HelmRevision(Release, HelmRecord),
-    /// An object that deploys a chart or a folder, which is rendered once all files have been read.
+    /// An object that deploys a chart or a folder, such as a HelmRelease. It is rendered after all
+    /// files have been read.
     Declaration(Box<Declaration>),
-    /// A file of Helm values, by its real path. It is not judged unless some chart is given it.
+    /// A Helm values file, by real path. It is reported as not judged if no chart is rendered with
+    /// it.
     Values(PathBuf, Source),
     /// An object that a declaration may refer to, such as a ConfigMap of values.
     Referent(Box<Referent>),
@@ -33,8 +38,8 @@ pub enum Item<'a> {
     Unjudged(Gap, Option<Source>),
     Problem(Problem),
     Notice(String),
-    /// A notice that a folder was not rendered. Those with the same `command` and `cause` are shown
-    /// as one, which names each `place`.
+    /// A notice that a folder was not rendered. Notices with the same `command` and `cause` are
+    /// merged into one that lists each `place`.
     NotRendered {
         notice: String,
         command: String,
@@ -54,7 +59,7 @@ pub enum Item<'a> {
         if_related: Vec<Self>,
         if_unrelated: Vec<Self>,
     },
-    /// Several readings of the same text, such as the branches of a template.
+    /// Several ways to read the same text, such as the branches of a template.
     Variants(Vec<Vec<Self>>),
 }
 
@@ -63,42 +68,43 @@ pub struct Entry<'a> {
     pub object: Object<'a>,
     pub site: Site<'a>,
     pub role: Role,
-    /// The budget of the document that it is in.
+    /// The limits on work and memory for the document that the object is in.
     pub budget: &'a Budget,
 }
 
 /// How an object takes part in a run.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
-    /// It is judged together with the other objects, and their rules can see it.
+    /// The object is checked together with the other objects, and their rules can see it.
     Object,
-    /// It is judged together with the other objects, but repeats one of them, as a Helm release does
-    /// in a cluster.
+    /// The object is checked together with the others, but it duplicates one of them. An example is
+    /// the manifest stored in a Helm release.
     Copy,
-    /// It is only shown to the rules of other objects, like a finished Job.
+    /// The object is not checked, but the rules of other objects can see it. An example is a
+    /// finished Job.
     Context,
-    /// It is not a whole Kubernetes object, as with a patch or Helm values, so it is checked
+    /// The value is not a whole Kubernetes object, as with a patch or Helm values. It is checked
     /// without looking at other objects.
     Alone {
-        /// Whether it is known to be about Kubernetes. If not, it counts as an object only when
-        /// some rule finds something in it.
+        /// Whether the value is known to be about Kubernetes. If not, it is counted as an object
+        /// only if a rule finds something in it.
         is_related: bool,
-        /// Whether it may be an unrelated file. If so, exceeding a limit is not reported as a
-        /// problem.
+        /// Whether the file may be unrelated to Kubernetes. If so, exceeding a limit is not
+        /// reported as a problem.
         is_optional: bool,
     },
 }
 
-/// The encoded release in a Secret or ConfigMap of Helm's.
+/// The encoded release that Helm stores in a Secret or ConfigMap.
 pub struct HelmRecord {
     pub data: String,
-    /// Where it is, if it has been saved in a file.
+    /// The record's location, if it was read from a file.
     pub source: Option<Source>,
-    /// In a cluster, the kinds that have no namespace.
+    /// The kinds that have no namespace, if the record was read from a cluster.
     pub cluster_scoped: Option<Arc<HashSet<String>>>,
 }
 
-/// Something that could not be checked. One is enough to make a run incomplete.
+/// Input that could not be checked. Any problem makes the run incomplete.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Problem {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -127,7 +133,7 @@ impl<'a> Item<'a> {
     }
 }
 
-/// Lets the first thousand problems pass, and sums up the rest in one more.
+/// Passes on the first thousand problems, and counts the rest in one final problem.
 #[derive(Default)]
 pub struct ProblemLimit {
     count: usize,

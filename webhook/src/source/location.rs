@@ -1,4 +1,4 @@
-//! Where a finding is.
+//! The location of a finding: in a file, in a live cluster or in an audit log.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -11,38 +11,39 @@ use crate::contract::Identity;
 
 #[derive(Clone)]
 pub enum Location {
-    /// In the object of a review or of a test case.
+    /// In the object of an admission request or of a policy's test case.
     Given {
-        /// Whether the finding's path leads to nothing, which is a fault of its policy.
+        /// Whether the finding's path does not exist in the object, which is a bug in the policy.
         is_dangling: bool,
     },
     File {
         source: Source,
         snippet: Option<Snippet>,
-        /// Whether a fix can be written back.
+        /// Whether a fix can be written back to the file.
         is_editable: bool,
     },
     Live {
-        /// Who must act on it, where that is known.
+        /// The tool or field manager that must make the change, if known.
         owner: Option<Owner>,
-        /// The stored object that has it, until an audit has folded it into its controller.
+        /// The live object with the finding. An audit clears this once it has moved the finding to
+        /// the object's controller.
         link: Option<Arc<Link>>,
-        /// The Helm release in whose stored manifest it is.
+        /// The Helm release, if the finding is in a release's stored manifest.
         release: Option<Source>,
-        /// Whether the object itself has it, and not only objects that it controls.
+        /// Whether the object itself has the finding, and not only the objects that it controls.
         is_own: bool,
-        /// How many of the objects that it controls have it too, by kind.
+        /// How many of the objects that it controls have the same finding, by kind.
         folded: BTreeMap<String, usize>,
     },
-    /// In the calls that an audit log records.
+    /// In the API calls that an audit log records.
     Call {
-        /// The first of them.
+        /// The location of the first call in the log.
         source: Source,
         user: String,
-        /// The user and the program.
+        /// The user, and the program that made the calls.
         caller: String,
         count: usize,
-        /// When the last was made, in RFC 3339.
+        /// The time of the last call, in RFC 3339 format.
         last_seen: Option<String>,
     },
 }
@@ -50,7 +51,7 @@ pub enum Location {
 impl Location {
     pub const GIVEN: Self = Self::Given { is_dangling: false };
 
-    /// A place in a file, with no line to show and nothing to fix.
+    /// Creates a location in a file, with no snippet and no fix.
     pub fn at(source: &Source) -> Self {
         Self::File { source: source.clone(), snippet: None, is_editable: false }
     }
@@ -70,7 +71,7 @@ impl Location {
         }
     }
 
-    /// Who must act, where that is known.
+    /// Returns the tool, field manager or client that must make the change, if known.
     pub fn owner(&self) -> Option<String> {
         match self {
             Self::Given { .. } | Self::File { .. } => None,
@@ -79,7 +80,8 @@ impl Location {
         }
     }
 
-    /// How many controlled objects it stands for, by kind; none if there are none.
+    /// Returns how many controlled objects have the same finding, by kind, or None if there are
+    /// none.
     pub fn folded(&self) -> Option<&BTreeMap<String, usize>> {
         match self {
             Self::Live { folded, .. } if !folded.is_empty() => Some(folded),
@@ -87,7 +89,7 @@ impl Location {
         }
     }
 
-    /// How many objects or calls it stands for.
+    /// Returns the number of objects or API calls that the finding represents.
     pub fn count(&self) -> usize {
         match self {
             Self::Given { .. } | Self::File { .. } => 1,
@@ -99,18 +101,18 @@ impl Location {
     }
 }
 
-/// Who must change a live object.
+/// The party that must make a change to a live object.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Owner {
-    /// The Argo CD application, Flux object or Helm release that deploys it.
+    /// The Argo CD application, Flux object or Helm release that deploys the object.
     Tool(String),
-    /// The field manager that wrote it, such as kubectl. This names a program, and not a team or an
-    /// application.
+    /// The field manager that wrote the object, such as kubectl. This names a program, not a team
+    /// or an application.
     Manager(String),
 }
 
 impl Owner {
-    /// Reads the `owner` of a saved report.
+    /// Parses the `owner` field of a saved report.
     pub fn from_saved(text: String) -> Self {
         text.strip_prefix("manager ")
             .map(|name| Self::Manager(name.into()))
@@ -133,10 +135,11 @@ impl fmt::Display for Owner {
 pub struct Link {
     pub uid: String,
     pub identity: Identity,
-    /// The uid and name of its controller.
+    /// The uid and identity of the object's controller.
     pub controller: Option<(String, Identity)>,
     pub owner: Option<Owner>,
-    /// The rules in its `foghorn.dev/ignore`, which also cover the objects that it controls.
+    /// The rules in the object's `foghorn.dev/ignore` annotation. They also apply to the objects
+    /// that it controls.
     pub ignored: Vec<String>,
 }
 
@@ -148,13 +151,14 @@ pub struct Source {
     pub line: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub column: Option<usize>,
-    /// The template or recipe that the text was rendered from.
+    /// The template or kustomization that the text was rendered from.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub origin: Option<String>,
 }
 
 impl Source {
-    /// The place to open in an editor. Rendered text is in no file, so that is its origin.
+    /// Returns the place to open in an editor. For rendered output, that is the file that it was
+    /// rendered from.
     pub fn in_repository(&self) -> Self {
         self.origin
             .as_deref()
@@ -162,13 +166,13 @@ impl Source {
             .map_or_else(|| self.clone(), Self::file)
     }
 
-    /// The file and line in the repository, without the overlay or chart that rendered it.
+    /// Returns the file and line in the repository, without the overlay or chart that rendered it.
     pub fn as_written(&self) -> Self {
         let place = self.in_repository();
         Self { line: place.line.or(Some(1)), origin: None, ..place }
     }
 
-    /// A whole file.
+    /// Creates a location for a whole file.
     pub fn file(name: &str) -> Self {
         Self { file: name.into(), ..Self::default() }
     }

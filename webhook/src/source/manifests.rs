@@ -1,4 +1,5 @@
-//! Sorts the documents of a page into objects, lists, records, settings and mistakes.
+//! Decides what each parsed document is: an object, a list, an audit event, settings such as Helm
+//! values, or a mistake.
 
 use super::audit_log::{self, Call};
 use super::chart::custom_apis_shown_by;
@@ -14,16 +15,17 @@ use crate::syntax::{Format, Json, SyntaxError, hcl};
 
 const NOT_AN_OBJECT: &str = "not a Kubernetes object: it needs an apiVersion and a kind";
 
-/// The items of every document on a page.
+/// Parses a page, and returns the items of all its documents.
 pub fn read(reader: &Reader) -> Result<Vec<Item<'_>>, SyntaxError> {
     Ok(values(reader, documents(reader)?))
 }
 
-/// Every document on a page, with its place.
+/// Parses a page, and returns each document with its position.
 pub fn documents(reader: &Reader) -> Result<impl Iterator<Item = (Json<'_>, At)>, SyntaxError> {
     let page = &reader.page;
     let documents = match &page.format {
-        // Terraform's spans are always needed, as they tell which values come from variables.
+        // For Terraform the spans are always kept, because they show which values come from
+        // variables.
         Format::Hcl(scope) => {
             let (documents, spans) =
                 hcl::read(&page.text, scope, &reader.budget)?.into_iter().unzip();
@@ -45,7 +47,8 @@ fn values<'r>(reader: &'r Reader, values: impl Iterator<Item = (Json<'r>, At)>) 
     items
 }
 
-/// The items of the list at `at`, but for the first `skipped`. None if it is not a list of objects.
+/// Returns the items of the list at `at`, leaving out the first `skipped` members. Returns None if
+/// the value is not a list of objects.
 pub fn list<'r>(
     reader: &'r Reader,
     json: &mut Json<'r>,
@@ -58,7 +61,8 @@ pub fn list<'r>(
             (std::mem::take(members), at.clone())
         }
         _ if reader.page.input.met_in_walk && classify::is_foreign_list(json) => return None,
-        // The items of a typed list cannot move to another version without it.
+        // The members of a typed list, such as an IngressList, cannot be fixed: their API version
+        // must match the list's.
         _ if json.text("kind") != "List" => (list_items(json)?, at.join("/items").read_only()),
         _ => (list_items(json)?, at.join("/items")),
     };
@@ -66,7 +70,7 @@ pub fn list<'r>(
     Some(values(reader, members.into_iter().enumerate().skip(skipped).map(place)))
 }
 
-/// The items of one document, or of one member of a list.
+/// Returns the items of one document, or of one member of a list.
 pub fn value<'r>(reader: &'r Reader, mut json: Json<'r>, at: At) -> Vec<Item<'r>> {
     let input = &reader.page.input;
     let is_installer_config =
@@ -96,7 +100,7 @@ pub fn value<'r>(reader: &'r Reader, mut json: Json<'r>, at: At) -> Vec<Item<'r>
     } else if at.pointer.is_empty() {
         settings(reader, json, at)
     } else if input.met_in_walk && json.get("spec").is_null() && json.get("metadata").is_null() {
-        // Test data and tools' output mix objects with other things.
+        // Test data and the output of tools often mix objects with other values.
         vec![Item::Skipped]
     } else {
         Vec::from_iter(reader.problem(NOT_AN_OBJECT, &at))
@@ -132,7 +136,8 @@ fn is_bare_kustomization(json: &Json, input: &Input) -> bool {
         && json.get("apiVersion").is_null()
 }
 
-/// The charts and remote resources of a kustomization, which may tell the version of an add-on.
+/// Reads the charts and remote resources that a kustomization lists, because they may show the
+/// version of an add-on.
 fn kustomization<'r>(reader: &'r Reader, mut json: Json<'r>, at: At) -> Vec<Item<'r>> {
     let listed =
         ["helmCharts", "resources", "bases", "components"].map(|key| (key, json.take(key)));
@@ -141,14 +146,15 @@ fn kustomization<'r>(reader: &'r Reader, mut json: Json<'r>, at: At) -> Vec<Item
     json.set("apiVersion", "kustomize.config.k8s.io/v1beta1".to_owned().into());
     json.set("kind", "Kustomization".to_owned().into());
     let mut object = Object::written(json, Evidence::File, None);
-    // An overlay may change whatever they install.
+    // An overlay may change what they install, so findings here are only likely.
     object.mark_partial("");
     let role = Role::Alone { is_related: false, is_optional: true };
     let reading = reader.object(object, at.read_only(), role);
     vec![Item::Guess { reading, if_related: Vec::new(), if_unrelated: vec![Item::Skipped] }]
 }
 
-/// The object of a saved AdmissionReview, as its client wrote it. A DELETE has none.
+/// Reads the object in a saved AdmissionReview, with the API version that its client used. A DELETE
+/// request has no object.
 fn review<'r>(reader: &'r Reader, mut review: Json<'r>, at: At) -> Vec<Item<'r>> {
     let mut request = review.take("request");
     let Some(json) = Some(request.take("object")).filter(Json::is_map) else {
@@ -159,8 +165,8 @@ fn review<'r>(reader: &'r Reader, mut review: Json<'r>, at: At) -> Vec<Item<'r>>
 }
 
 fn chart<'r>(reader: &'r Reader, json: Json<'r>, at: At) -> Vec<Item<'r>> {
-    // Helm holds only the outermost chart to its `kubeVersion`.
-    let parent = reader.page.input.real_path.ancestors().nth(2).filter(|it| it.ends_with("charts"));
+    // Helm enforces `kubeVersion` only for the outermost chart.
+    let parent = reader.page.input.real_path.ancestors().nth(2).filter(|folder| folder.ends_with("charts"));
     let is_part = json.text("type") == "library"
         || parent.is_some_and(|charts| charts.with_file_name("Chart.yaml").is_file());
     let mut object = Object::chart(json, Evidence::File, None);
@@ -170,7 +176,8 @@ fn chart<'r>(reader: &'r Reader, json: Json<'r>, at: At) -> Vec<Item<'r>> {
     reader.object(object, at.read_only(), Role::Alone { is_related: false, is_optional: false })
 }
 
-/// The items for a document that resembles an object, but that the API server would reject.
+/// Returns the items for a document that looks like an object, but that the API server would
+/// reject.
 fn broken_object<'r>(reader: &'r Reader, json: Json<'r>, at: At) -> Vec<Item<'r>> {
     let page = &reader.page;
     let gap = match json.get("sops").is_map() {
@@ -188,23 +195,25 @@ fn broken_object<'r>(reader: &'r Reader, json: Json<'r>, at: At) -> Vec<Item<'r>
         return Vec::from_iter(reader.problem(message, &at.join(key)));
     }
     let mut items = Vec::from_iter(reader.unjudged(gap, &at));
-    // Its pod templates can be judged all the same.
+    // Its pod templates can still be checked.
     let role = Role::Alone { is_related: false, is_optional: false };
     let reading = reader.object(Object::without_kind(json), at, role);
     items.push(Item::Guess { reading, if_related: Vec::new(), if_unrelated: skipped(reader) });
     items
 }
 
-/// A template counts as skipped once, and not for each of its documents.
+/// Returns the item that counts a skipped document. A template is counted once as a file, so its
+/// documents are not counted.
 fn skipped<'r>(reader: &Reader) -> Vec<Item<'r>> {
     Vec::from_iter((!reader.page.is_template()).then_some(Item::Skipped))
 }
 
-/// The items for a document that is not an object, such as Helm values, variables, a patch, a
-/// script or an installer's config.
+/// Returns the items for a document that is not an object, such as Helm values, variables, a patch,
+/// a script or an installer's config.
 fn settings<'r>(reader: &'r Reader, json: Json<'r>, at: At) -> Vec<Item<'r>> {
     let (page, input) = (&reader.page, &reader.page.input);
-    // A stray `---` leaves the second half of a manifest.
+    // A top-level `spec` or `metadata` suggests the second half of a manifest that a stray `---`
+    // has split.
     let is_half = ["spec", "metadata"].iter().any(|key| json.get(key).is_map());
     let mut is_related = match input.met_in_walk {
         true => reader.mentions_kubernetes(),
@@ -223,7 +232,7 @@ fn settings<'r>(reader: &'r Reader, json: Json<'r>, at: At) -> Vec<Item<'r>> {
     for (json, at) in members {
         let object = classify::without_version(json, &reader.known);
         let is_known = object.is_installer_config(&reader.known);
-        // A list that is related counts as one object, however long it is.
+        // A list about Kubernetes counts as one object, however long it is.
         let is_related = std::mem::take(&mut is_related) || is_known;
         let role = Role::Alone { is_related, is_optional: input.met_in_walk && !is_known };
         reading.extend(reader.object(object, at, role));

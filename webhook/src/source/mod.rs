@@ -1,6 +1,7 @@
-//! Turns inputs into [`Item`]s: objects to judge, and a record of everything that cannot be judged.
+//! Turns inputs into [`Item`]s: objects to check, and records of everything that cannot be checked.
 //!
-//! A source changes no shared state and runs no policy. `assess::Run` adds the items up.
+//! This module changes no shared state and runs no policy. `assess::Run` checks the items and
+//! collects the results.
 
 pub mod audit_log;
 mod boundary;

@@ -1,4 +1,5 @@
-//! A stretch of an input, and the line and column of any value in it.
+//! Holds a piece of an input's text, called a page, and finds the line and column of any value in
+//! it.
 
 use std::cell::OnceCell;
 use std::ops::Range;
@@ -21,29 +22,30 @@ pub struct Quote<'a> {
     pub message: &'a str,
 }
 
-/// Text that is read in one go: as a rule one YAML document, or else a whole file.
+/// Text that is parsed as a unit. This is usually one YAML document, and for other formats a whole
+/// file.
 pub struct Page {
     pub input: Arc<Input>,
-    /// The line of the input at which the text starts.
+    /// The line of the input on which the text starts.
     pub first_line: usize,
-    /// For an item of a long list, the byte of the list's document at which the text starts.
+    /// For one item of a long list, the byte offset of the text within the list's document.
     pub offset: usize,
     pub text: String,
     pub format: Format,
     index: Mutex<Index>,
 }
 
-/// A value on a page: which document, and where in it.
+/// The position of a value on a page: the index of its document, and its JSON pointer.
 #[derive(Clone, Default)]
 pub struct At {
     pub document: usize,
     pub pointer: String,
-    /// Whether a fix to it can be written back.
+    /// Whether a fix for the value can be written back to the file.
     pub is_editable: bool,
 }
 
 impl At {
-    /// The value that a further pointer leads to.
+    /// Returns the position of a value inside this one. `rest` is a JSON pointer.
     pub fn join(&self, rest: &str) -> Self {
         Self { pointer: format!("{}{rest}", self.pointer), ..*self }
     }
@@ -53,20 +55,22 @@ impl At {
     }
 }
 
-/// Most pages have no finding, so each part is worked out only when it is first needed.
+/// Data for locating values. Most pages have no finding, so each field is computed only when it is
+/// first needed.
 #[derive(Default)]
 struct Index {
     layout: OnceCell<Layout>,
     lines: OnceCell<Lines>,
     origin: OnceCell<Option<String>>,
-    /// The embedded texts on the last finding's path. Findings come a subject at a time.
+    /// The embedded documents on the last finding's path. They are kept because the next finding is
+    /// usually in the same document.
     embedded: Vec<(Arc<Text>, Layout)>,
 }
 
-/// Where the values of a text are.
+/// The byte ranges of the values in a text.
 struct Layout {
     spans: Vec<Span>,
-    /// For a template, the text that was parsed, in which the template's actions are overwritten.
+    /// For a template, the text that was actually parsed, with the `{{ }}` actions blanked out.
     literal: Option<String>,
 }
 
@@ -93,17 +97,18 @@ impl Page {
         matches!(self.format, Format::Template(_))
     }
 
-    /// Whether its values may differ from the ones that are applied.
+    /// Returns whether the page's values may differ from those that are applied to a cluster.
     pub fn is_partial(&self) -> bool {
         self.input.is_partial || self.is_template()
     }
 
-    /// Keeps spans that the reader has made anyway.
+    /// Stores spans that the parser has already computed, so that they are not computed again.
     pub fn set_spans(&self, spans: Vec<Span>) {
         lock(&self.index).layout = Layout { spans, literal: None }.into();
     }
 
-    /// Frees the spans, since objects that wait for others may keep the page for a long time.
+    /// Frees the spans. An object that waits to be checked with other objects may keep its page
+    /// alive for a long time.
     pub fn drop_index(&self) {
         *lock(&self.index) = Index::default();
     }
@@ -114,14 +119,15 @@ impl Page {
         layout.span(at.document, &at.pointer).map(read)
     }
 
-    /// The place of a byte of the text.
+    /// Returns the location of a byte offset in the text.
     pub fn source_at(&self, offset: usize) -> Source {
         if let Some(source) = &self.input.rendered.declared_at {
             return source.clone();
         }
         let index = lock(&self.index);
         let lines = index.lines.get_or_init(|| Lines::new(&self.text));
-        // The end of the text is the next document's line.
+        // Trailing whitespace is excluded, because the very end of the text is on the next
+        // document's line.
         let position = lines.position(&self.text, offset.min(self.text.trim_end().len()));
         Source {
             line: Some(self.first_line + position.line - 1),
@@ -131,12 +137,12 @@ impl Page {
         }
     }
 
-    /// The place of a value.
+    /// Returns the location of a value.
     pub fn source(&self, at: &At) -> Source {
         self.source_at(self.with_span(at, |span| span.start).unwrap_or_default())
     }
 
-    /// The place of a fact in the object at `at`, with the excerpt to show.
+    /// Returns the location of a finding in the object at `at`, with the source line to show.
     pub fn locate(&self, quote: Quote, path: &Path, object: &Object, at: &At) -> Location {
         if let Some(source) = &self.input.rendered.declared_at {
             return Location::at(source);
@@ -146,7 +152,8 @@ impl Page {
         let holder = path.holder(object);
         let written = holder.written_as.iter().find(|record| record.pointer == path.pointer);
         let value = holder.json.at(&path.pointer).scalar();
-        // A string with spaces may be a whole command or script, of which only a part offends.
+        // A string with spaces may be a whole command or script, and only part of it may be the
+        // problem.
         let value = value.as_deref();
         let value = value
             .filter(|text| !text.contains(char::is_whitespace) || quote.message.contains(text));
@@ -168,7 +175,7 @@ impl Page {
         Location::File { source, snippet, is_editable: at.is_editable }
     }
 
-    /// The bytes of a fact's value, through aliases and embedded text.
+    /// Returns the byte range of a finding's value, following YAML aliases and embedded documents.
     fn find(&self, quote: Quote, path: &Path, object: &Object, at: &At) -> Option<Range<usize>> {
         let (index, documents) = (&mut *lock(&self.index), path.documents());
         let known = index.embedded.iter().zip(&documents);
@@ -189,7 +196,7 @@ impl Page {
     }
 }
 
-/// What to find in the innermost document.
+/// The value to find in the innermost document.
 #[derive(Clone, Copy)]
 struct Goal<'a> {
     pointer: &'a str,
@@ -197,8 +204,8 @@ struct Goal<'a> {
 }
 
 impl Goal<'_> {
-    /// The byte range of the goal in `source`, or of the nearest enclosing value. `span` and `json`
-    /// describe the same value.
+    /// Returns the byte range of the goal in `source`, or of the nearest enclosing value. `span`
+    /// and `json` describe the same value.
     fn find(
         self,
         source: &str,
@@ -211,7 +218,8 @@ impl Goal<'_> {
         let inside = json.at(pointer).as_str().and_then(|value| {
             let range = match route.split_first() {
                 Some(((document, layout), rest)) => {
-                    // Text that had to be decoded is reported at the encoded value.
+                    // For text that had to be decoded, as from base64, the finding points to the
+                    // encoded value.
                     let offset = document.text.offset?;
                     let text = layout.literal.as_ref().unwrap_or(&document.text.content);
                     let span = layout.span(document.index, &document.base)?;

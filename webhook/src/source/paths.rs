@@ -1,4 +1,4 @@
-//! Spelling and resolving the paths of files.
+//! Resolves file paths, and formats them for reports.
 
 use std::collections::HashMap;
 use std::ffi::OsString;
@@ -10,26 +10,27 @@ use crate::syntax::typed::Origin;
 use crate::syntax::{Json, first_document};
 use crate::threads::lock;
 
-/// The names that kustomize looks for in a folder.
+/// The file names that kustomize looks for in a folder.
 pub const KUSTOMIZATION_FILES: [&str; 3] =
     ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
-/// A path as reports show it.
+/// Formats a path for a report, without a leading `./`.
 pub fn display(path: &Path) -> String {
     let short = path.strip_prefix(".").ok().filter(|rest| !rest.as_os_str().is_empty());
     short.unwrap_or(path).display().to_string()
 }
 
-/// The real paths of the folders that have been resolved, once [`remember_real_folders`] is called.
+/// A cache of resolved folders. It exists only after [`remember_real_folders`] is called.
 static FOLDERS: OnceLock<Mutex<HashMap<OsString, PathBuf>>> = OnceLock::new();
 
-/// Makes [`real`] resolve each folder only once. That suits a check, but not a server, whose mounted
-/// ConfigMaps are links that change.
+/// Makes [`real`] resolve each folder only once. This is right for `check`, but not for the server,
+/// because a mounted ConfigMap is a symbolic link that changes.
 pub fn remember_real_folders() {
     FOLDERS.get_or_init(Mutex::default);
 }
 
-/// Resolves an existing path. With its folder known, that takes one system call and not one a step.
+/// Resolves an existing path. If its folder is cached, this takes one system call instead of one
+/// for each segment.
 fn canonical(path: &Path) -> Option<PathBuf> {
     let in_full = || Path::new(".").join(path).canonicalize().ok();
     let Some(folders) = FOLDERS.get() else { return in_full() };
@@ -38,7 +39,8 @@ fn canonical(path: &Path) -> Option<PathBuf> {
     }
     let kind = Path::new(".").join(path).symlink_metadata().ok()?.file_type();
     let found = match path.parent().zip(path.file_name()) {
-        // Rust leaves a trailing `/` or `/.` out of the name, and with one the system follows a link.
+        // `file_name` ignores a trailing `/` or `/.`, but with one the system follows a symbolic
+        // link. Such a path is resolved in full.
         Some((folder, name))
             if !kind.is_symlink()
                 && path
@@ -56,7 +58,8 @@ fn canonical(path: &Path) -> Option<PathBuf> {
     Some(found)
 }
 
-/// The absolute path with links followed, as far as the path exists.
+/// Returns the absolute path with symbolic links resolved. The end of the path does not need to
+/// exist.
 pub fn real(path: &Path) -> PathBuf {
     let mut missing = Vec::new();
     let existing = path.ancestors().find_map(|ancestor| {
@@ -74,23 +77,23 @@ pub fn real(path: &Path) -> PathBuf {
     real
 }
 
-/// A real path, made relative to the working folder if it lies under that.
+/// Makes a real path relative to the working directory, if it is under that directory.
 pub fn from_working_folder(real_path: &Path) -> &Path {
     real_path.strip_prefix(real(Path::new("."))).unwrap_or(real_path)
 }
 
-/// The first line of a file, as a place in a report.
+/// Returns the location of a file's first line.
 pub fn opening(path: &Path) -> Source {
     Source { line: Some(1), ..Source::file(&display(path)) }
 }
 
-/// The place of the value at a pointer into a YAML file.
+/// Returns the location of the value at a JSON pointer in a YAML file.
 pub fn place_in(file: &Path, pointer: &str) -> Source {
     let line = Origin::open(file).unwrap_or_default().line_of(pointer);
     Source { line: Some(line), ..Source::file(&display(file)) }
 }
 
-/// The first document of a YAML file; null if it cannot be read.
+/// Reads the first document of a YAML file. Returns null if the file cannot be read.
 pub fn read_yaml(file: &Path) -> Json<'static> {
     first_document(&Origin::open(file).unwrap_or_default().text).into_owned()
 }

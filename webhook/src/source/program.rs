@@ -1,7 +1,9 @@
-//! Recognizes programs that make manifests or clusters, which Foghorn cannot run.
+//! Recognizes source code that generates manifests or clusters. Foghorn cannot run such code, so it
+//! reports it as not judged.
 //!
-//! A program counts if it imports a library such as Pulumi's or cdk8s, or if it spells out a
-//! Kubernetes object. Tests, operators and user interfaces spell out objects too, and do not count.
+//! A program counts if it imports a library such as Pulumi or cdk8s, or if it contains a literal
+//! Kubernetes object. Tests, operators and user interfaces contain such objects too, but they do
+//! not count.
 
 use std::path::Path;
 use std::sync::LazyLock;
@@ -13,14 +15,14 @@ use super::paths::real;
 use super::{Boundary, Input, classify};
 use crate::syntax::typed::Origin;
 
-/// Parts of the names under which each language imports Pulumi's, cdk8s's, the AWS CDK's and CDKTF's
-/// libraries for Kubernetes. Case is ignored.
+/// Parts of the import names of the Kubernetes libraries of Pulumi, cdk8s, the AWS CDK and CDKTF,
+/// in each language. Case is ignored.
 const LIBRARIES: &str = "pulumi/kubernetes pulumi_kubernetes pulumi-kubernetes/sdk \
     pulumi.kubernetes pulumi/eks pulumi_eks pulumi-eks/sdk pulumi.eks cdk8s /aws-eks aws_eks \
     /awseks awscdk.services.eks cdk.aws.eks cdktf/provider-kubernetes cdktf/provider-helm \
     cdktf_cdktf_provider_kubernetes cdktf_cdktf_provider_helm cdktf-provider-kubernetes-go";
 
-/// The clusters of Pulumi's general libraries for each cloud.
+/// The constructors that create a cluster in Pulumi's general libraries for each cloud.
 const PULUMI_CLUSTERS: &str = "eks.Cluster( eks.NewCluster( Eks.Cluster( eks.NodeGroup( \
     container.Cluster( container.NewCluster( Container.Cluster( ManagedCluster( KubernetesCluster(";
 
@@ -43,7 +45,7 @@ fn has_any(text: &str, words: &str) -> bool {
     words.split(' ').any(|word| text.contains(word))
 }
 
-/// Whether a program makes Kubernetes objects or clusters.
+/// Returns whether a program generates Kubernetes objects or clusters.
 pub fn writes_manifests(input: &Input, text: &str, boundary: &Boundary) -> bool {
     if input.file_type == FileType::Program {
         return classify::mentions_kubernetes(text)
@@ -53,7 +55,7 @@ pub fn writes_manifests(input: &Input, text: &str, boundary: &Boundary) -> bool 
         && (imports_library(text) || generates_objects(input, text, boundary))
 }
 
-/// Whether a file is a Pulumi program in YAML that has resources for Kubernetes.
+/// Returns whether a file is a Pulumi YAML program with Kubernetes resources.
 pub fn is_pulumi_yaml(input: &Input, text: &str) -> bool {
     let types =
         ["kubernetes:", "eks:", "aws:eks", "gcp:container", "azure-native:containerservice"];
@@ -63,19 +65,22 @@ pub fn is_pulumi_yaml(input: &Input, text: &str) -> bool {
         })
 }
 
-/// Whether a file's name or folder shows it to be test code or developer tooling, as in `e2e/`.
+/// Returns whether a file's name or folder shows that it is test code or developer tooling, as in
+/// `e2e/`.
 pub fn is_test(input: &Input, boundary: &Boundary) -> bool {
     let file = real(&input.real_path);
     let is_repository = |folder: &&Path| boundary.contains(folder) && folder.join(".git").exists();
     let root = project(&file, boundary).map(|(root, _)| root);
-    // A suite of tests may be a project of its own, so that the name of its folder counts too.
+    // A test suite may be a project of its own. Start from the repository's root, so that the
+    // suite's folder name is seen too.
     let root = file.ancestors().find(is_repository).or(root);
     is_test_file(input.file_name()) || has_test_path(&file, root)
 }
 
-/// Whether the path from the root of its project to a file has a word such as `e2e`.
+/// Returns whether the path from the project's root to the file has a word such as `e2e`.
 fn has_test_path(file: &Path, root: Option<&Path>) -> bool {
-    // Folders above the project say nothing about it, so with no project only the nearest counts.
+    // Folders above the project are irrelevant. If there is no project, only the file's own folder
+    // is considered.
     let root = root.or(file.ancestors().nth(2));
     let inside = root.and_then(|root| file.strip_prefix(root).ok());
     let inside = inside.map(Path::to_string_lossy).unwrap_or_default();
@@ -83,7 +88,7 @@ fn has_test_path(file: &Path, root: Option<&Path>) -> bool {
     words.any(|word| TEST_WORDS.split(' ').any(|test| test == word))
 }
 
-/// Whether a file is named as its language's test runner expects.
+/// Returns whether a file is named the way its language's test runner expects.
 fn is_test_file(name: &str) -> bool {
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
     stem.starts_with("test_")
@@ -127,14 +132,16 @@ fn generates_objects(input: &Input, text: &str, boundary: &Boundary) -> bool {
     if has_test_path(&input.real_path, project.as_ref().map(|(root, _)| *root)) {
         return false;
     }
-    // Within an application, only a command that prints YAML is taken for a generator.
+    // In a project that talks to an API server, only a command that prints YAML counts as a
+    // generator.
     let is_command = extension != "go" || text.lines().any(|line| line == "package main");
     let mut dependencies = project.iter().flat_map(|(_, text)| text.lines());
     (is_command && has_any(text, YAML_WRITERS))
         || !dependencies.any(|line| !line.ends_with("// indirect") && has_any(line, APPLICATIONS))
 }
 
-/// The root of the project that a file is in, and the text that lists its dependencies.
+/// Returns the root of the project that a file is in, and the text of the file that lists its
+/// dependencies.
 fn project<'p>(file: &'p Path, boundary: &Boundary) -> Option<(&'p Path, String)> {
     file.ancestors().skip(1).find_map(|folder| {
         let mut files = PROJECT_FILES.split(' ').map(|name| folder.join(name));
@@ -143,8 +150,8 @@ fn project<'p>(file: &'p Path, boundary: &Boundary) -> Option<(&'p Path, String)
     })
 }
 
-/// Whether the text sets an object's API version, kind and metadata, in a literal, in a
-/// constructor's arguments or in embedded YAML.
+/// Returns whether the text sets an object's API version, kind and metadata. They may be in a
+/// literal, in a constructor's arguments or in embedded YAML.
 fn spells_out_object(text: &str) -> bool {
     let sets = |keys: &str| keys.split(' ').any(|key| assigned(text, key).next().is_some());
     let is_version = |value: &str| {
@@ -159,7 +166,7 @@ fn spells_out_object(text: &str) -> bool {
     has_version && sets("kind Kind") && sets("metadata ObjectMeta")
 }
 
-/// The text after each `KEY:` or `KEY =`. The key may be quoted, or be a subscript.
+/// Returns the text after each `KEY:` or `KEY =`. The key may be quoted or in square brackets.
 fn assigned<'t>(text: &'t str, key: &'t str) -> impl Iterator<Item = &'t str> {
     text.match_indices(key).filter_map(move |(at, _)| {
         let rest = text[at + key.len()..].trim_start_matches(['"', '\'', ']', ' ']);

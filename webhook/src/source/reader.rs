@@ -1,4 +1,4 @@
-//! Makes items of the values on a page.
+//! Turns the values on a page into items.
 
 use std::cell::OnceCell;
 use std::sync::Arc;
@@ -12,7 +12,7 @@ use crate::knowledge::Knowledge;
 use crate::subject::Object;
 use crate::syntax::template;
 
-/// A page while it is being read, with its budget.
+/// A page that is being read, with the limits on the work that it may cause.
 pub struct Reader {
     pub page: Arc<Page>,
     pub budget: Budget,
@@ -41,12 +41,14 @@ impl Reader {
         *self.mentions_kubernetes.get_or_init(|| classify::mentions_kubernetes(&self.page.text))
     }
 
-    /// A patch or a template is not the whole of an object, so other objects must not rely on it.
+    /// Returns whether the page has complete objects. Patches and templates do not, so the rules of
+    /// other objects must not rely on them.
     pub fn has_whole_objects(&self) -> bool {
         !self.page.is_partial() || matches!(self.page.input.kind, Kind::Rendered(..))
     }
 
-    /// The item for an object, after those for the charts and folders that it deploys.
+    /// Returns the item for an object, preceded by items for any charts and folders that the object
+    /// deploys.
     pub fn object<'r>(&'r self, mut object: Object<'r>, at: At, mut role: Role) -> Vec<Item<'r>> {
         let page = &self.page;
         let is_template = page.is_template();
@@ -78,12 +80,14 @@ impl Reader {
         items
     }
 
-    /// A template is listed as a whole, so nothing in it needs a gap of its own.
+    /// Returns an item for something that was not judged. Returns None in a template, because the
+    /// whole template is already reported.
     pub fn unjudged<'r>(&self, gap: Gap, at: &At) -> Option<Item<'r>> {
         (!self.page.is_template()).then(|| Item::unjudged(gap, self.page.source(at)))
     }
 
-    /// A template need not be a sound manifest, so it has no problems.
+    /// Returns an item for a problem. Returns None in a template, because a template does not have
+    /// to be a valid manifest.
     pub fn problem<'r>(&self, message: &str, at: &At) -> Option<Item<'r>> {
         (!self.page.is_template()).then(|| Item::problem(self.page.source(at), message))
     }

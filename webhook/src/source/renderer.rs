@@ -1,4 +1,5 @@
-//! Runs `helm` or `kustomize`, and explains a failure without quoting the program's message.
+//! Runs `helm` or `kustomize`, and explains a failure. The program's own message is not quoted,
+//! because it may contain a secret.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -17,7 +18,7 @@ use crate::syntax::template::is_unfilled;
 use crate::text::shell_quoted;
 use crate::threads::Memo;
 
-/// Phrases in the programs' messages, and what each means.
+/// Phrases in the programs' error messages, each with the explanation that Foghorn shows.
 const CAUSES: [(&str, &str); 12] = [
     ("execution error at", "a template calls `required` or `fail`, so a value is missing or wrong"),
     ("nil pointer evaluating", "a template reads a value that is not set"),
@@ -38,20 +39,20 @@ pub struct Renderer<'r> {
     pub set: &'r PolicySet,
     pub targets: &'r [Target],
     pub time_limit: Duration,
-    /// The custom APIs that the objects read so far show the cluster to serve.
+    /// The custom APIs that the cluster must serve, judging by the objects read so far.
     pub custom_apis: &'r Mutex<BTreeSet<String>>,
-    /// The built-in APIs of each target, by its name.
+    /// The built-in APIs of each target, by the target's name.
     pub served_apis: &'r Memo<String, BTreeSet<String>>,
-    /// None without `--fetch`.
+    /// The downloader. None without `--fetch`.
     pub downloads: Option<&'r Downloads>,
     pub saved_outputs: &'r SavedOutputs,
     pub progress: &'r Progress,
-    /// A chart to use in place of another version of it, to find out whether that one is better.
+    /// While a newer chart version is being tried, the original chart and its replacement.
     pub trial: Option<(&'r Remote, Remote)>,
 }
 
 impl Renderer<'_> {
-    /// The content of an address, or else `gap` with the reason why it cannot be had.
+    /// Downloads an address. On failure, returns `gap` with the reason added.
     pub(super) fn download(&self, remote: Option<Remote>, gap: Gap) -> Result<Checkout, Gap> {
         let Some(downloads) = self.downloads else { return Err(gap) };
         let remote = remote.filter(|remote| !remote.texts().into_iter().any(is_unfilled));
@@ -65,7 +66,8 @@ impl Renderer<'_> {
         }
     }
 
-    /// The saved output for a request, or else that of `run`. With no request, nothing is saved.
+    /// Returns the cached output for a request, or calls `run`. If `request` is None, the cache is
+    /// not used.
     pub(super) fn render(
         &self,
         request: Option<Request>,
@@ -85,12 +87,12 @@ impl Renderer<'_> {
     }
 }
 
-/// Why a folder was not rendered.
+/// The reason why a folder was not rendered.
 #[derive(Clone, Default)]
 pub struct Explanation {
-    /// Such as "helm failed".
+    /// A short phrase such as "helm failed".
     summary: String,
-    /// The file and line at which it failed, if the program named them.
+    /// The file and line of the failure, if the program named them.
     place: Option<String>,
     detail: Option<&'static str>,
 }
@@ -106,21 +108,22 @@ impl Explanation {
         Self { summary: summary.into(), place: Some(place), detail: None }
     }
 
-    /// The cause without its place, for a failure in a file that the user does not have.
+    /// Returns the explanation without its location, for a failure in a downloaded file that the
+    /// user does not have.
     pub fn cause(&self) -> String {
         self.detail
             .map_or_else(|| self.summary.clone(), |detail| format!("{}: {detail}", self.summary))
     }
 }
 
-/// Says why a program failed, in Foghorn's own words. Each of `files` has the end of the path by which
-/// the program knows it, and its path for the report.
+/// Explains why a program failed, in Foghorn's own words. Each entry of `files` pairs the path
+/// suffix that the program uses for a file with the path to show in the report.
 pub fn explain<'f>(
     program: &str,
     failure: &Failure,
     files: impl IntoIterator<Item = (String, &'f Path)>,
 ) -> Explanation {
-    // Warnings come first, and name other files.
+    // Skip any warnings before the error, because they name other files.
     let message = failure.private_message();
     let message = message.split_once("Error: ").map_or(message, |(_, error)| error);
     let place = |(inside, file): (String, &Path)| {
@@ -140,8 +143,9 @@ pub fn explain<'f>(
     }
 }
 
-/// A program's error message, reduced to the phrases, file names and line numbers that Foghorn
-/// reads from it. The rest may quote a secret. None if the failure is not one that would recur.
+/// Reduces an error message to the phrases, file names and line numbers that Foghorn reads from it,
+/// so that it is safe to cache. The rest may quote a secret. Returns None if the failure may be
+/// temporary.
 pub fn without_private_text(message: &str, file_names: Vec<String>) -> Option<String> {
     let causes = CAUSES.iter().map(|(phrase, _)| *phrase);
     let mut lasting =
@@ -166,7 +170,7 @@ pub fn without_private_text(message: &str, file_names: Vec<String>) -> Option<St
     Some(Vec::from_iter(found.into_iter().map(|range| &message[range])).join("\n"))
 }
 
-/// A notice that a folder was not rendered, with the command to pipe instead.
+/// Returns a notice that a folder was not rendered, with a command that the user can run instead.
 pub fn not_rendered<'a>(folder: &Path, command: &str, cause: &Explanation) -> Item<'a> {
     let (Explanation { summary, place, detail }, name) = (cause, display(folder));
     let quoted = shell_quoted(&Path::new(".").join(&name).display().to_string());

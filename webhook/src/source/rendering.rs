@@ -1,4 +1,4 @@
-//! The documents that helm or kustomize has made, ready to be read.
+//! The output of helm or kustomize, split into documents.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -7,41 +7,41 @@ use super::{Input, Item, Source};
 use crate::fetch::Remote;
 use crate::syntax::{Chunk, Json, Splitter};
 
-/// One output, which holds for the targets in these positions.
+/// One output, with the indexes of the targets that it is valid for.
 pub struct Rendering {
     pub documents: Vec<(Arc<Input>, Chunk)>,
     pub targets: Vec<usize>,
 }
 
-/// Everything that came of rendering a chart or a kustomization.
+/// The result of rendering one chart or kustomization for all targets.
 #[derive(Default)]
 pub struct Renderings {
-    /// Each distinct output.
+    /// The outputs. Targets with identical output share one entry.
     pub outputs: Vec<Rendering>,
-    /// What was not rendered, and why.
+    /// Gaps and notices about anything that could not be rendered.
     pub items: Vec<Item<'static>>,
-    /// Files to read for their literal parts, as the outputs lack what they say.
+    /// Files whose content is missing from the outputs. Their literal text is checked instead.
     pub unrendered: Vec<Arc<Input>>,
     pub charts: Vec<DownloadedChart>,
-    /// The real paths of the files in the tree that a kustomization is made of.
+    /// The real paths of the local files that a kustomization includes.
     pub sources: Vec<PathBuf>,
-    /// The real paths of the files that need no check of their own, as the outputs have them.
+    /// The real paths of the files that need no separate check, because the outputs cover them.
     pub covered: Vec<PathBuf>,
 }
 
-/// A chart from a repository or a registry that is part of a rendering.
+/// A chart that was downloaded from a repository or registry for a rendering.
 pub struct DownloadedChart {
     pub remote: Remote,
-    /// Its version in the repository.
+    /// The chart's version in its repository.
     pub version: String,
-    /// The line in the tree that asks for it.
+    /// The line in the user's repository that asks for the chart.
     pub declared_at: Source,
-    /// The parts of its Chart.yaml that policies judge.
+    /// The fields of its Chart.yaml that policies check.
     pub metadata: Json<'static>,
     pub kube_version: String,
-    /// The positions of the targets at which it was rendered.
+    /// The indexes of the targets for which the chart was rendered.
     pub targets: Vec<usize>,
-    /// Whether it was rendered with all of its values.
+    /// Whether the chart was rendered with all of its values.
     pub is_exact: bool,
 }
 

@@ -1,5 +1,5 @@
-//! Saves what `helm` and `kustomize` write, keyed by everything that they read, so that a later run
-//! renders only what has changed. The data of Secrets is never saved.
+//! Caches the output of `helm` and `kustomize`, so that a later run renders only what has changed.
+//! The key covers everything that the programs read. The data of Secrets is never saved.
 
 use std::fs;
 use std::os::unix::process::ExitStatusExt;
@@ -18,25 +18,26 @@ const FAILURE_FILE: &str = "failure.txt";
 
 #[derive(Default)]
 pub struct SavedOutputs {
-    /// Opened when something is first rendered. None if there is no folder to write to.
+    /// The cache, which is opened when something is first rendered. None if there is no folder to
+    /// write to.
     store: OnceLock<Option<Store>>,
-    /// Set once a release has asked for values from a Secret whose data was left out.
+    /// Set when a Helm release has asked for values from a Secret whose data was removed.
     needs_secrets: AtomicBool,
-    /// Whether outputs that have Secrets are now rendered again in place of being read.
+    /// Whether outputs with Secrets are now rendered again, instead of being read from the cache.
     renders_secrets: AtomicBool,
 }
 
 struct Store {
     cache: Cache,
-    /// Describes the programs and their settings, which also decide an output.
+    /// Identifies the installed programs and their settings, which also affect the output.
     environment: String,
 }
 
-/// One run of a program that may be answered from the saved outputs.
+/// One run of a program, which may be answered from the cache.
 pub struct Request<'r> {
-    /// A text that differs whenever the program's arguments or files differ.
+    /// A string that changes whenever the program's arguments or input files change.
     pub inputs: String,
-    /// Whether the files are still as `inputs` describes them, asked after the program has run.
+    /// Returns whether the files still match `inputs`. It is called after the program has run.
     pub is_unchanged: &'r dyn Fn() -> bool,
     /// The names of the files that an error message may mention.
     pub file_names: &'r dyn Fn() -> Vec<String>,
@@ -68,22 +69,24 @@ impl Store {
         if let Ok(output) = fs::read(folder.join(OUTPUT_FILE)) {
             return Some(Ok(output));
         }
-        // With --verbose the user wants the program's whole message, which was not saved.
+        // With --verbose the user wants the program's whole message, which is not in the cache.
         let message =
             fs::read_to_string(folder.join(FAILURE_FILE)).ok().filter(|_| !shows_messages())?;
         Some(Err(Failure::Exited { status: ExitStatus::from_raw(1 << 8), message }))
     }
 
-    /// An entry that cannot be written only means rendering again next time.
+    /// Writes a cache entry. Errors are ignored, because they only mean that the next run renders
+    /// again.
     fn write(&self, key: &str, file: &str, bytes: &[u8]) {
         let _ = self.cache.add_tree(key, |folder| Ok(fs::write(folder.join(file), bytes)?));
     }
 }
 
 impl SavedOutputs {
-    /// The saved result of a request, or else the result of `run`, which is then saved.
+    /// Returns the cached result of a request. If there is none, calls `run` and caches its result.
     ///
-    /// A fresh output loses its Secrets' data too, so the first run and later ones see the same.
+    /// Secret data is removed from a fresh output too, so that the first run and later runs give
+    /// the same findings.
     pub(super) fn get_or_run(
         &self,
         request: Request,
@@ -118,13 +121,13 @@ impl SavedOutputs {
         outcome
     }
 
-    /// Records that a release takes values from a Secret whose data was left out.
+    /// Records that a Helm release takes values from a Secret whose data was removed.
     pub(super) fn record_need_for_secrets(&self) {
         self.needs_secrets.store(true, Relaxed);
     }
 
-    /// If the run so far has lacked a Secret's data, makes later outputs keep such data, and
-    /// returns true. The caller must then start again.
+    /// If this run needed a Secret's data, makes later outputs keep such data in memory, and
+    /// returns true. The caller must then start the run again.
     pub fn switch_to_secrets_if_needed(&self) -> bool {
         self.needs_secrets.load(Relaxed) && !self.renders_secrets.swap(true, Relaxed)
     }

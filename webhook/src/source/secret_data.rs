@@ -1,4 +1,4 @@
-//! Takes the data of Secrets out of rendered YAML, so that the rest can be saved on disk.
+//! Removes the data of Secrets from rendered YAML, so that the rest can be cached on disk.
 
 use std::sync::LazyLock;
 
@@ -9,19 +9,21 @@ use super::documents;
 use crate::subject::helm;
 use crate::syntax::{self, Dialect, Json};
 
-/// Replaces each value of a Secret. It is spelled as SOPS would, so nothing takes it for data.
+/// The placeholder for each value of a Secret. It looks like a SOPS-encrypted value, so that it is
+/// never used as real data.
 pub const NOT_SAVED: &str = "ENC[not saved]";
-/// Replaces a value that SOPS has encrypted, which Foghorn could not have used anyway.
+/// The placeholder for a value that SOPS has encrypted, which Foghorn could not have used anyway.
 const ENCRYPTED: &str = "ENC[encrypted]";
 const DATA_KEYS: [&str; 2] = ["data", "stringData"];
 
-/// The output with a placeholder for each value of its Secrets. Every document keeps its number of
-/// lines. None if some Secret's data cannot be taken out, as when it is nested in another object.
+/// Returns the output with a placeholder for each value of its Secrets. Every document keeps its
+/// number of lines. Returns None if some data cannot be removed, as when a Secret is nested in
+/// another object.
 pub fn without_secret_data(output: &[u8]) -> Option<Vec<u8>> {
     let mut kept = Vec::with_capacity(output.len());
     for chunk in documents(output) {
         let has = |words: &str| memmem::find(&chunk.bytes, words.as_bytes()).is_some();
-        // These definitions are long, and often mention Secrets in their descriptions.
+        // CRDs are skipped, because they are long and their descriptions often mention Secrets.
         if !has("Secret") || has("\nkind: CustomResourceDefinition\n") {
             kept.extend(&chunk.bytes);
         } else {
@@ -40,7 +42,7 @@ fn redacted(document: &str) -> Option<String> {
     if object.text("kind") != "Secret" {
         return (!holds_secret(object)).then(|| document.into());
     }
-    // Foghorn judges the objects inside a record of a Helm release, so it needs that data.
+    // Foghorn checks the objects inside a Helm release record, so it needs that data.
     if helm::is_record(object) || holds_secret(object.get("metadata")) {
         return None;
     }
@@ -58,12 +60,12 @@ fn redacted(document: &str) -> Option<String> {
         }
     }
     let text = with_data_of(object, document);
-    // Reading it back proves that no value is left, however the document was laid out.
+    // Parse the result again to prove that no value is left, however the document was formatted.
     (parse(&text)? == objects).then(|| text.clone())
 }
 
-/// The document with its `data` and `stringData` blocks replaced by those of `secret`, and without
-/// comments, except the one in which Helm names the template.
+/// Returns the document with its `data` and `stringData` blocks replaced by those of `secret`.
+/// Comments are removed too, except Helm's `# Source:` line.
 fn with_data_of(secret: &Json, document: &str) -> String {
     let (mut text, mut in_data) = (String::new(), false);
     for line in document.lines() {
@@ -80,7 +82,7 @@ fn with_data_of(secret: &Json, document: &str) -> String {
     text
 }
 
-/// Whether a value has a Secret with data anywhere in it, even in the text of a string.
+/// Returns whether a value contains a Secret with data anywhere, even inside a string.
 fn holds_secret(json: &Json) -> bool {
     static KIND: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r#"kind"?:\s*["']?Secret\b"#).expect("the pattern is a constant")

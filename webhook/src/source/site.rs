@@ -1,4 +1,4 @@
-//! Where an object was found, which decides how its findings are located.
+//! Records where an object was found, which decides how its findings are located.
 
 use std::borrow::Cow;
 use std::cell::LazyCell;
@@ -18,16 +18,17 @@ pub enum Site<'a> {
     Page(Arc<Page>, At),
     /// In a Terraform block, which override files may have changed.
     Layered(Layers),
-    /// In a cluster. The text is what the server sent, or empty for what metrics or a kubelet showed.
+    /// In a live cluster. The text is the JSON that the server sent. It is empty for data from
+    /// metrics or from a kubelet.
     Live(Cow<'a, str>),
-    /// In something that a report cannot point into, such as a Helm release, so every finding has
-    /// this location.
+    /// In something that a report cannot point into, such as a Helm release record. Every finding
+    /// gets this same location.
     Fixed(Box<Location>),
     /// In a policy's test case.
     Case,
 }
 
-/// The place of a Terraform block.
+/// The location of a Terraform block.
 pub(super) type Block = (Arc<Page>, At);
 
 /// Where a Terraform resource is written: its original block, and the blocks in override files
@@ -44,7 +45,7 @@ impl Layers {
         Self { base: (page, at), replaced: BTreeMap::new() }
     }
 
-    /// The block that a top-level key comes from.
+    /// Returns the block that sets a top-level key.
     pub(super) fn of(&self, key: &str) -> &Block {
         self.replaced.get(key).unwrap_or(&self.base)
     }
@@ -65,7 +66,7 @@ impl Site<'_> {
         }
     }
 
-    /// The place of the object as a whole.
+    /// Returns the location of the object as a whole.
     pub fn source(&self) -> Option<Source> {
         match self {
             Self::Page(page, at) => Some(page.source(at)),
@@ -75,7 +76,7 @@ impl Site<'_> {
         }
     }
 
-    /// The file that the object is in or is rendered from. Empty in a cluster.
+    /// Returns the file that the object is in, or was rendered from. It is empty for a live object.
     pub fn file(&self) -> Cow<'_, str> {
         match self {
             Self::Page(page, _) | Self::Layered(Layers { base: (page, _), .. }) => {
@@ -88,7 +89,8 @@ impl Site<'_> {
         }
     }
 
-    /// The object's bytes in its document, unless it is only an alias of another.
+    /// Returns the byte range of the object in its document, or None if the object is a YAML alias
+    /// of another.
     pub fn range(&self) -> Option<Range<usize>> {
         let Self::Page(page, at) = self else { return None };
         page.with_span(at, |span| {
@@ -96,10 +98,11 @@ impl Site<'_> {
         })?
     }
 
-    /// A function that locates each fact of the object that is here.
+    /// Returns a function that gives the location of each finding in the object.
     pub fn locator<'s>(&'s self, object: &'s Object) -> impl Fn(Quote, &Path) -> Location + 's {
         let link = LazyCell::new(|| owner::link(object).map(Arc::new));
-        // Field sets are passed over when an object is read, so finding a manager reads it again.
+        // `managedFields` is skipped when an object is first parsed, so the text is parsed again if
+        // a manager is needed.
         let stored = LazyCell::new(move || match self {
             Self::Live(text) => serde_json::from_str(text).unwrap_or_default(),
             _ => Value::Null,

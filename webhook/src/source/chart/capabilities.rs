@@ -1,4 +1,4 @@
-//! Works out what a chart asks of the cluster's `.Capabilities`.
+//! Works out how a chart uses `.Capabilities`, and which custom APIs to pass to helm.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -9,14 +9,15 @@ use crate::contract::api_group;
 use crate::syntax::Json;
 use crate::syntax::typed::Origin;
 
-/// More custom APIs than this would not fit on helm's command line.
+/// The maximum number of custom APIs to pass, so that they fit on helm's command line.
 const MOST_CUSTOM_APIS: usize = 4000;
 
-/// The custom APIs that an object shows a cluster to serve, as `GROUP/VERSION/KIND`.
+/// Returns the custom APIs that the cluster must serve if it has this object, as
+/// `GROUP/VERSION/KIND`.
 pub fn custom_apis_shown_by(object: &Json) -> Vec<String> {
     let (api_version, spec) = (object.text("apiVersion"), object.get("spec"));
     if object.text("kind") == "CustomResourceDefinition" {
-        let served = spec.get("versions").items().iter().filter(|it| it.get("served").is_true());
+        let served = spec.get("versions").items().iter().filter(|version| version.get("served").is_true());
         let (group, kind) = (spec.text("group"), spec.get("names").text("kind"));
         served.map(|version| format!("{group}/{}/{kind}", version.text("name"))).collect()
     } else {
@@ -26,7 +27,8 @@ pub fn custom_apis_shown_by(object: &Json) -> Vec<String> {
     }
 }
 
-/// Whether an API version is not one of Kubernetes' own, which are served as the target says.
+/// Returns whether an API version comes from a CRD. Built-in APIs are decided by the target release
+/// instead.
 fn is_custom(api_version: &str) -> bool {
     let group = api_group(api_version);
     let is_add_on = ["gateway.", "snapshot.", "autoscaling.k8s", "policy.networking."]
@@ -35,13 +37,13 @@ fn is_custom(api_version: &str) -> bool {
     group.contains('.') && (!group.ends_with(".k8s.io") || is_add_on)
 }
 
-/// What the templates and values of a chart ask of `.Capabilities`.
+/// The files of a chart, searched for their use of `.Capabilities`.
 pub struct Questions {
-    /// The name and text of each template and each file of values.
+    /// The name and text of each template and values file.
     files: Vec<(String, String)>,
-    /// The same, of those that use `.Capabilities`.
+    /// The subset of `files` that mentions `.Capabilities`.
     texts: Vec<(String, String)>,
-    /// Whether some subchart is an archive, which cannot be searched.
+    /// Whether a subchart is a `.tgz` archive, whose templates cannot be searched.
     has_packed_charts: bool,
 }
 
@@ -65,26 +67,28 @@ impl Questions {
         Self { files, texts, has_packed_charts }
     }
 
-    /// Which releases the chart can tell apart. None if some of its templates cannot be searched.
+    /// Analyses how the chart depends on the Kubernetes release. Returns None if some templates
+    /// cannot be searched.
     pub fn release_use(&self) -> Option<ReleaseUse<'_>> {
         (!self.has_packed_charts).then(|| ReleaseUse::of(&self.files))
     }
 
-    /// The names of the templates that [`Self::asked_in`] looks for in an error message.
+    /// Returns the names of the templates that [`Self::asked_in`] looks for in an error message.
     pub fn file_names(&self) -> impl Iterator<Item = String> {
         self.texts.iter().map(|(name, _)| format!("/{name}")).filter(|name| name.len() > 1)
     }
 
-    /// Whether the chart's output can depend on the release.
+    /// Returns whether the chart's output can depend on the Kubernetes release.
     pub fn are_asked(&self) -> bool {
         self.has_packed_charts || !self.texts.is_empty()
     }
 
-    /// The custom APIs to tell the chart of, in Helm's notation, out of those that the tree shows.
+    /// Chooses the custom APIs to pass to helm with `--api-versions`, out of those that the
+    /// repository uses.
     pub fn answers(&self, shown: &BTreeSet<String>) -> BTreeSet<String> {
         let versions =
             BTreeSet::from_iter(shown.iter().filter_map(|api| Some(api.rsplit_once('/')?.0)));
-        let mut all = BTreeSet::new();
+        let mut apis = BTreeSet::new();
         for version in versions.into_iter().filter(|version| is_custom(version)) {
             let asking = Vec::from_iter(
                 self.texts.iter().filter(|(_, text)| text.contains(api_group(version))),
@@ -93,24 +97,26 @@ impl Questions {
                 continue;
             }
             let prefix = format!("{version}/");
-            all.insert(version.to_owned());
-            all.extend(
+            apis.insert(version.to_owned());
+            apis.extend(
                 shown.range(prefix.clone()..).take_while(|api| api.starts_with(&prefix)).cloned(),
             );
-            // The tree need not have an object of every kind in that version. A chart that finds
-            // its kind missing falls back on an old version, which the cluster would not get.
+            // The repository may not have an object of every kind in this API version. A chart that
+            // does not find its kind falls back to an older version, which would not happen in the
+            // real cluster. So add every kind that the chart mentions.
             let asking = asking.into_iter().filter(|(_, text)| text.contains(&prefix));
             let words = asking.flat_map(|(_, text)| text.split(['"', '/']));
             let is_kind = |word: &&str| {
                 word.starts_with(char::is_uppercase)
                     && word.bytes().all(|byte| byte.is_ascii_alphanumeric())
             };
-            all.extend(words.filter(is_kind).map(|kind| format!("{prefix}{kind}")));
+            apis.extend(words.filter(is_kind).map(|kind| format!("{prefix}{kind}")));
         }
-        all.into_iter().filter(|api| !api.contains([',', '"'])).take(MOST_CUSTOM_APIS).collect()
+        apis.into_iter().filter(|api| !api.contains([',', '"'])).take(MOST_CUSTOM_APIS).collect()
     }
 
-    /// The custom API versions that the templates named in an error message test for.
+    /// Returns the custom API versions that are tested for by the templates that an error message
+    /// names.
     pub fn asked_in(&self, message: &str) -> BTreeSet<String> {
         let named = self.texts.iter().filter(|(name, _)| message.contains(&format!("/{name}:")));
         let tests = named.flat_map(|(_, text)| text.split("APIVersions.Has \"").skip(1));

@@ -8,23 +8,24 @@ use crate::source::paths::read_yaml;
 use crate::source::{Gap, Located, Renderer};
 use crate::syntax::Json;
 
-/// The files that list dependencies, each with the file that locks their versions.
+/// The files that can list dependencies, each paired with its lock file.
 pub const LISTINGS: [(&str, &str); 2] =
     [("Chart.yaml", "Chart.lock"), ("requirements.yaml", "requirements.lock")];
 
 pub enum Dependency {
-    /// It is in the chart's `charts` folder.
+    /// The dependency is in the chart's `charts` folder.
     Vendored,
     Elsewhere(Located),
     Missing(Gap),
 }
 
-/// A YAML file of a chart; null if there is none.
+/// Reads one of a chart's YAML files. Returns null if the file does not exist.
 pub fn read(chart: &Located, name: &str) -> Json<'static> {
     if chart.has_file(name) { read_yaml(&chart.path.join(name)) } else { Json::Null }
 }
 
-/// Helm knows a subchart by the name in its Chart.yaml, which its folder need not have.
+/// Returns whether the `charts` folder has this dependency. Helm identifies a subchart by the name
+/// in its Chart.yaml, which may differ from its folder's name.
 fn is_vendored(chart: &Located, name: &str) -> bool {
     let charts = chart.join("charts");
     std::fs::read_dir(&charts.path).into_iter().flatten().flatten().any(|entry| {
@@ -37,13 +38,13 @@ fn is_vendored(chart: &Located, name: &str) -> bool {
     })
 }
 
-/// The version in the lock file, unless the dependency has changed since that was written.
+/// Returns the version in the lock file, if it still satisfies the dependency's version range.
 fn locked_version(dependency: &Json, lock: &Json) -> Option<String> {
     let range = Constraint::parse(&dependency.get("version").scalar()?)?;
     let same = lock.get("dependencies").items().iter();
     let same = same.filter(|locked| locked.text("name") == dependency.text("name"));
     let mut versions = same.map(|locked| locked.text("version"));
-    let fits = |text: &&str| Version::parse(text).is_some_and(|it| range.matches(&it));
+    let fits = |text: &&str| Version::parse(text).is_some_and(|version| range.matches(&version));
     versions.find(fits).map(Into::into)
 }
 
@@ -60,7 +61,7 @@ pub fn find(chart: &Located, dependency: &Json, lock: &Json, renderer: &Renderer
         };
     }
     let alias = repository.strip_prefix('@').or(repository.strip_prefix("alias:"));
-    let saved = alias.zip(renderer.downloads).and_then(|(alias, all)| all.repository_named(alias));
+    let saved = alias.zip(renderer.downloads).and_then(|(alias, downloads)| downloads.repository_named(alias));
     let version = locked_version(dependency, lock)
         .unwrap_or_else(|| dependency.get("version").scalar().unwrap_or_default().into());
     let remote = Remote::chart(saved.unwrap_or(repository), name, &version);
@@ -70,11 +71,11 @@ pub fn find(chart: &Located, dependency: &Json, lock: &Json, renderer: &Renderer
     }
 }
 
-/// Downloads a chart's dependencies ahead of its rendering.
+/// Downloads a chart's dependencies, so that rendering does not have to wait for the network.
 pub fn download_dependencies(chart: &Located, renderer: &Renderer) {
     for (listing, lock) in LISTINGS.into_iter().filter(|_| renderer.downloads.is_some()) {
         let (listing, lock) = (read(chart, listing), read(chart, lock));
-        let all = listing.get("dependencies").items().iter();
-        all.for_each(|dependency| _ = find(chart, dependency, &lock, renderer));
+        let dependencies = listing.get("dependencies").items().iter();
+        dependencies.for_each(|dependency| _ = find(chart, dependency, &lock, renderer));
     }
 }

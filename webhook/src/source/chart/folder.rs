@@ -1,4 +1,4 @@
-//! A chart's folder, and which of the files under it Helm renders.
+//! A chart's folder, and which of its files Helm renders.
 
 use std::path::{Path, PathBuf};
 
@@ -10,9 +10,9 @@ use crate::syntax::typed::Origin;
 #[derive(Clone)]
 pub struct Chart {
     pub folder: PathBuf,
-    /// Every file that a walk met under it, whether or not Helm renders that file.
+    /// Every file under the folder, whether or not Helm renders it.
     pub files: Vec<PathBuf>,
-    /// A library renders only as a part of something else.
+    /// Whether it is a library chart, which cannot be rendered by itself.
     pub is_library: bool,
     ignored: Gitignore,
 }
@@ -26,14 +26,15 @@ impl Chart {
         Some(Self { folder: folder.into(), files: Vec::new(), is_library, ignored })
     }
 
-    /// A chart that no walk has met, with its files.
+    /// Opens a chart that was not found by walking the repository, such as a downloaded one, and
+    /// lists its files.
     pub fn at(folder: &Located) -> Option<Self> {
         let chart = Self::in_folder(&folder.path, &folder.checkout.boundary)?;
         let files = folder.descendants().into_iter().filter(|(_, is_folder)| !is_folder);
         Some(Self { files: files.map(|(path, _)| folder.path.join(path)).collect(), ..chart })
     }
 
-    /// The files beside the chart, such as `values-prod.yaml`, that seem to be for one environment.
+    /// Returns the values files that seem to be for one environment, such as `values-prod.yaml`.
     pub fn environments(&self) -> impl Iterator<Item = &PathBuf> {
         self.files.iter().filter(|file| {
             let name =
@@ -45,7 +46,8 @@ impl Chart {
         })
     }
 
-    /// Whether its templates may deploy further charts and folders, as in an app of apps.
+    /// Returns whether the templates may deploy more charts and folders, as in Argo CD's
+    /// app-of-apps pattern.
     pub fn deploys_applications(&self) -> bool {
         let mut templates = self.files.iter().filter(|file| self.renders(file, false));
         templates.any(|file| {
@@ -64,8 +66,8 @@ impl Chart {
         self.folder.join("Chart.yaml")
     }
 
-    /// The segments of a path below the innermost subchart that holds it, and whether it is in a
-    /// subchart at all.
+    /// Returns the segments of a path, relative to the innermost subchart that contains it, and
+    /// whether there is such a subchart.
     fn steps<'p>(&self, path: &'p Path) -> (Vec<&'p str>, bool) {
         let inside = path.strip_prefix(&self.folder).unwrap_or(path);
         let mut steps = Vec::from_iter(inside.iter().map(|step| step.to_str().unwrap_or_default()));
@@ -79,7 +81,8 @@ impl Chart {
         (steps, chart != self.folder)
     }
 
-    /// Whether rendering the chart covers a file or folder under it. Any other is read by itself.
+    /// Returns whether Helm loads this file or folder when it renders the chart. Other files are
+    /// checked separately.
     pub fn renders(&self, path: &Path, is_folder: bool) -> bool {
         let (steps, in_subchart) = self.steps(path);
         let is_loaded = match steps[..] {
@@ -93,7 +96,7 @@ impl Chart {
         is_loaded && !self.ignored.matched_path_or_any_parents(inside, is_folder).is_ignore()
     }
 
-    /// Whether a file is the chart's test data, or comes with a subchart.
+    /// Returns whether a file is test data, or belongs to a subchart.
     pub fn is_sample(&self, path: &Path) -> bool {
         let (steps, in_subchart) = self.steps(path);
         in_subchart || matches!(steps[..], ["ci" | "test" | "tests" | "unittests", ..])

@@ -24,7 +24,7 @@ use crate::threads::lock;
 
 pub const COMMAND: &str = "helm template";
 
-/// What helm wrote for the targets in these positions.
+/// One output of helm, with the indexes of the targets that it is valid for.
 pub struct Output {
     pub bytes: Vec<u8>,
     pub targets: Vec<usize>,
@@ -33,41 +33,43 @@ pub struct Output {
 
 #[derive(Default)]
 pub struct Outcome {
-    /// Each distinct output.
+    /// The outputs. Targets with identical output share one entry.
     pub outputs: Vec<Output>,
-    /// What was not rendered, and why.
+    /// Gaps and notices about anything that could not be rendered.
     pub items: Vec<Item<'static>>,
     pub charts: Vec<DownloadedChart>,
     pub(super) subcharts: Vec<Subchart>,
     pub(super) chart: Option<Chart>,
 }
 
-/// One install on its stage.
+/// Everything that is needed to run helm on the scratch copy of one install.
 struct Helm<'h> {
     chart: &'h Chart,
     install: &'h Install,
     stage: &'h Stage,
     renderer: &'h Renderer<'h>,
-    /// The stage's digest before any rendering. None if its outputs must not be saved.
+    /// The digest of the chart and values before rendering. None if the output must not be cached.
     digest: Option<String>,
     questions: Questions,
     is_foreign: bool,
-    /// Whether the chart is told the release's name and namespace.
+    /// Whether the release's real name and namespace are passed to helm.
     is_named: bool,
 }
 
-/// The latest target at which helm was run, and how that went.
+/// The most recent run of helm, which may be reused for the next target.
 struct Attempt {
     minor: u16,
     versions: BTreeSet<String>,
     has_failed: bool,
-    /// Whether helm ran past the time limit, as it would at the other targets.
+    /// Whether helm exceeded the time limit. It is then not run for the remaining targets.
     is_stuck: bool,
-    /// Whether another release gave the same output, which proves that the version is not in it.
+    /// Whether two releases gave the same output, which proves that the chart does not print the
+    /// version.
     hides_version: bool,
 }
 
-/// Renders an install. `needs_name` says that patches will look for its objects by their real names.
+/// Renders an install for every target. Set `needs_name` if patches will select objects by their
+/// real names.
 pub fn outcome(install: &Install, needs_name: bool, renderer: &Renderer) -> Outcome {
     let declared_at = install.source.as_ref().map(Source::as_written);
     let at_release = |gap: &Gap| Item::Unjudged(gap.clone(), declared_at.clone());
@@ -84,11 +86,12 @@ pub fn outcome(install: &Install, needs_name: bool, renderer: &Renderer) -> Outc
         true => at_release(&gap),
         false => Item::unjudged(gap, opening(&chart.recipe())),
     };
-    let mut all =
+    let mut outcome =
         Outcome { items: install.gaps.iter().map(at_release).collect(), ..Outcome::default() };
     let failures = match Stage::new(&folder, install, renderer) {
         Ok(stage) => {
-            // Baselines know the objects of a chart in the tree by Helm's default release name.
+            // A local chart gets Helm's default release name, because stored baselines identify its
+            // objects by that name.
             let is_named = is_foreign || needs_name;
             let questions = Questions::of(&stage.templates, install, stage.has_packed_charts);
             let helm = Helm {
@@ -101,51 +104,52 @@ pub fn outcome(install: &Install, needs_name: bool, renderer: &Renderer) -> Outc
                 is_foreign,
                 is_named,
             };
-            let failures = helm.render_each(&mut all.outputs);
+            let failures = helm.render_each(&mut outcome.outputs);
             let outside = stage.outside.iter().filter(|path| chart.renders(path, path.is_dir()));
-            all.items.extend(outside.map(|path| match is_foreign {
+            outcome.items.extend(outside.map(|path| match is_foreign {
                 true => at_release(&Gap::OUTSIDE),
                 false => Item::unjudged(Gap::OUTSIDE, opening(path)),
             }));
-            all.items.extend(stage.gaps.into_iter().map(at_chart));
-            all.subcharts = stage.downloaded;
+            outcome.items.extend(stage.gaps.into_iter().map(at_chart));
+            outcome.subcharts = stage.downloaded;
             failures
         }
         Err(error) => vec![(format!("it cannot be copied: {error:#}").into(), None)],
     };
     if let Some((cause, _)) = failures.first() {
-        let gaps = match all.outputs.is_empty() {
+        let gaps = match outcome.outputs.is_empty() {
             true => vec![Gap::CHART],
             false => (failures.iter())
                 .filter_map(|(_, target)| Some(Gap::CHART_AT_RELEASE.at(target.as_ref()?.release)))
                 .collect(),
         };
         let explained = |gap: Gap| if is_foreign { gap.because(&cause.cause()) } else { gap };
-        all.items.extend(gaps.into_iter().map(explained).map(at_chart));
-        all.items
+        outcome.items.extend(gaps.into_iter().map(explained).map(at_chart));
+        outcome.items
             .extend((!is_foreign).then(|| renderer::not_rendered(&chart.folder, COMMAND, cause)));
     }
     if is_foreign {
-        all.subcharts.clear();
+        outcome.subcharts.clear();
     }
     let is_rendered = |subchart: &&Subchart| {
         let path = format!("/charts/{}/", subchart.name);
-        all.outputs.iter().any(|it| memchr::memmem::find(&it.bytes, path.as_bytes()).is_some())
+        outcome.outputs.iter().any(|output| memchr::memmem::find(&output.bytes, path.as_bytes()).is_some())
     };
-    let targets = Vec::from_iter(all.outputs.iter().flat_map(|output| output.targets.clone()));
+    let targets = Vec::from_iter(outcome.outputs.iter().flat_map(|output| output.targets.clone()));
     let described = |chart, source| downloaded(chart, source, &targets, install.is_exact());
-    let inner = all.subcharts.iter().filter(is_rendered).filter_map(|subchart| {
+    let inner = outcome.subcharts.iter().filter(is_rendered).filter_map(|subchart| {
         let mut chart = described(&subchart.chart, &subchart.declared_at)?;
-        // Helm holds only the outermost chart to its `kubeVersion`.
+        // Helm enforces `kubeVersion` only for the outermost chart.
         chart.metadata.take("kubeVersion");
         Some(chart)
     });
     let outer = declared_at.as_ref().and_then(|source| described(&folder, source));
-    all.charts = inner.chain(outer).collect();
-    Outcome { chart: Some(chart), ..all }
+    outcome.charts = inner.chain(outer).collect();
+    Outcome { chart: Some(chart), ..outcome }
 }
 
-/// The chart's folder, or that of another version if the renderer is trying one.
+/// Returns the chart's folder. While a newer version of the chart is being tried, returns that
+/// version's folder instead.
 fn on_trial(folder: Located, renderer: &Renderer) -> Result<Located, Gap> {
     match (&folder.checkout.kind, &renderer.trial) {
         (CheckoutKind::Download { remote, .. }, Some((replaced, _))) if remote == *replaced => {
@@ -162,14 +166,15 @@ fn downloaded(
     is_exact: bool,
 ) -> Option<DownloadedChart> {
     let CheckoutKind::Download { remote, version } = &chart.checkout.kind else { return None };
-    let mut all = dependencies::read(chart, "Chart.yaml");
-    // In git, a chart's versions are often placeholders that its release process fills in.
+    let mut chart_yaml = dependencies::read(chart, "Chart.yaml");
+    // In a git repository, the version fields are often placeholders that are filled in at release
+    // time.
     let is_packaged = !matches!(remote, Remote::Git { .. });
     let keys = ["name", "sources", "home", "kubeVersion"].into_iter();
     let keys = keys.chain(["version", "appVersion"].into_iter().filter(|_| is_packaged));
-    let mut metadata = Json::of(keys.map(|key| (key, all.take(key))));
+    let mut metadata = Json::of(keys.map(|key| (key, chart_yaml.take(key))));
     metadata.drop_nulls();
-    // A tag such as `latest`, or a digest, does not tell the version.
+    // A digest, or a tag such as `latest`, is not a version.
     let version = Some(&**version).filter(|text| Version::parse(text).is_some());
     let version = version.unwrap_or(metadata.text("version")).into();
     Some(DownloadedChart {
@@ -183,7 +188,7 @@ fn downloaded(
     })
 }
 
-/// Whether Helm and Kubernetes would take a text as the name of a release or a namespace.
+/// Returns whether Helm and Kubernetes would accept this as the name of a release or a namespace.
 fn is_valid_name(name: &str) -> bool {
     let is_word = |word: &str| {
         word.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-')
@@ -194,10 +199,11 @@ fn is_valid_name(name: &str) -> bool {
 }
 
 impl<'h> Helm<'h> {
-    /// Adds each distinct output, and returns why there is none at the other targets.
+    /// Renders each target and adds the distinct outputs to `outputs`. Returns the failures.
     fn render_each(&self, outputs: &mut Vec<Output>) -> Vec<(Explanation, Option<Target>)> {
         let targets = self.renderer.targets;
-        // Other products' targets come last, and go with the newest release of Kubernetes.
+        // Targets of other products, such as Istio, come last in the list. They share the output
+        // for the newest Kubernetes release.
         let releases = targets.iter().filter(|target| target.product.is_none()).count();
         let (varies, last) = (self.questions.are_asked(), releases.saturating_sub(1));
         let mut failures = Vec::<(Explanation, _)>::new();
@@ -214,7 +220,7 @@ impl<'h> Helm<'h> {
                     || release_use.as_ref().is_some_and(|chart| {
                         let output = outputs.last().filter(|_| !earlier.has_failed);
                         let prints =
-                            output.is_some_and(|it| chart.may_print(earlier.minor, &it.bytes));
+                            output.is_some_and(|output| chart.may_print(earlier.minor, &output.bytes));
                         (earlier.hides_version || !prints)
                             && !chart.may_tell_apart([
                                 (earlier.minor, &earlier.versions),
@@ -226,7 +232,7 @@ impl<'h> Helm<'h> {
                 match (failures.last().filter(|_| earlier.has_failed), outputs.last_mut()) {
                     (Some((cause, _)), _) => failures.push((cause.clone(), target.cloned())),
                     (None, known) => {
-                        known.into_iter().for_each(|it| it.targets.extend(positions.clone()))
+                        known.into_iter().for_each(|output| output.targets.extend(positions.clone()))
                     }
                 }
                 continue;
@@ -256,7 +262,8 @@ impl<'h> Helm<'h> {
         failures
     }
 
-    /// Each file of the chart, with the end of the path by which helm's messages name it.
+    /// Returns each file of the chart, paired with the path suffix that helm's error messages use
+    /// for it.
     fn files(&self) -> impl Iterator<Item = (String, &'h Path)> {
         let chart = self.chart;
         chart.files.iter().filter_map(|file| {
@@ -264,7 +271,7 @@ impl<'h> Helm<'h> {
         })
     }
 
-    /// The APIs that the chart is told of at a target.
+    /// Returns the API versions to pass to helm for a target.
     fn api_versions(&self, target: Option<&Target>) -> BTreeSet<String> {
         let Renderer { set, served_apis, .. } = self.renderer;
         let served = target.map(|target| {
@@ -278,7 +285,8 @@ impl<'h> Helm<'h> {
         versions
     }
 
-    /// The output for a target, and whether the chart saw exactly that target's API versions.
+    /// Renders the chart for one target. Returns the output, and whether the chart saw exactly that
+    /// target's API versions.
     fn render(
         &self,
         target: Option<&Target>,
@@ -291,11 +299,11 @@ impl<'h> Helm<'h> {
         };
         let message = failure.private_message();
         let guess = if message.contains("Capabilities") {
-            // Some charts cannot use the stand-in for `.Capabilities`. With Helm's own they see API
-            // versions that the target lacks.
+            // Some charts fail with Foghorn's replacement for `.Capabilities`. Retry with Helm's,
+            // although that lists API versions that the target does not serve.
             self.run(target, versions, false).ok()
         } else if message.contains("execution error") {
-            // A chart may refuse to render unless the cluster has some custom resource.
+            // A chart may refuse to render unless the cluster has some CRD. Retry as if it had.
             let wanted = self.questions.asked_in(message);
             let more = (!wanted.is_empty()).then(|| versions | &wanted);
             more.and_then(|versions| self.run(target, &versions, varies).ok())
@@ -336,7 +344,8 @@ impl<'h> Helm<'h> {
             file_names: &file_names,
         });
         self.renderer.render(request, || {
-            // A schema can refer to others on the network, and a packed subchart's cannot be left out.
+            // A values schema can refer to other schemas on the network. A schema inside a `.tgz`
+            // subchart cannot be removed from the copy, so skip validation.
             if stage.has_packed_charts && can_skip_schemas(self.renderer) {
                 helm.arg("--skip-schema-validation");
             }
@@ -346,7 +355,7 @@ impl<'h> Helm<'h> {
     }
 }
 
-/// Whether helm is 3.16 or later.
+/// Returns whether helm has `--skip-schema-validation`, which was added in 3.16.
 fn can_skip_schemas(renderer: &Renderer) -> bool {
     static ANSWER: std::sync::OnceLock<bool> = std::sync::OnceLock::new();
     *ANSWER.get_or_init(|| {

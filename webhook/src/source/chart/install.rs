@@ -8,46 +8,48 @@ use crate::source::paths::read_yaml;
 use crate::source::{Gap, Located, Source};
 use crate::syntax::{Json, first_document, parameters};
 
-/// A shorter text is too likely to be part of an ordinary word.
+/// Shorter secrets are not hidden in findings, because they would match parts of ordinary words.
 const SHORTEST_SECRET: usize = 4;
 
 #[derive(Clone)]
 pub struct Install {
-    /// The chart's folder, or why it cannot be had.
+    /// The chart's folder, or the reason why it is not available.
     pub chart: Result<Located, Gap>,
-    /// Where the release is declared. None for a chart that nothing installs.
+    /// Where the Helm release is declared. None for a chart that nothing installs.
     pub source: Option<Source>,
     pub name: String,
     pub namespace: String,
     /// Later values override earlier ones.
     pub values: Vec<Values>,
-    /// Whether the values take the place of the chart's `values.yaml`.
+    /// Whether the values replace the chart's `values.yaml`, instead of being merged into it.
     pub replaces_defaults: bool,
     pub skips_crds: bool,
-    /// The API versions that the chart is told of, besides Kubernetes' own.
+    /// API versions to pass to helm, in addition to the built-in ones.
     pub api_versions: Vec<String>,
-    /// Whether the tool asks the cluster for its APIs, so that the chart sees the custom ones.
+    /// Whether the deployment tool discovers the cluster's APIs, so that the chart sees its CRDs.
     pub asks_cluster: bool,
-    /// Kustomizations without resources, which are applied to Helm's output in turn.
+    /// Kustomizations that are applied to Helm's output, in order. They have patches but no
+    /// resources.
     pub post_renderers: Vec<Json<'static>>,
     /// The reasons why the deployed manifests may differ from what is rendered.
     pub gaps: Vec<Gap>,
-    /// Whether it may not be deployed like this, for a reason that is listed elsewhere or hides nothing.
+    /// Whether the chart may be deployed with other values than these. Unlike `gaps`, this is not
+    /// reported.
     pub is_guess: bool,
-    /// Whether some of its values may be secret, so that its output must not be saved.
+    /// Whether some values may be secret, in which case the output must not be cached.
     pub has_secret_values: bool,
-    /// The texts among those that are known to be secret, which no finding may show.
+    /// Strings in the values that are known to be secret, and that findings must not show.
     pub secrets: Vec<String>,
-    /// The release that the chart is told of at every target, if the tool fixes one.
+    /// The Kubernetes version to pass to helm at every target, if the deployment tool pins one.
     pub kube_version: String,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Values {
     File(PathBuf),
-    /// A file in a download, which findings cannot point into.
+    /// A file inside a download. Findings cannot point to it, because the user does not have it.
     ForeignFile(PathBuf),
-    /// YAML, and the file in the tree that it was made from, if there is one.
+    /// YAML text, with the local file that it was generated from, if any.
     Text(String, Option<PathBuf>),
 }
 
@@ -64,7 +66,7 @@ pub fn strings<'j>(list: &'j Json) -> impl Iterator<Item = &'j str> {
     list.items().iter().filter_map(Json::as_str)
 }
 
-/// A value as `helm --set` types it.
+/// Converts text to a number, boolean, null or list, as `helm --set` does.
 fn typed(text: &str) -> Json<'static> {
     if let Some(items) = text.strip_prefix('{').and_then(|rest| rest.strip_suffix('}'))
         && !items.contains('{')
@@ -99,17 +101,18 @@ impl Install {
         }
     }
 
-    /// Whether its findings may be errors.
+    /// Returns whether the chart is rendered exactly as it is deployed. If not, its findings are at
+    /// most warnings.
     pub fn is_exact(&self) -> bool {
         self.gaps.is_empty() && !self.is_guess
     }
 
-    /// Records that it has values that cannot be seen, if that is so.
-    pub fn lacks_values(&mut self, lacks: bool) {
-        self.gaps.extend(lacks.then_some(Gap::UNSEEN_VALUES));
+    /// If `is_missing` is true, records that some of the install's values could not be read.
+    pub fn record_missing_values(&mut self, is_missing: bool) {
+        self.gaps.extend(is_missing.then_some(Gap::UNSEEN_VALUES));
     }
 
-    /// Records that the strings in some values are secret. A string may hold further YAML.
+    /// Records every string in `values` as a secret. A string that holds YAML is searched too.
     pub fn note_secrets(&mut self, values: &Json) {
         self.has_secret_values |= values.scalar().is_some();
         values.items().iter().for_each(|item| self.note_secrets(item));
@@ -121,40 +124,42 @@ impl Install {
         }
     }
 
-    /// The value that the values so far give to a path of keys. Lists are never merged.
+    /// Looks up a path of keys in the values that have been added so far. The last one to set it
+    /// wins, because Helm does not merge lists.
     fn value_at(&self, keys: &[String]) -> Option<Json<'static>> {
         self.values.iter().rev().find_map(|values| {
-            let all = match values {
+            let root = match values {
                 Values::File(file) | Values::ForeignFile(file) => read_yaml(file),
                 Values::Text(text, _) => first_document(text).into_owned(),
             };
-            Some(keys.iter().fold(&all, |value, key| value.get(key)).clone())
-                .filter(|it| !it.is_null())
+            Some(keys.iter().fold(&root, |value, key| value.get(key)).clone())
+                .filter(|value| !value.is_null())
         })
     }
 
-    /// Adds values that are a mapping or YAML text. Anything else adds nothing.
+    /// Adds values that are given as a mapping or as YAML text. Other types are ignored.
     pub fn add_values(&mut self, values: &Json) {
         let as_text = values.is_map().then(|| values.to_value().to_string());
         let text = as_text.or_else(|| values.as_str().map(Into::into));
         self.values.extend(text.map(|text| Values::Text(text, None)));
     }
 
-    /// Adds values as `helm --set` does. Each has a path, a text, and whether that stays a string.
+    /// Adds values as `helm --set` does. Each setting has a path, a value, and whether to keep it a
+    /// string like `--set-string`.
     pub fn add_settings<'s>(
         &mut self,
-        all: impl IntoIterator<Item = (&'s str, &'s Json<'s>, bool)>,
+        settings: impl IntoIterator<Item = (&'s str, &'s Json<'s>, bool)>,
     ) {
         let (mut root, budget) = (Json::Null, Budget::for_size(0));
-        for (path, value, is_string) in all {
+        for (path, value, is_string) in settings {
             let value = match value.scalar() {
                 Some(text) if is_string => text.into_owned().into(),
                 Some(text) => typed(&text),
                 None if value.is_null() => String::new().into(),
                 None => value.clone().into_owned(),
             };
-            // As with `helm --set jobs[0].name=a`, a path with an index changes that item and
-            // keeps the rest of the list from the earlier values.
+            // As with `helm --set jobs[0].name=a`, a path with an index changes one item, and keeps
+            // the rest of the list from earlier values.
             if let Some((list, _)) = path.split_once('[')
                 && let keys = parameters::steps(list)
                 && keys.iter().fold(&root, |value, key| value.get(key)).is_null()
@@ -163,18 +168,18 @@ impl Install {
                 parameters::insert(&mut root, &keys, items, &budget);
             }
             let inserted = parameters::insert(&mut root, &parameters::steps(path), value, &budget);
-            self.lacks_values(inserted.is_none());
+            self.record_missing_values(inserted.is_none());
         }
         self.add_values(&root);
     }
 
-    /// Adds the values file at a path from a folder.
+    /// Adds a values file, given by its path relative to `folder`.
     pub fn add_file(&mut self, folder: &Located, path: &str, may_be_missing: bool) {
         let file = folder.join(path);
         if !file.is_inside() {
             self.gaps.push(Gap::OUTSIDE);
         } else if !file.path.is_file() {
-            self.lacks_values(!may_be_missing || path.contains("://"));
+            self.record_missing_values(!may_be_missing || path.contains("://"));
         } else if file.checkout.is_foreign() {
             self.values.push(Values::ForeignFile(file.path));
         } else {
@@ -182,13 +187,14 @@ impl Install {
         }
     }
 
-    /// Adds a values file, or each one that matches a pattern and has not been added.
+    /// Adds a values file. If the path is a glob, adds each matching file that has not been added
+    /// yet.
     pub fn add_files(&mut self, folder: &Located, pattern: &str, may_be_missing: bool) {
         if !is_pattern(pattern) || pattern.contains("://") {
             return self.add_file(folder, pattern, may_be_missing);
         }
         let found = folder.matching(pattern, false);
-        self.lacks_values(found.is_empty() && !may_be_missing);
+        self.record_missing_values(found.is_empty() && !may_be_missing);
         for (path, _) in found.into_iter().filter(|(_, is_folder)| !is_folder) {
             let file = folder.path.join(&path);
             let is_added = |values: &Values| matches!(values, Values::File(added) | Values::ForeignFile(added) if *added == file);

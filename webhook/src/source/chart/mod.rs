@@ -1,4 +1,4 @@
-//! Helm charts, rendered for each target with the values that the tree gives them.
+//! Renders Helm charts for each target, with the values that the repository gives them.
 
 mod capabilities;
 mod dependencies;

@@ -1,9 +1,9 @@
-//! Works out which Kubernetes releases a chart can tell apart, so that it is rendered only once for
-//! those that it cannot.
+//! Works out whether a chart can render differently for two Kubernetes releases. If it cannot, it
+//! is rendered only once.
 //!
-//! Most charts that read `.Capabilities` only compare the version with releases that are long past.
-//! Two targets are taken to give the same output only if the chart names no release from the one to
-//! the other, names no API that only one of them serves, and does not print the version.
+//! Most charts that read `.Capabilities` only compare the version with very old releases. Two
+//! targets are assumed to give the same output if the chart mentions no release between them,
+//! mentions no API that only one of them serves, and does not print the version.
 
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
@@ -13,7 +13,8 @@ use regex_lite::Regex;
 
 use crate::contract::api_group;
 
-/// Template functions that compute with a version, or match a part of it.
+/// Template functions that calculate with a version or match part of it. Their effect cannot be
+/// predicted here.
 const COMPUTING: [&str; 12] = [
     "add",
     "add1",
@@ -31,23 +32,23 @@ const COMPUTING: [&str; 12] = [
 
 /// How the templates and values of a chart use the cluster's version and its list of APIs.
 pub struct ReleaseUse<'t> {
-    /// The name and the text of each template and each file of values.
+    /// The name and text of each template and values file.
     files: &'t [(String, String)],
-    /// The minor releases that it may compare the version with.
+    /// The minor releases that the chart may compare the version with.
     minors: BTreeSet<u16>,
     reads_minor: bool,
     asks_for_apis: bool,
-    /// Whether it uses `.Capabilities` in some way that is not understood here.
+    /// Whether the chart uses `.Capabilities` in a way that this analysis does not understand.
     is_opaque: bool,
 }
 
-/// The text between each `{{` and the next `}}`.
+/// Returns the text between each `{{` and the next `}}`.
 fn actions(text: &str) -> impl Iterator<Item = &str> {
     let starts = memmem::find_iter(text.as_bytes(), "{{");
     starts.filter_map(|at| text[at..].split("}}").next())
 }
 
-/// Each whole number in a text, and whether it follows `1.` as a minor release does.
+/// Returns each whole number in the text, and whether it comes after `1.` like a minor release.
 fn numbers(text: &str) -> impl Iterator<Item = (u16, bool)> {
     let words = text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     words.filter_map(move |word| {
@@ -64,8 +65,8 @@ impl<'t> ReleaseUse<'t> {
         let (reads_minor, asks_for_apis) = (mentions("Minor"), mentions("APIVersions"));
         let (mut minors, mut is_opaque) = (BTreeSet::new(), false);
         for (name, text) in files {
-            // Values and helpers can hold a release outside any action. Other templates cannot pass
-            // their plain text to a comparison, and often have long descriptions full of numbers.
+            // In values and helpers, a version outside `{{ }}` can still end up in a comparison. In
+            // other templates it cannot, and their plain text often has many unrelated numbers.
             let is_data = name.is_empty() || name.starts_with('_') || name.starts_with("values");
             let lines = text.lines().filter(|line| is_data && !line.trim_start().starts_with('#'));
             let found = lines.chain(actions(text)).flat_map(numbers);
@@ -88,8 +89,8 @@ impl<'t> ReleaseUse<'t> {
         Self { files, minors, reads_minor, asks_for_apis, is_opaque }
     }
 
-    /// Whether the chart could take another branch at two releases. Each is given as its minor
-    /// number and the APIs that it serves, in Helm's notation.
+    /// Returns whether the chart could take different branches at two releases. Each release is
+    /// given as its minor number and the APIs that it serves.
     pub fn may_tell_apart(&self, releases: [(u16, &BTreeSet<String>); 2]) -> bool {
         let [(first, first_apis), (second, second_apis)] = releases;
         let mentions = |word: &str| self.files.iter().any(|(_, text)| text.contains(word));
@@ -103,7 +104,8 @@ impl<'t> ReleaseUse<'t> {
             || (self.asks_for_apis && first_apis.symmetric_difference(second_apis).any(is_named))
     }
 
-    /// Whether an output that was rendered for this minor release may have that release in it.
+    /// Returns whether the output may contain the number of the minor release that it was rendered
+    /// for.
     pub fn may_print(&self, minor: u16, output: &[u8]) -> bool {
         let digits = minor.to_string();
         memmem::find_iter(output, &digits).any(|at| {
@@ -122,7 +124,8 @@ impl<'t> ReleaseUse<'t> {
 mod tests {
     use super::*;
 
-    /// Whether a chart with this template and these values tells 1.34 from 1.35, which adds an API.
+    /// Returns whether a chart with this template and these values can render differently for 1.34
+    /// and 1.35. In this test, 1.35 adds an API.
     fn tells_apart(template: &str, values: &str) -> bool {
         let files = [("a.yaml".into(), template.into()), ("values.yaml".into(), values.into())];
         let old = BTreeSet::from(["policy/v1".into(), "policy/v1/PodDisruptionBudget".into()]);

@@ -1,4 +1,5 @@
-//! Turns Helm's output into documents that know where their findings should point.
+//! Splits Helm's output into documents, and records which file each document's findings should
+//! point to.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -16,8 +17,8 @@ use crate::syntax::helm_source;
 pub fn render(install: &Install, renderer: &Renderer) -> Renderings {
     let Outcome { outputs, items, charts, subcharts, chart } =
         helm::outcome(install, !install.post_renderers.is_empty(), renderer);
-    let mut all = Renderings { items, charts, ..Renderings::default() };
-    let (Some(chart), Ok(folder)) = (chart, &install.chart) else { return all };
+    let mut renderings = Renderings { items, charts, ..Renderings::default() };
+    let (Some(chart), Ok(folder)) = (chart, &install.chart) else { return renderings };
     let declared_at = install.source.as_ref().map(Source::as_written);
     let foreign = declared_at.as_ref().filter(|_| folder.checkout.is_foreign());
     for mut output in outputs {
@@ -27,20 +28,20 @@ pub fn render(install: &Install, renderer: &Renderer) -> Renderings {
                 Err(cause) => {
                     output.is_exact = false;
                     let gap = Gap::POST_RENDERER.because(&cause.cause());
-                    all.items.push(Item::Unjudged(gap, declared_at.clone()));
+                    renderings.items.push(Item::Unjudged(gap, declared_at.clone()));
                 }
             }
         }
         let input = foreign.map_or_else(|| traced_input(&chart, install, renderer), Input::foreign);
-        all.outputs.push(rendering(output, input, &subcharts));
+        renderings.outputs.push(rendering(output, input, &subcharts));
     }
-    if all.outputs.is_empty() && foreign.is_none() {
-        all.unrendered = literal_parts(&chart);
+    if renderings.outputs.is_empty() && foreign.is_none() {
+        renderings.unrendered = literal_parts(&chart);
     }
-    all
+    renderings
 }
 
-/// The input for a chart in the tree, whose findings are traced to its templates and values.
+/// Creates the input for a local chart, whose findings are traced back to its templates and values.
 fn traced_input(chart: &Chart, install: &Install, renderer: &Renderer) -> Input {
     let boundary = &renderer.selection.boundary;
     let release = install.source.as_ref().map(|source| PathBuf::from(source.as_written().file));
@@ -72,7 +73,8 @@ fn rendering(output: Output, input: Input, subcharts: &[Subchart]) -> Rendering 
     Rendering { documents: documents.collect(), targets: output.targets }
 }
 
-/// The templates and values of a chart that could not be rendered.
+/// Returns the templates and values of a chart that could not be rendered, so that their literal
+/// text can still be checked.
 fn literal_parts(chart: &Chart) -> Vec<Arc<Input>> {
     let files = chart.files.iter().filter(|file| {
         FileType::of(file) == FileType::Yaml

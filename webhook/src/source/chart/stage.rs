@@ -1,6 +1,8 @@
-//! A scratch copy of a chart, made of links, that Helm can render offline and for a given release.
+//! Prepares a scratch copy of a chart that Helm can render offline for a given release. The copy
+//! consists mostly of symbolic links.
 //!
-//! The copy is planned in memory, and is made only if there is no saved output for it.
+//! The copy is first planned in memory. It is written to disk only if the cache has no output for
+//! it.
 
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -23,8 +25,9 @@ use crate::syntax::Json;
 use crate::syntax::typed::Origin;
 use crate::text::sha256;
 
-/// Helm's own list of API versions has every one that ever was, and `--api-versions` only adds to
-/// it. This template gives the chart and its subcharts the COUNT that were added, and no others.
+/// A template that corrects `.Capabilities.APIVersions`. Helm's built-in list has every API version
+/// that ever existed, and `--api-versions` only appends to it. This template keeps just the last
+/// COUNT entries, which are the ones that Foghorn passed.
 const CAPABILITIES: &str = r#"
 {{- define "foghorn.serve" }}
   {{- $_ := set .chart "Capabilities" .served }}
@@ -37,34 +40,38 @@ const CAPABILITIES: &str = r#"
 {{- include "foghorn.serve" (dict "chart" . "served" $served) }}
 "#;
 
-/// Helm runs the templates with the most folders in their paths first.
+/// How deep the template above is nested. Helm runs the most deeply nested templates first, so it
+/// runs before all others.
 const DEPTH: usize = 24;
 const CHART: &str = "chart";
 const DEFAULTS: &str = "chart/values.yaml";
 const STAGING: &str = "foghorn-staging";
 
-/// Links between folders can multiply a small tree, so the entries that are looked at are limited.
+/// The maximum number of directory entries to visit. Symbolic links between folders can make a
+/// small tree very large.
 const MOST_ENTRIES: usize = 200_000;
 
 pub struct Stage {
     scratch: OnceCell<Scratch>,
-    /// What the copy holds, by its path from the scratch folder.
+    /// The entries of the copy, by path relative to the scratch folder.
     plan: BTreeMap<PathBuf, Entry>,
-    /// The text of each set of values. Helm gets copies, as it would split a path at commas, and
-    /// fetch one that is a URL.
+    /// The text of each values file. Helm is given copies, because it splits a path at commas and
+    /// downloads a path that is a URL.
     values: Vec<String>,
-    /// The templates, subcharts and values that were left out because they lie outside the boundary.
+    /// Files that were left out of the copy because they are links to somewhere outside the
+    /// repository.
     pub outside: Vec<PathBuf>,
-    /// Why it was staged without some dependencies.
+    /// The reasons why some dependencies are missing from the copy.
     pub gaps: BTreeSet<Gap>,
     pub downloaded: Vec<Subchart>,
     pub has_packed_charts: bool,
     /// The real paths of the templates and values of the chart and its subcharts.
     pub templates: Vec<PathBuf>,
-    /// The real paths of the folders that are being copied, outermost first.
+    /// The real paths of the folders that are being copied, outermost first. They are used to
+    /// detect cycles.
     open_folders: Vec<PathBuf>,
     entries: usize,
-    /// The chart and the dependencies that were added, each with its files.
+    /// The chart and each added dependency, with its files.
     charts: Vec<(Located, Vec<PathBuf>)>,
 }
 
@@ -74,13 +81,13 @@ enum Entry {
     File(String),
 }
 
-/// A dependency that was downloaded for a chart in the tree.
+/// A dependency that was downloaded for a local chart.
 #[derive(Clone)]
 pub struct Subchart {
-    /// Its alias, or else its name.
+    /// The dependency's alias, or its name if it has no alias.
     pub name: String,
     pub chart: Located,
-    /// Its line in the list of dependencies.
+    /// The line that lists the dependency.
     pub declared_at: Source,
 }
 
@@ -100,7 +107,8 @@ impl Stage {
             charts: Vec::new(),
         };
         stage.add_chart(chart, CHART.as_ref(), renderer)?;
-        // Where some values are missing, the chart is more likely to render with its defaults.
+        // If some values could not be read, keep the defaults, because the chart is more likely to
+        // render with them.
         if install.replaces_defaults && install.gaps.is_empty() {
             stage.plan.remove(Path::new(DEFAULTS));
         }
@@ -135,8 +143,9 @@ impl Stage {
         Ok(scratch)
     }
 
-    /// Makes the copy if it does not exist yet, and adds its chart and its values to a command. The
-    /// chart sees only the last `version_count` API versions, or with none, all that Helm knows.
+    /// Writes the copy if it does not exist yet, and adds the chart and values arguments to the
+    /// helm command. With `version_count`, the chart sees only that many API versions from the end
+    /// of Helm's list. Without it, the chart sees the whole list.
     pub fn add_to(&self, helm: &mut Command, version_count: Option<usize>) -> io::Result<()> {
         let scratch = match self.scratch.get() {
             Some(scratch) => scratch,
@@ -159,25 +168,27 @@ impl Stage {
         Ok(())
     }
 
-    /// A digest of the staged charts and values, as they are on disk now.
+    /// Returns a digest of the charts and values, as they are on disk now.
     pub fn digest(&self) -> String {
         let content = |file: &PathBuf| fs::read(file).ok().map(|bytes| sha256(&bytes));
         let charts = self.charts.iter().map(|(chart, files)| match chart.checkout.kind {
-            // A download is kept in a folder that is named for its content.
+            // The folder of a download is named after its content, so its files need not be read.
             CheckoutKind::Download { .. } => BTreeSet::from([(Some(&*chart.path), None)]),
             _ => BTreeSet::from_iter(
                 files.iter().map(|file| (file.strip_prefix(&chart.path).ok(), content(file))),
             ),
         });
         let has_defaults = self.plan.contains_key(Path::new(DEFAULTS));
-        let all = (Vec::from_iter(charts), &self.values, has_defaults, CAPABILITIES);
-        sha256(format!("{all:?}").as_bytes())
+        let inputs = (Vec::from_iter(charts), &self.values, has_defaults, CAPABILITIES);
+        sha256(format!("{inputs:?}").as_bytes())
     }
 
-    /// Plans a folder like `from`, with links to what is in it. Helm follows links, so any that leaves
-    /// the boundary is left out. So are schemas, which can refer to others on the network.
+    /// Plans a folder `to` with links to the contents of `from`. Helm follows links, so links that
+    /// leave the repository are left out. Values schemas are left out too, because they can refer
+    /// to other schemas on the network.
     ///
-    /// With no `to`, it only takes note of the files, as their folder has been linked as a whole.
+    /// If `to` is None, the files are only recorded, because their folder has been linked as a
+    /// whole.
     fn mirror(&mut self, from: &Path, to: Option<&Path>, boundary: &Boundary) -> Result<()> {
         let real_folder = real(from);
         if self.open_folders.contains(&real_folder) {
@@ -225,7 +236,8 @@ impl Stage {
         Ok(())
     }
 
-    /// Mirrors a chart with the dependencies that can be had, and strikes out the others.
+    /// Plans the copy of a chart and its available dependencies. Missing dependencies are removed
+    /// from the copy's Chart.yaml.
     fn add_chart(&mut self, chart: &Located, to: &Path, renderer: &Renderer) -> Result<()> {
         ensure!(
             self.open_folders.len() < DEPTH && !self.open_folders.contains(&real(&chart.path)),
@@ -267,8 +279,8 @@ impl Stage {
                 kept.push(dependency.clone());
             }
             let mut edited = original.clone();
-            // A policy checks `kubeVersion`. If it stayed, Helm would refuse to render, which would
-            // hide every other finding.
+            // Remove `kubeVersion`, which a policy checks instead. Otherwise Helm could refuse to
+            // render, and hide every other finding.
             edited.take("kubeVersion");
             if kept.len() < original.get("dependencies").items().len() {
                 edited.set("dependencies", Json::List(kept));
@@ -281,12 +293,14 @@ impl Stage {
     }
 }
 
-/// A chart's own folder called [`STAGING`] is left out, or writing there would change the original.
+/// Returns whether an entry is left out of the copy. A chart's own folder named [`STAGING`] is left
+/// out because Foghorn writes there, which would change the original through the link.
 fn is_left_out(name: &OsStr) -> bool {
     [".git", "values.schema.json", STAGING].iter().any(|left_out| name == *left_out)
 }
 
-/// Whether a folder has only ordinary files and folders, none of which is left out.
+/// Returns whether a folder can be linked as a whole, because it has no symbolic links and nothing
+/// to leave out.
 fn is_plain(folder: &Path, depth: usize) -> bool {
     let is_plain_entry = |entry: io::Result<fs::DirEntry>| {
         entry.and_then(|entry| Ok((entry.file_type()?, entry))).is_ok_and(|(kind, entry)| {

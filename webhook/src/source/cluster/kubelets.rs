@@ -1,4 +1,4 @@
-//! Asking kubelets what their Node objects do not show.
+//! Asks each kubelet for its configuration and cgroup version, which Node objects do not show.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -27,7 +27,7 @@ impl Probe {
         Some(Object::stored(Json::deserialize(&self.configuration).ok()?))
     }
 
-    /// The kubelet's metrics, as an object that rules can look up.
+    /// Returns the kubelet's metrics as an object that rules can look up.
     pub fn metrics(&self) -> Option<Object<'static>> {
         let metrics = json!({
             "apiVersion": "foghorn.dev/v1",
@@ -42,7 +42,8 @@ impl Probe {
 struct Node {
     name: String,
     release: Option<Release>,
-    /// Nodes with the same pool, image, kernel, kubelet and runtime are taken to be set up alike.
+    /// The node's pool, image, kernel, kubelet and runtime. Nodes that share all five are assumed
+    /// to be configured alike.
     likeness: [String; 5],
 }
 
@@ -59,7 +60,8 @@ fn node_of(node: &Value, known: &Knowledge) -> Option<Node> {
     })
 }
 
-/// The answers of the kubelets, and the problems and notices about those that gave none.
+/// Asks every kubelet. Returns the answers, and a problem or notice for each kubelet that did not
+/// answer.
 pub async fn probe(api: &Api, known: &Knowledge) -> (Vec<Probe>, Vec<Item<'static>>) {
     let mut items = Vec::new();
     let nodes = Pages::new(api, "/api/v1/nodes").collect(|node| node_of(node, known)).await;
@@ -89,7 +91,7 @@ pub async fn probe(api: &Api, known: &Knowledge) -> (Vec<Probe>, Vec<Item<'stati
     for (Node { name, likeness, .. }, error) in silent {
         let failure = format!("the kubelet of {name} could not be asked");
         let has_image = !likeness[1].is_empty();
-        if has_image && versions.get(&likeness).is_some_and(|all| all.len() == 1) {
+        if has_image && versions.get(&likeness).is_some_and(|versions| versions.len() == 1) {
             let notice = format!(
                 "{failure}, but others with its pool, image and versions have answered: {error}"
             );
@@ -109,7 +111,8 @@ async fn ask(api: &Api, node: &Node, known: &Knowledge) -> Result<Probe, ApiErro
         .as_object()
         .cloned()
         .ok_or_else(|| ApiError::other("configz holds no kubeletconfig"))?;
-    // `configz` shows the kubelet's defaults as if somebody had set them.
+    // `configz` includes default values. Remove them, so that they are not reported as if the user
+    // had set them.
     for default in &known.declared.kubelet_defaults {
         let applies = default.before.zip(release).is_none_or(|(end, release)| release < end.into());
         if applies

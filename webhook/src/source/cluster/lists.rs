@@ -1,4 +1,4 @@
-//! The items in the pages of a cluster's lists, and in its metrics.
+//! Turns a cluster's list responses and metrics into items to check.
 
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
@@ -16,7 +16,7 @@ use crate::syntax::Json;
 /// findings that would be reported again.
 pub const PLAN_LABEL: &str = "foghorn.dev/plan";
 
-/// What is known of a cluster before its objects are listed.
+/// Reads the objects of a cluster's lists, using what discovery has said about their kinds.
 pub struct Lists {
     cluster_scoped: Arc<HashSet<String>>,
 }
@@ -31,7 +31,8 @@ impl Lists {
         }
     }
 
-    /// Yields the items of one listed object, which the server sent as `text`.
+    /// Passes the items for one listed object to `sink`. `text` is the object's JSON as the server
+    /// sent it.
     pub fn read<'j>(
         &self,
         resource: &'j Resource,
@@ -58,14 +59,15 @@ impl Lists {
         let is_plan = resource.is_core("configmaps")
             && object.metadata().get("labels").text(PLAN_LABEL) == "true";
         let is_passive =
-            is_plan || owner::is_history(&object) || owner::is_the_servers_own(&object);
+            is_plan || owner::is_history(&object) || owner::is_managed_by_api_server(&object);
         owner::forget_control_plane(&mut object);
         let role = if is_passive { Role::Context } else { Role::Object };
         sink(Item::object(object, Site::Live(text.into()), role, &Budget::for_size(text.len())));
     }
 }
 
-/// Policies do not see `managedFields`, so this lists the labels that a person set in an annotation.
+/// Policies do not see `managedFields`. So this adds an annotation that lists the node's labels
+/// that were set with kubectl.
 fn note_labels_set_by_hand(node: &mut Json, text: &str) {
     let labels = owner::labels_set_by_hand(text);
     if let Some(metadata) = node.get_mut("metadata").filter(|_| !labels.is_empty()) {
@@ -77,9 +79,10 @@ fn note_labels_set_by_hand(node: &mut Json, text: &str) {
     }
 }
 
-/// The deprecated APIs that the API server's metrics show were requested since it started. The
-/// metrics do not say by whom or when, so these findings are only likely. Versions that the audit
-/// itself must list are left out, or the next audit would report this audit's requests.
+/// Returns the deprecated APIs that have been requested since the API server started, according to
+/// its metrics. The metrics do not say who made the requests or when, so these findings are only
+/// likely. Versions that the audit itself lists are left out, or the next audit would report this
+/// audit's requests.
 pub fn deprecated_requests<'a>(
     metrics: &'a str,
     listed: &'a [Resource],

@@ -1,4 +1,4 @@
-//! A live cluster: its lists, its metrics and its kubelets.
+//! Reads a live cluster: its objects, its metrics and its kubelets.
 
 pub mod kubelets;
 mod lists;

@@ -9,8 +9,9 @@ use crate::source::{Link, Owner};
 use crate::subject::{Object, is_api_server_manager, is_control_plane_manager};
 use crate::syntax::{Json, pointer};
 
-/// Whether the API server made it and keeps it current, as it does its default roles.
-pub fn is_the_servers_own(object: &Object) -> bool {
+/// Returns whether the API server itself creates and updates this object, as it does the default
+/// ClusterRoles.
+pub fn is_managed_by_api_server(object: &Object) -> bool {
     !object.written_as.is_empty()
         && object
             .written_as
@@ -18,14 +19,16 @@ pub fn is_the_servers_own(object: &Object) -> bool {
             .all(|written| written.writer.as_deref().is_some_and(is_api_server_manager))
 }
 
-/// The control plane's API versions move on with the upgrade itself.
+/// Drops the records of API versions that control plane components wrote with. The upgrade itself
+/// replaces those components.
 pub fn forget_control_plane(object: &mut Object) {
     object
         .written_as
         .retain(|written| !written.writer.as_deref().is_some_and(is_control_plane_manager));
 }
 
-/// Whether it is what a controller keeps of the past, from which nothing will run.
+/// Returns whether the object is only history that a controller keeps, such as an old ReplicaSet or
+/// a finished Job.
 pub fn is_history(object: &Object) -> bool {
     let is_zero = |pointer| object.json.at(pointer).scalar().is_none_or(|count| count == "0");
     let status = object.json.get("status");
@@ -44,7 +47,8 @@ pub fn is_history(object: &Object) -> bool {
         }
 }
 
-/// The identity and controller of a live object. None if the object is not stored in the cluster.
+/// Returns the identity and controller of a live object, or None if the object is not stored in the
+/// cluster.
 pub fn link(object: &Object) -> Option<Link> {
     Some(Link {
         uid: object.metadata().get("uid").as_str().filter(|uid| !uid.is_empty())?.into(),
@@ -55,7 +59,8 @@ pub fn link(object: &Object) -> Option<Link> {
     })
 }
 
-/// The uid and name of its controller. A static Pod names its Node, which is not what makes it.
+/// Returns the uid and identity of the object's controller. A static Pod names its Node as its
+/// controller, which is ignored.
 fn controller(object: &Object) -> Option<(String, Identity)> {
     let reference = object.controller().filter(|reference| reference.text("kind") != "Node")?;
     let [api_version, kind, name, uid] =
@@ -63,7 +68,8 @@ fn controller(object: &Object) -> Option<(String, Identity)> {
     Some((uid, Identity { api_version, kind, name, namespace: object.identity.namespace.clone() }))
 }
 
-/// The outermost tool that deploys it, in which a change has to be made.
+/// Returns the outermost tool that deploys the object, such as Argo CD or Helm. That is where a
+/// change must be made.
 pub fn tool(object: &Object) -> Option<Owner> {
     let (labels, annotations) =
         (object.metadata().get("labels"), object.metadata().get("annotations"));
@@ -93,8 +99,8 @@ fn managers<'o>(object: &'o Object) -> impl Iterator<Item = &'o str> {
     entries.filter_map(|written| written.writer.as_deref())
 }
 
-/// The field manager that wrote the value at a pointer, or else the first. `stored` is the object
-/// with its field sets.
+/// Returns the field manager that wrote the value at the pointer `at`, or else the object's first
+/// manager. `stored` is the object including its `managedFields`.
 pub fn manager(object: &Object, stored: &Value, at: &str) -> Option<Owner> {
     let entries = stored["metadata"]["managedFields"].as_array().into_iter().flatten();
     let steps: Vec<_> = pointer::segments(at).collect();
@@ -112,8 +118,8 @@ pub fn manager(object: &Object, stored: &Value, at: &str) -> Option<Owner> {
     Some(Owner::Manager(name.into()))
 }
 
-/// The keys of the labels that somebody set with kubectl after the object was made. `stored` is the
-/// object's JSON with its field sets.
+/// Returns the keys of the labels that were set with `kubectl label`, `edit` or `patch`. `stored`
+/// is the object's JSON including its `managedFields`.
 pub fn labels_set_by_hand(stored: &str) -> Vec<String> {
     const MANAGERS: [&str; 3] = ["kubectl-label", "kubectl-edit", "kubectl-patch"];
     if !MANAGERS.iter().any(|manager| stored.contains(manager)) {
@@ -128,8 +134,8 @@ pub fn labels_set_by_hand(stored: &str) -> Vec<String> {
     labels.flat_map(Map::keys).filter_map(|key| Some(key.strip_prefix("f:")?.into())).collect()
 }
 
-/// How many steps into `value` a field set follows. It has a key as `f:KEY`, and an item as `k:` and
-/// the item's own keys.
+/// Returns how many steps of a path a `fieldsV1` set covers. In that format, a field is written
+/// `f:NAME`, and a list item is written `k:` followed by its key fields.
 fn depth_held(set: &Value, value: &Value, steps: &[Cow<str>]) -> usize {
     let Some((step, rest)) = steps.split_first() else { return 0 };
     let (inner, value) = match step.parse::<usize>().ok().and_then(|index| value.get(index)) {

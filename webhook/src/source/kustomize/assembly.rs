@@ -1,4 +1,5 @@
-//! Collects everything that a kustomization lists, and rewrites each path to name a numbered copy.
+//! Collects all the files that a kustomization lists, and rewrites its paths to point to numbered
+//! private copies.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -15,9 +16,9 @@ use crate::syntax::{self, Dialect, Json};
 
 const MOST_DEPTH: usize = 64;
 
-/// The places in a kustomization that name files whose objects are in the output.
+/// The fields of a kustomization that list files of objects.
 const RESOURCES: [&str; 2] = ["resources/*", "bases/*"];
-/// The places that name files which change those objects.
+/// The fields that list patch files.
 const PATCHES: [&str; 4] =
     ["patches/*", "patches/*/path", "patchesStrategicMerge/*", "patchesJson6902/*/path"];
 const OTHER_FILES: [&str; 8] = [
@@ -36,35 +37,35 @@ pub enum Content {
     File {
         is_patch: bool,
     },
-    /// The config of plugins, which has been copied into its kustomization.
+    /// A file of plugin configs, whose content has been copied into the kustomization.
     Inlined,
     Chart(Box<Install>),
 }
 
-/// One file of the private copy. Its position is its name there.
+/// One file of the private copy. The file is named after its index in `Assembly::parts`.
 pub struct Part {
     pub content: Content,
-    /// The file that it is made from, or the kustomization that has it.
+    /// The original file. For inline content, this is the kustomization that contains it.
     pub path: PathBuf,
-    /// The position of the kustomization in whose folder it goes.
+    /// The index of the kustomization whose folder this file goes in.
     pub owner: usize,
-    /// For a chart or a download, the line in the tree that asks for it.
+    /// For a chart or a download, the line in the repository that asks for it.
     pub declared_at: Option<Source>,
     /// For a kustomization, whether a chart or a remote resource that it lists was left out.
     pub lacks_download: bool,
 }
 
-/// The first part is the outermost kustomization.
+/// All the files that one build needs. The first part is the outermost kustomization.
 #[derive(Default)]
 pub struct Assembly {
     pub parts: Vec<Part>,
-    /// What was left out, and where it is listed.
+    /// The reason for each entry that was left out, with the place that lists it.
     pub gaps: Vec<(Gap, Source)>,
-    /// Whether objects were left out, which patches may expect.
+    /// Whether objects were left out. Patches for those objects will then fail.
     pub lacks_objects: bool,
     /// Whether something was left out that could have changed the other objects.
     pub lacks_changes: bool,
-    /// The first reason why it cannot be built.
+    /// The first reason found why the kustomization cannot be built.
     pub obstacle: Option<Explanation>,
     folders: HashMap<PathBuf, usize>,
 }
@@ -74,7 +75,8 @@ struct Within<'w> {
     folder: &'w Located,
     position: usize,
     depth: usize,
-    /// None where nothing may be downloaded and charts are of no interest.
+    /// None when only the list of local files is wanted, so that nothing is downloaded and charts
+    /// are ignored.
     renderer: Option<&'w Renderer<'w>>,
 }
 
@@ -124,7 +126,7 @@ impl Assembly {
         self.obstacle.get_or_insert_with(|| Explanation::at(cause, place));
     }
 
-    /// The place in the tree of a value in a kustomization.
+    /// Returns the location to report for the value at `pointer` in the current kustomization.
     fn place(&self, pointer: &str, within: &Within) -> Source {
         let part = &self.parts[within.position];
         part.declared_at.clone().unwrap_or_else(|| place_in(&part.path, pointer))
@@ -188,7 +190,8 @@ impl Assembly {
         for path in RESOURCES.into_iter().chain(PATCHES).chain(OTHER_FILES) {
             visit(recipe, path, &mut |entry, at| self.rewrite_entry(entry, path, at, within));
         }
-        // A patch or a replacement whose file was left out has nothing to apply.
+        // Remove patches and replacements whose file was left out, since they have nothing to
+        // apply.
         for path in ["patches/*", "patchesJson6902/*", "replacements/*"] {
             let is_bare = |entry: &Json| {
                 entry.fields().iter().all(|(key, _)| matches!(&**key, "target" | "options"))
@@ -217,7 +220,7 @@ impl Assembly {
         });
         let globals = recipe.take("helmGlobals");
         let mut rendered = Vec::new();
-        for ((entry, at), renderer) in charts.iter().filter_map(|it| Some(it).zip(within.renderer))
+        for ((entry, at), renderer) in charts.iter().filter_map(|chart| Some(chart).zip(within.renderer))
         {
             let home = entry.get("chartHome").as_str().or(globals.get("chartHome").as_str());
             let mut install =
@@ -230,7 +233,7 @@ impl Assembly {
         append(recipe, "resources", rendered);
     }
 
-    /// Adds a chart, and returns the entry that lists its output.
+    /// Adds a chart, and returns the `resources` entry for its output.
     fn add_chart(
         &mut self,
         mut install: Install,
@@ -247,7 +250,8 @@ impl Assembly {
         .into()
     }
 
-    /// Rewrites a string that is found at `path`, and says whether it stays.
+    /// Rewrites one entry of the field `path` to point to its private copy. Returns false if the
+    /// entry must be removed.
     fn rewrite_entry(
         &mut self,
         entry: &mut Json<'static>,
@@ -260,7 +264,7 @@ impl Assembly {
         if may_be_inline && is_inline(text) {
             return true;
         }
-        // A generator's file is `KEY=PATH`, or a path whose last part is the key.
+        // A generator's file is written `KEY=PATH`, or as a path whose file name is the key.
         let (key, name) = match text.split_once('=') {
             _ if !path.ends_with("files/*") => (None, text),
             Some((key, name)) if !key.contains("://") => (Some(key), name),
@@ -309,7 +313,8 @@ impl Assembly {
         true
     }
 
-    /// The configs in an entry of `generators` or `transformers`: inline, in a file or in a folder.
+    /// Reads the plugin configs for one entry of `generators` or `transformers`. The entry is
+    /// inline YAML, a file or a folder.
     fn plugin_configs(
         &mut self,
         entry: &str,
@@ -318,10 +323,11 @@ impl Assembly {
         within: &Within,
     ) -> Vec<Json<'static>> {
         let documents = |text: &str| {
-            let all = syntax::parse(text, Dialect::Kubectl).ok()?.into_iter();
-            Some(Vec::from_iter(all.filter(|config| !config.is_null()).map(Json::into_owned)))
+            let configs = syntax::parse(text, Dialect::Kubectl).ok()?.into_iter();
+            Some(Vec::from_iter(configs.filter(|config| !config.is_null()).map(Json::into_owned)))
         };
-        // A null stands for a config that cannot be read, and counts as an external plugin.
+        // A config that cannot be read is returned as null, which is treated like an external
+        // plugin.
         let unknown = || vec![Json::Null];
         if is_inline(entry) {
             return documents(entry).unwrap_or_else(unknown);
@@ -345,7 +351,8 @@ impl Assembly {
             return documents(&Origin::open(&file).unwrap_or_default().text)
                 .unwrap_or_else(unknown);
         }
-        // A kustomization that changed the configs could make them name any file.
+        // Only a plain list of resources is accepted. A kustomization that patches the configs
+        // could make them name any file.
         let recipe = read_yaml(&file);
         let is_plain = |key: &str| matches!(key, "apiVersion" | "kind" | "metadata" | "resources");
         if !recipe.fields().iter().all(|(key, _)| is_plain(key)) {
@@ -355,7 +362,7 @@ impl Assembly {
         entries.flat_map(|entry| self.plugin_configs(entry, &found, depth + 1, within)).collect()
     }
 
-    /// The config of a plugin as an inline entry, unless it is left out.
+    /// Returns a plugin's config as an inline entry, or None if the plugin must not run.
     fn rewrite_plugin(
         &mut self,
         mut config: Json<'static>,
@@ -378,7 +385,7 @@ impl Assembly {
             }
             Plugin::Chart => charts.push((config, at.into())),
             Plugin::Secrets => self.lacks_objects = true,
-            // A validator changes nothing.
+            // A validator does not change the output, so skipping it hides nothing.
             Plugin::External if key == "validators" => {}
             Plugin::External => {
                 self.gaps.push((Gap::PLUGIN, self.place(at, within)));
@@ -395,7 +402,8 @@ fn is_inline(entry: &str) -> bool {
         && !entry.trim_start().starts_with("http")
 }
 
-/// The path by which reports know a file. It has no `..`, which would pile up in nested bases.
+/// Returns the path that reports show for a file. It has no `..` segments, which would pile up in
+/// nested bases.
 fn spelled(found: &Located, within: &Within) -> PathBuf {
     let real_path = real(&found.path);
     match within.renderer.filter(|_| !found.checkout.is_foreign()) {

@@ -11,13 +11,14 @@ pub struct Build {
     pub folder: Located,
     /// Where the build is declared. None for a kustomization that nothing is known to deploy.
     pub source: Option<Source>,
-    /// Lists such as `patches` and `images`, which are added to those of the kustomization. For a
-    /// folder that has no kustomization, they include `resources`.
+    /// Lists such as `patches` and `images` to add to the kustomization. For a folder without a
+    /// kustomization, they include `resources`.
     pub changes: Json<'static>,
     pub variables: Option<Variables>,
     /// A chart whose output is added to the resources, as Fleet does.
     pub chart: Option<Install>,
-    /// Whether it may not be deployed like this, so that its findings are at most warnings.
+    /// Whether the folder may be deployed differently from this. Its findings are then at most
+    /// warnings.
     pub is_guess: bool,
 }
 
@@ -48,19 +49,19 @@ impl Build {
         self.add("components", components);
     }
 
-    /// Whether it renders anything other than what the folder has.
+    /// Returns whether the deployment tool changes anything about the folder's output.
     pub fn has_changes(&self) -> bool {
         !self.changes.fields().is_empty() || self.variables.is_some() || self.chart.is_some()
     }
 
-    /// Makes the changes, as Flux and `kustomize edit` do.
+    /// Applies the changes to a kustomization, as Flux and `kustomize edit` do.
     pub(super) fn apply_to(&self, recipe: &mut Json<'static>) {
         for key in ["resources", "components", "patches", "replicas"] {
             append(recipe, key, self.changes.get(key).items().iter().cloned());
         }
         let mut images = recipe.get("images").items().to_vec();
         for image in self.changes.get("images").items() {
-            let Some(known) = images.iter_mut().find(|it| it.text("name") == image.text("name"))
+            let Some(known) = images.iter_mut().find(|known| known.text("name") == image.text("name"))
             else {
                 images.push(image.clone());
                 continue;

@@ -1,4 +1,4 @@
-//! A kustomization file, and the places in it that name other files.
+//! Finds kustomization files, and visits their fields.
 
 use std::path::{Path, PathBuf};
 
@@ -29,14 +29,15 @@ impl Kustomization {
         self.file.parent().unwrap_or(&self.file)
     }
 
-    /// A component renders only as a part of something else.
+    /// Returns whether this is a kustomize Component, which cannot be built by itself.
     pub fn is_component(&self) -> bool {
         self.recipe.text("kind") == "Component"
     }
 }
 
-/// Calls `keep` on each value at a path such as `patches/*/path`, with that value's pointer, and
-/// removes the values for which it returns false. Like kustomize, it matches keys in any case.
+/// Calls `keep` with each value at a path such as `patches/*/path`, and with that value's JSON
+/// pointer. Removes the values for which it returns false. Like kustomize, it ignores the case of
+/// keys.
 pub fn visit(
     json: &mut Json<'static>,
     path: &str,
@@ -67,7 +68,7 @@ pub fn visit(
     descend(json, &Vec::from_iter(path.split('/')), "", keep);
 }
 
-/// Adds items to the list under a key.
+/// Appends items to the list under `key`, and creates the list if needed.
 pub fn append(
     json: &mut Json<'static>,
     key: &'static str,

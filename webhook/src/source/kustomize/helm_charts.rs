@@ -6,8 +6,8 @@ use crate::source::chart::{Install, strings};
 use crate::source::{Gap, Located, Renderer};
 use crate::syntax::Json;
 
-/// The install for one entry of the kustomization in `folder`. `home` has the charts that
-/// kustomize has downloaded before.
+/// Builds the install for one entry of `helmCharts`. `home` is the folder in which kustomize keeps
+/// downloaded charts, relative to `folder`.
 pub fn install(entry: &Json, home: &str, folder: &Located, renderer: &Renderer) -> Install {
     let (name, repository) = (entry.text("name"), entry.text("repo"));
     let version = entry.get("version").scalar().unwrap_or_default();

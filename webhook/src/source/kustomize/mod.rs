@@ -1,7 +1,8 @@
-//! Kustomizations: the files that they list, and what they render.
+//! Renders kustomizations.
 //!
-//! kustomize never sees the user's own files. It builds a private copy in which Foghorn has written
-//! every path, so it can neither read outside the tree, nor make a request, nor run a plugin.
+//! Kustomize never sees the user's own files. It builds a private copy in which Foghorn has
+//! rewritten every path. So it cannot read files outside the repository, make a network request or
+//! run a plugin.
 
 mod assembly;
 mod build;

@@ -1,4 +1,4 @@
-//! Runs kustomize on a private folder of numbered files, and tells which file each document is from.
+//! Runs kustomize on the private copy, and works out which file each output document came from.
 
 use std::fs;
 use std::io;
@@ -15,10 +15,11 @@ use crate::source::saved_outputs::Request;
 use crate::syntax::{Chunk, Json, first_document, helm_source};
 use crate::text::sha256;
 
-/// The annotation in which kustomize names the file that an object is from.
+/// The annotation in which kustomize records the file that an object came from.
 const ORIGIN: &str = "\n    config.kubernetes.io/origin: |\n";
 
-/// The program and its subcommand.
+/// Returns the program to run and its subcommand. `kubectl kustomize` is used if kustomize is not
+/// installed.
 pub fn command() -> [&'static str; 2] {
     static BY_KUBECTL: std::sync::OnceLock<bool> = std::sync::OnceLock::new();
     match BY_KUBECTL
@@ -29,12 +30,13 @@ pub fn command() -> [&'static str; 2] {
     }
 }
 
-/// Kustomization `N` is in the folder `N`, and its files are called `M.yaml`. The outermost is 0.
+/// The private copy. Kustomization number N is in the folder `N`, and file number M is called
+/// `M.yaml`. The outermost kustomization is number 0.
 #[derive(Default)]
 pub struct Workspace {
     /// The folder, name and content of each file. They are written only if kustomize has to run.
     files: Vec<(usize, String, Vec<u8>)>,
-    /// Whether some file was rendered from secret values, so that the output must not be saved.
+    /// Whether a file was rendered from secret values, in which case the output must not be cached.
     pub has_secret_values: bool,
 }
 
@@ -71,7 +73,8 @@ impl Workspace {
         renderer.run(program)
     }
 
-    /// Each document, with the number of the file or the kustomization that it is from.
+    /// Runs kustomize. Returns each output document with the number of the file or kustomization
+    /// that it came from.
     pub fn build(&self, renderer: &Renderer) -> Result<Vec<(Option<usize>, Chunk)>, Failure> {
         let digests = self.files.iter().map(|(owner, name, bytes)| (owner, name, sha256(bytes)));
         let request = Request {
@@ -92,12 +95,13 @@ impl Workspace {
     }
 }
 
-/// The ways in which kustomize's error messages name a file.
+/// Returns the forms in which kustomize's error messages name a file.
 pub fn spellings(name: &str) -> [String; 2] {
     ["'", " "].map(|before| format!("{before}{name}"))
 }
 
-/// Removes the origin annotation from a document as kustomize formats it, and returns its lines.
+/// Removes the origin annotation from one document of kustomize's output, and returns the removed
+/// lines.
 fn take_origin(document: &mut Vec<u8>) -> String {
     let Some(mut start) = memchr::memmem::find(document, ORIGIN.as_bytes()) else {
         return String::new();

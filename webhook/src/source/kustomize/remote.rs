@@ -6,13 +6,13 @@ use percent_encoding::percent_decode_str;
 use crate::fetch::{Download, Remote};
 use crate::source::{Gap, Located, Renderer, classify};
 
-/// Whether an entry that is no file in the tree looks like the address of one elsewhere.
+/// Returns whether an entry that is not a local file looks like a remote address.
 pub fn is_address(entry: &str) -> bool {
     let host = entry.split_once(['/', ':']).map_or("", |(host, _)| host);
     entry.contains("://") || host.trim_start_matches('.').contains(['.', '@'])
 }
 
-/// The repository that an entry names, and the path in it.
+/// Splits a remote entry into its git repository and the path inside that repository.
 pub fn in_git(entry: &str) -> Option<(Remote, &str)> {
     let (address, query) = entry.trim_start_matches("git::").split_once('?').unzip();
     let address = address.unwrap_or(entry.trim_start_matches("git::"));
@@ -37,7 +37,7 @@ pub fn in_git(entry: &str) -> Option<(Remote, &str)> {
     Some((Remote::Git { url: host + &path[..end], revision }, &path[end..]))
 }
 
-/// Downloads the file or the folder that an entry names. Many URLs could be either, so the likelier
+/// Downloads the file or folder that an entry names. Many URLs could be either, so the more likely
 /// kind is tried first.
 pub fn download(entry: &str, renderer: &Renderer) -> Result<Located, Gap> {
     let (address, query) = entry.split_once('?').unwrap_or((entry, ""));

@@ -1,4 +1,4 @@
-//! Renders a build: its charts first, then kustomize, and then Flux's variables.
+//! Renders a build in three steps: helm for its charts, then kustomize, then Flux's variables.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
@@ -17,10 +17,12 @@ use crate::source::{Gap, Input, Item, Located, Renderer, Source};
 use crate::syntax::typed::Origin;
 use crate::syntax::{self, Chunk, Dialect, Json, first_document};
 
-/// For each chart of an assembly, which of its outputs is used. A chart may have none.
+/// For each chart in a build, the index of the output to use. None if the chart could not be
+/// rendered.
 type Choice = Vec<Option<usize>>;
 
-/// The real paths of the files in the tree that a kustomization lists, however indirectly.
+/// Returns the real paths of the local files that a kustomization includes, directly or through its
+/// bases.
 pub fn listed(folder: Located) -> BTreeSet<PathBuf> {
     Assembly::of(&Build::of(folder), None).parts.iter().map(|part| real(&part.path)).collect()
 }
@@ -29,39 +31,41 @@ struct Builder<'b> {
     build: &'b Build,
     assembly: &'b Assembly,
     renderer: &'b Renderer<'b>,
-    /// Each chart's position in the assembly, and what Helm made of it.
+    /// Each chart's index in the assembly, and the result of rendering it.
     charts: Vec<(usize, Outcome)>,
 }
 
 pub fn render(build: &Build, assembly: &Assembly, renderer: &Renderer) -> Renderings {
-    let mut all = Renderings::default();
-    all.items.extend(
+    let mut renderings = Renderings::default();
+    renderings.items.extend(
         assembly.gaps.iter().map(|(gap, source)| Item::unjudged(gap.clone(), source.clone())),
     );
     let charts = assembly.charts().filter(|_| assembly.obstacle.is_none());
     let mut charts =
         Vec::from_iter(charts.map(|(at, install)| (at, chart::outcome(install, true, renderer))));
     for (_, outcome) in &mut charts {
-        all.items.append(&mut outcome.items);
-        all.charts.append(&mut outcome.charts);
+        renderings.items.append(&mut outcome.items);
+        renderings.charts.append(&mut outcome.charts);
     }
     let builder = Builder { build, assembly, renderer, charts };
-    let outcome = assembly.obstacle.clone().map_or_else(|| builder.render_each(&mut all), Err);
+    let outcome = assembly.obstacle.clone().map_or_else(|| builder.render_each(&mut renderings), Err);
     let in_tree = || assembly.parts.iter().filter(|part| part.declared_at.is_none());
-    all.sources = in_tree().map(|part| real(&part.path)).collect();
+    renderings.sources = in_tree().map(|part| real(&part.path)).collect();
     match (outcome, &assembly.parts[0]) {
         (Ok(is_lenient), Part { path, declared_at, .. }) => {
-            // A generator of Secrets is not listed as a gap, unless replacements were lost with it.
+            // A skipped Secret generator is reported as a gap only if replacements had to be
+            // dropped because of it.
             let has_replacements = |part: &Part| match &part.content {
                 Content::Recipe(recipe) => !recipe.get("replacements").is_null(),
                 _ => false,
             };
-            if is_lenient && all.items.is_empty() && assembly.parts.iter().any(has_replacements) {
+            if is_lenient && renderings.items.is_empty() && assembly.parts.iter().any(has_replacements) {
                 let source = declared_at.clone().unwrap_or_else(|| opening(path));
-                all.items.push(Item::unjudged(Gap::PLUGIN, source));
+                renderings.items.push(Item::unjudged(Gap::PLUGIN, source));
             }
-            // Policies can tell some add-ons from the URLs and charts that were not downloaded.
-            all.covered = in_tree()
+            // A file that lists something that was not downloaded is still checked by itself,
+            // because its URLs and chart names can identify add-ons.
+            renderings.covered = in_tree()
                 .filter(|part| !part.lacks_download)
                 .map(|part| real(&part.path))
                 .collect();
@@ -69,24 +73,24 @@ pub fn render(build: &Build, assembly: &Assembly, renderer: &Renderer) -> Render
                 in_tree().filter(|part| matches!(part.content, Content::File { is_patch: true }));
             let partial =
                 |part: &Part| Input { is_partial: true, ..Input::file(&part.path, true) }.into();
-            all.unrendered =
+            renderings.unrendered =
                 patches.filter(|_| is_lenient || builder.lacks_objects()).map(partial).collect();
         }
-        (Err(cause), Part { declared_at: Some(source), .. }) => all
+        (Err(cause), Part { declared_at: Some(source), .. }) => renderings
             .items
             .push(Item::unjudged(Gap::KUSTOMIZATION.because(&cause.cause()), source.clone())),
         (Err(cause), Part { path, .. }) => {
             let declared_at = build.source.as_ref().filter(|_| !path.is_file());
             let source = declared_at.map_or_else(|| opening(path), Source::as_written);
-            all.items.push(Item::unjudged(Gap::KUSTOMIZATION, source));
-            all.items.push(renderer::not_rendered(
+            renderings.items.push(Item::unjudged(Gap::KUSTOMIZATION, source));
+            renderings.items.push(renderer::not_rendered(
                 &build.folder.path,
                 &command().join(" "),
                 &cause,
             ));
         }
     }
-    all
+    renderings
 }
 
 impl Builder<'_> {
@@ -94,13 +98,13 @@ impl Builder<'_> {
         self.assembly.lacks_objects || self.charts.iter().any(|(_, chart)| chart.outputs.is_empty())
     }
 
-    /// Adds an output for each distinct combination of the charts' outputs, and says whether
-    /// anything had to be relaxed.
-    fn render_each(&self, all: &mut Renderings) -> Result<bool, Explanation> {
+    /// Runs kustomize once for each distinct combination of chart outputs. Returns whether a build
+    /// needed [`Self::relaxed`].
+    fn render_each(&self, renderings: &mut Renderings) -> Result<bool, Explanation> {
         let mut choices = BTreeMap::<Choice, Vec<usize>>::new();
         for target in 0..self.renderer.targets.len() {
             let output = |(_, chart): &(_, Outcome)| {
-                chart.outputs.iter().position(|it| it.targets.contains(&target))
+                chart.outputs.iter().position(|output| output.targets.contains(&target))
             };
             choices.entry(self.charts.iter().map(output).collect()).or_default().push(target);
         }
@@ -108,7 +112,7 @@ impl Builder<'_> {
         for (choice, targets) in choices {
             let may_lack = self.assembly.lacks_objects
                 || choice.contains(&None)
-                || self.charts.iter().any(|(_, chart)| chart.outputs.iter().any(|it| !it.is_exact));
+                || self.charts.iter().any(|(_, chart)| chart.outputs.iter().any(|output| !output.is_exact));
             let (built, is_lenient) = match self.run(&choice, false) {
                 Err(failure @ Failure::Exited { .. }) if may_lack => {
                     (self.run(&choice, true).map_err(|_| self.explain(&failure))?, true)
@@ -124,13 +128,13 @@ impl Builder<'_> {
                     && substitute(variables, &mut chunk, &mut input)
                 {
                     let source = self.build.source.as_ref().map(Source::as_written);
-                    all.items.push(Item::Unjudged(Gap::UNSEEN_VARIABLES, source));
+                    renderings.items.push(Item::Unjudged(Gap::UNSEEN_VARIABLES, source));
                 }
                 documents.push((input.into(), chunk));
             }
             outputs.push(Rendering { documents, targets });
         }
-        all.outputs = outputs;
+        renderings.outputs = outputs;
         Ok(any_is_lenient)
     }
 
@@ -166,8 +170,8 @@ impl Builder<'_> {
         workspace.build(self.renderer)
     }
 
-    /// A kustomization without the parts that fail if an object is missing. A patch that has a
-    /// target may match nothing, so each patch is given one.
+    /// Returns the kustomization without the parts that fail when an object is missing. Each patch
+    /// is given a `target`, because kustomize allows a targeted patch to match nothing.
     fn relaxed(&self, recipe: &Json<'static>) -> Json<'static> {
         let (mut recipe, mut patches) = (recipe.clone(), Vec::new());
         for key in ["replacements", "vars", "replicas"] {
@@ -211,7 +215,8 @@ impl Builder<'_> {
         renderer::explain(command()[0], failure, names)
     }
 
-    /// The input for documents from the tree, whose findings are traced to its files.
+    /// Creates the input for documents that come from local files, so that findings are traced back
+    /// to those files.
     fn input(&self, is_lenient: bool) -> Input {
         let files = self.assembly.parts.iter().filter(|part| part.declared_at.is_none());
         let declaration = self.build.source.as_ref().filter(|_| self.build.has_changes());
@@ -231,7 +236,7 @@ impl Builder<'_> {
         }
     }
 
-    /// The input for a document from the part with this number.
+    /// Creates the input for a document that came from the part with this number.
     fn input_of(&self, number: Option<usize>, choice: &Choice, common: &Input) -> Input {
         let mut input = common.clone();
         let Some(part) = number.and_then(|number| self.assembly.parts.get(number)) else {
@@ -258,7 +263,7 @@ fn with_target(patch: &Json) -> Json<'static> {
     Json::of([("patch", patch.to_value().to_string().into()), ("target", target)])
 }
 
-/// Fills in a document's variables, and says whether some of them are not known.
+/// Fills in a document's Flux variables. Returns whether any of their values are unknown.
 fn substitute(variables: &Variables, chunk: &mut Chunk, input: &mut Input) -> bool {
     let Some(text) = str::from_utf8(&chunk.bytes).ok().filter(|text| text.contains('$')) else {
         return false;

@@ -2,28 +2,30 @@
 
 use std::collections::BTreeMap;
 
-/// Defaults can nest, and a value can be repeated, so both are limited.
+/// Limits on how deeply defaults can nest, and on how many bytes substitution can add to a
+/// document.
 const MOST_DEPTH: usize = 8;
 const MOST_GROWTH: usize = 8 << 20;
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Variables {
-    /// The value is none for a variable that is set to something that cannot be seen.
+    /// The variables by name. A value is None if the variable is set but Foghorn cannot read it.
     pub values: BTreeMap<String, Option<String>>,
-    /// Whether some source of variables is not in the tree, and so may set any.
+    /// Whether a source of variables is missing from the repository. Such a source could set any
+    /// variable.
     pub has_unseen_source: bool,
 }
 
-/// A text with its variables filled in. Those whose values are not known stay as they are written.
+/// Text with its variables filled in. Variables with unknown values are left as they were written.
 #[derive(Default)]
 pub struct Filled {
     pub text: String,
     pub has_unknown: bool,
-    /// Whether a default was used for a variable that an unseen source may set.
+    /// Whether a default was used for a variable that a missing source may set.
     pub has_guess: bool,
 }
 
-/// The length of the expression that starts after `${`, up to its closing brace.
+/// Returns the length of the expression up to its closing brace. `text` starts just after `${`.
 fn expression_length(text: &str) -> Option<usize> {
     let mut depth = 0_usize;
     for (at, byte) in text.bytes().enumerate() {
@@ -37,7 +39,8 @@ fn expression_length(text: &str) -> Option<usize> {
     None
 }
 
-/// The result of an operation such as `:1:2` or `/a/b` on a value. None for one that has wildcards.
+/// Applies an operation such as `:1:2` or `/a/b` to a value. Returns None for operations with
+/// wildcards, which are not supported.
 fn operate(value: &str, operation: &str) -> Option<String> {
     let first = value.chars().next().map_or(0, char::len_utf8);
     let split = |rest: &'_ str| {

@@ -125,7 +125,7 @@ fn application(
     let mut is_listed = false;
     for work in &mut all {
         match work {
-            Work::Install(install) => install.lacks_values(is_incomplete),
+            Work::Install(install) => install.record_missing_values(is_incomplete),
             Work::Build(build) if is_incomplete && build.has_changes() => {
                 (build.is_guess, is_listed) = (true, true)
             }

@@ -182,7 +182,7 @@ impl Application<'_> {
                 Some((start, path)) => {
                     install.add_files(&start, path, helm.get("ignoreMissingValueFiles").is_true())
                 }
-                None => install.lacks_values(true),
+                None => install.record_missing_values(true),
             }
         }
         install.add_values(
@@ -191,7 +191,7 @@ impl Application<'_> {
         let mut parameters = Vec::new();
         for parameter in helm.get("parameters").items() {
             let value = self.expand(&parameter.get("value").scalar().unwrap_or_default(), source);
-            install.lacks_values(value.is_none());
+            install.record_missing_values(value.is_none());
             parameters.extend(value.map(|value| (parameter, Json::from(value))));
         }
         install.add_settings(
@@ -199,7 +199,7 @@ impl Application<'_> {
                 .iter()
                 .map(|(it, value)| (it.text("name"), value, it.get("forceString").is_true())),
         );
-        install.lacks_values(!helm.get("fileParameters").items().is_empty());
+        install.record_missing_values(!helm.get("fileParameters").items().is_empty());
         install
     }
 

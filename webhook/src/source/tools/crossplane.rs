@@ -27,6 +27,6 @@ pub fn release(lookup: &Lookup) -> Install {
     );
     let has_references =
         ["valuesFrom", "patchesFrom"].iter().any(|key| !spec.get(key).items().is_empty());
-    install.lacks_values(has_references || !stored.is_empty());
+    install.record_missing_values(has_references || !stored.is_empty());
     install
 }

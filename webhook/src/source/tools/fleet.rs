@@ -99,7 +99,7 @@ fn install(lookup: &Lookup, layers: &[&Json<'static>], merged: &Json) -> Option<
         .filter_map(|values| std::fs::read_to_string(values.file_in_tree()?).ok());
     let has_templates =
         helm.get("values").has_text(&is_from_cluster) || files.any(|text| is_from_cluster(&text));
-    install.lacks_values(
+    install.record_missing_values(
         helm.get("templateValues").is_map()
             || (has_templates && !helm.get("disablePreProcess").is_true()),
     );

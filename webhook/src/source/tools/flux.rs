@@ -124,11 +124,11 @@ pub fn release(lookup: &Lookup) -> Install {
     install.add_values(spec.get("values"));
     // A Kustomization that is not in the tree may fill these in.
     let is_variable = |text: &str| text.starts_with("${") && text.ends_with('}');
-    install.lacks_values(!declaration.has_deployer && spec.get("values").has_text(&is_variable));
+    install.record_missing_values(!declaration.has_deployer && spec.get("values").has_text(&is_variable));
     for from in single {
         let data = lookup.stored_for(&mut install, [from.text("kind"), "", from.text("name")]);
         let text = data.get(&key(from)).as_str();
-        install.lacks_values(text.is_none());
+        install.record_missing_values(text.is_none());
         let unquoted =
             text.and_then(|text| text.strip_prefix(['"', '\''])?.strip_suffix(['"', '\'']));
         let value = unquoted.or(text).map(|text| Json::from(text.to_owned()));

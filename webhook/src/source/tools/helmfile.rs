@@ -129,11 +129,11 @@ fn chart(lookup: &Lookup, release: &Json) -> Result<Located, Gap> {
 /// Adds the literal parts of a values file that is a template.
 fn add_template(install: &mut Install, file: Located) {
     let text = file.checkout.boundary.has_file(&file.path).then(|| Origin::open(&file.path).ok());
-    let Some(Origin { text, .. }) = text.flatten() else { return install.lacks_values(true) };
+    let Some(Origin { text, .. }) = text.flatten() else { return install.record_missing_values(true) };
     let budget = Budget::for_size(text.len());
     let documents = Format::Template(0).read(&text, &budget).unwrap_or_default();
     let literal = documents.into_iter().find(Json::is_map).unwrap_or(Json::Map(Vec::new()));
-    install.lacks_values(text.contains("{{"));
+    install.record_missing_values(text.contains("{{"));
     install.values.push(Values::Text(literal.to_value().to_string(), Some(file.path)));
 }
 
@@ -174,7 +174,7 @@ pub fn release(lookup: &Lookup) -> Vec<Work> {
     let may_be_missing = matches!(release.text("missingFileHandler"), "Warn" | "Info" | "Debug");
     for values in ["valuesTemplate", "values"].iter().flat_map(|key| release.get(key).items()) {
         match values.as_str() {
-            Some(path) if is_unfilled(path) => install.lacks_values(true),
+            Some(path) if is_unfilled(path) => install.record_missing_values(true),
             Some(path) if path.ends_with(".gotmpl") && folder.join(path).path.exists() => {
                 add_template(&mut install, folder.join(path))
             }
@@ -192,7 +192,7 @@ pub fn release(lookup: &Lookup) -> Vec<Work> {
         );
     }
     let is_given = |key: &&str| !release.get(key).items().is_empty();
-    install.lacks_values(
+    install.record_missing_values(
         ["secrets", "setTemplate", "inherit"].iter().any(is_given)
             || release.get("valuesTemplate").has_text(&is_unfilled)
             || release.get("set").items().iter().any(|setting| !setting.get("file").is_null()),

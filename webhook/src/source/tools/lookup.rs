@@ -72,7 +72,7 @@ impl<'l> Lookup<'l> {
         [kind, namespace, name, key]: [&str; 4],
     ) {
         let values = self.stored_for(install, [kind, namespace, name]).get(key);
-        install.lacks_values(values.is_null());
+        install.record_missing_values(values.is_null());
         install.add_values(values);
     }
 

@@ -77,7 +77,7 @@ pub fn resolve(lookup: &Lookup) -> Vec<Work> {
             Work::Install(install) => {
                 install.source = Some(declaration.source.clone());
                 install.is_guess |= is_guess;
-                install.lacks_values(declaration.is_template);
+                install.record_missing_values(declaration.is_template);
                 install.chart.as_ref().ok()
             }
             Work::Build(build) => {

@@ -47,7 +47,7 @@ pub fn release(lookup: &Lookup) -> Install {
         .for_each(|pair| install.note_secrets(pair.get("value")));
     let has_unknown = |key: &&str| release.get(key).has_text(&|text| text.contains(UNKNOWN));
     let is_given = |key: &&str| release.get(key).is_map() || !release.get(key).items().is_empty();
-    install.lacks_values(
+    install.record_missing_values(
         settings.iter().chain(&["values"]).any(has_unknown)
             || ["set_wo", "dynamic"].iter().any(is_given),
     );
