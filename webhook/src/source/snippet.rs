@@ -1,4 +1,5 @@
-//! The excerpt that a report shows of a source line: the offending value and its own key or flag.
+//! Builds the excerpt of a source line that a report shows: the offending value, with its key or
+//! flag.
 //!
 //! Anything else on the line could be a credential, so it is replaced with `...`.
 
@@ -7,7 +8,7 @@ use std::ops::Range;
 use super::location::Snippet;
 use crate::text::{same_width_printable, shortened, without_credentials};
 
-/// The most bytes that are shown of a value, and that are searched for its key.
+/// The maximum number of bytes that are shown of a value, and that are searched for its key.
 const LONGEST: usize = 200;
 const CUT: &str = "...";
 
@@ -15,14 +16,14 @@ fn is_quote(c: char) -> bool {
     matches!(c, '"' | '\'' | '\\')
 }
 
-/// The start of the `key: `, `KEY="` or `--flag ` that `before` ends with.
+/// Returns the offset of the `key: `, `KEY="` or `--flag ` that `before` ends with.
 fn start_of_key(before: &str, value: &str) -> Option<usize> {
     let bare = before.trim_end_matches(is_quote).trim_end_matches(' ');
     let assigned = bare.strip_suffix([':', '=']).map(|key| key.trim_end_matches(' '));
     let key = assigned.unwrap_or(bare).trim_end_matches(is_quote);
     let rest = key.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || "_-./".contains(c));
     let is_flag = key[rest.len()..].starts_with("--") && !value.starts_with('-');
-    // In a quoted string, `\n` ends the line before the key.
+    // In a quoted string, the key may follow an escaped line break, `\n`.
     if rest.ends_with('\\') && key[rest.len()..].starts_with('n') {
         return assigned.map(|_| rest.len() + 1);
     }
@@ -35,18 +36,19 @@ fn start_of_key(before: &str, value: &str) -> Option<usize> {
 /// The value and key that a finding is about.
 #[derive(Clone, Copy, Default)]
 pub struct Offender<'a> {
-    /// The words that the policy points at, or else the scalar at the finding's path.
+    /// The words that the policy pointed at. If it gave none, this is the scalar at the finding's
+    /// path.
     pub value: Option<&'a str>,
-    /// The last key of that path.
+    /// The last key of the finding's path.
     pub key: Option<&'a str>,
     pub message: &'a str,
 }
 
 impl Offender<'_> {
-    /// The part of the text at a finding's location that is known to be the offending value.
+    /// Returns the part of the text at a finding's location that is safe to show.
     ///
-    /// That text may contain more than the offending value, as a whole command or base64 does. If a
-    /// flag or an annotation is reported for its name, its value is left out, since that could be a
+    /// That text may contain more than the offending value, as a whole command does. If a flag or
+    /// annotation is reported for its name, its value is left out, because the value could be a
     /// credential.
     fn part_of<'w>(&self, written: &'w str) -> &'w str {
         let spelt = written.trim_matches(is_quote);
@@ -63,7 +65,8 @@ impl Offender<'_> {
             _ if is_named(written) => written,
             Some((_, rest)) if is_named(rest) => written,
             _ if key_offends => "",
-            // A flag that passes another on, such as `--kube-proxy-arg=proxy-mode=ipvs`.
+            // This handles a flag that passes on another flag, such as
+            // `--kube-proxy-arg=proxy-mode=ipvs`.
             Some((_, rest))
                 if rest.split_once('=').is_some_and(|(flag, value)| {
                     flag.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-')
@@ -79,7 +82,8 @@ impl Offender<'_> {
     }
 }
 
-/// The excerpt for the bytes in `range`, on the line at `line`. None if nothing of it may be shown.
+/// Returns the excerpt for the bytes in `range`, which start on `line`. Returns None if nothing is
+/// safe to show.
 pub fn of(
     text: &str,
     line: Range<usize>,

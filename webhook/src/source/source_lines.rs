@@ -1,7 +1,8 @@
-//! Passes single lines of the files that Foghorn cannot interpret to the policies that ask for them.
+//! Searches files that Foghorn cannot parse, such as programs, and passes matching lines to the
+//! policies.
 //!
-//! Each line that has one of the policies' words becomes a `foghorn.dev/SourceLine`. The policies
-//! decide whether it sets anything.
+//! Each line that contains a word that some policy asks for becomes a `foghorn.dev/SourceLine`
+//! object. The policy decides whether the line really sets anything.
 
 use std::cell::LazyCell;
 use std::collections::VecDeque;
@@ -15,13 +16,14 @@ use crate::knowledge::Knowledge;
 use crate::subject::Object;
 use crate::syntax::{Format, Json};
 
-/// How many lines of code above a line are passed with it.
+/// The number of preceding lines of code that are passed with a matching line.
 const LINES_BEFORE: usize = 12;
 
-/// A longer line is minified code or data. The kernel's command line is at most this long.
+/// Longer lines are skipped as minified code or data. This is also the maximum length of a kernel
+/// command line.
 const LONGEST_LINE: usize = 4096;
 
-/// How many lines of one file are passed to the policies.
+/// The maximum number of lines of one file that are passed to the policies.
 const MOST_LINES: usize = 2000;
 
 pub fn read(
@@ -47,7 +49,7 @@ pub fn read(
     });
     let (mut before, mut count) = (VecDeque::<String>::new(), 0);
     let lines = comments::code_lines(text.trim_start_matches('\u{feff}'), &extension).enumerate();
-    for (index, line) in lines.filter(|(_, it)| it.len() <= LONGEST_LINE && !it.trim().is_empty()) {
+    for (index, line) in lines.filter(|(_, line)| line.len() <= LONGEST_LINE && !line.trim().is_empty()) {
         if known.may_have_source_line(&line) {
             count += 1;
             if count > MOST_LINES {
@@ -73,7 +75,7 @@ pub fn read(
     }
 }
 
-/// Whether a file is binary, generated, somebody else's code, or a test.
+/// Returns whether a file is binary, generated, third-party code or a test.
 fn is_left_out(input: &Input, text: &str, boundary: &Boundary) -> bool {
     text.contains('\0')
         || text

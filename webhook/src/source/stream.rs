@@ -1,4 +1,4 @@
-//! Cuts an input into batches of documents, within the limits on size.
+//! Splits an input into batches of documents, and enforces the limits on file size.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
@@ -8,31 +8,32 @@ use super::{Input, Item, Source};
 use crate::syntax::{self, Chunk, Json, Splitter, is_audit_event};
 
 const MAX_FILE: u64 = 512 << 20;
-/// A file in another format than YAML or JSON is read whole, and may be this large.
+/// The size limit for formats other than YAML and JSON, which must be read into memory whole.
 const MAX_WHOLE: u64 = 16 << 20;
 /// Documents go to a worker in batches of about this many bytes.
 const BATCH: usize = 64 << 10;
-/// A stream up to this size is one batch, so that a template's `if` can reach over documents.
+/// An input up to this size is a single batch, so that a template's `if` can span several
+/// documents.
 const FIRST_BATCH: usize = 1 << 20;
 
 #[derive(Default)]
 pub struct Batch {
     pub chunks: Vec<Chunk>,
-    /// Whether it is all of its input.
+    /// Whether this batch is the whole input.
     pub is_whole: bool,
-    /// Why the input could not be read any further.
+    /// The error that stopped reading, if any.
     pub error: Option<io::Error>,
-    /// Whether an audit log's first line was cut short, and has been left out.
+    /// Whether the first line of an audit log was incomplete, and has been left out.
     pub lacks_first_line: bool,
 }
 
 impl Batch {
-    /// The items that are about the stream, and not about its content.
+    /// Returns the problems and notices about reading the stream, as opposed to its content.
     pub(super) fn remarks<'a>(&self, input: &Input) -> impl Iterator<Item = Item<'a>> {
         let name = &input.name;
         let problem = |error| Item::problem(Source::file(name), format!("cannot be read: {error}"));
         let notice =
-            || Item::Notice(format!("{name}:1: the log's first line is cut, and was left out"));
+            || Item::Notice(format!("{name}:1: the log's first line is incomplete, and was left out"));
         self.error.as_ref().map(problem).into_iter().chain(self.lacks_first_line.then(notice))
     }
 }
@@ -41,7 +42,7 @@ fn too_large(limit: u64) -> io::Error {
     io::Error::other(format!("it is larger than the file limit of {} MiB", limit >> 20))
 }
 
-/// Fails once more than `limit` bytes have been read.
+/// A reader that fails once more than `limit` bytes have been read.
 struct Limited {
     stream: io::Take<Box<dyn Read + Send>>,
     limit: u64,
@@ -62,7 +63,7 @@ fn open(input: &Input) -> io::Result<impl BufRead + Send + use<>> {
         None => Box::new(io::stdin()),
         Some(_) if input.file_type == FileType::Other => Box::new(io::empty()),
         Some(path) => match File::open(path).and_then(|file| Ok((file.metadata()?.len(), file)))? {
-            // Programs and archives have no extension either.
+            // A large file of unknown type is probably a binary or an archive, so it is not read.
             (size, _) if size > FIRST_BATCH as u64 && is_guess => Box::new(io::empty()),
             (size, _) if size > limit => return Err(too_large(limit)),
             (_, file) => Box::new(file),
@@ -77,7 +78,7 @@ fn open(input: &Input) -> io::Result<impl BufRead + Send + use<>> {
     Ok(BufReader::new(syntax::decoded(Limited { stream: stream.take(limit + 1), limit })))
 }
 
-/// The batches of an input. There is always at least one.
+/// Returns the batches of an input. There is always at least one.
 pub fn batches(input: &Input) -> impl Iterator<Item = Batch> + Send + use<> {
     let may_split = input.file_type == FileType::Yaml;
     let (mut state, mut is_first) = (Some(open(input).map(Splitter::new)), true);
@@ -91,7 +92,7 @@ pub fn batches(input: &Input) -> impl Iterator<Item = Batch> + Send + use<> {
         while !may_split || bytes < full {
             let chunk = match splitter.next() {
                 Some(Ok(chunk)) => chunk,
-                // What came before a fault in the stream is still checked.
+                // The documents before a read error are still checked.
                 end => return Some(Batch { error: end.and_then(Result::err), ..batch }),
             };
             if chunk.line == 2 && is_audit_event(&chunk.bytes) {

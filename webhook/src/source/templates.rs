@@ -1,4 +1,5 @@
-//! Reads the literal parts of a template, which cannot be rendered without its variables.
+//! Checks the literal parts of a template that cannot be rendered because its variables are
+//! unknown.
 
 use std::sync::Arc;
 
@@ -9,7 +10,8 @@ use crate::knowledge::Knowledge;
 use crate::subject::Object;
 use crate::syntax::{Format, template};
 
-/// Reads a template that starts at this line of its input, one branch of each `if` at a time.
+/// Reads a template once for each branch of its `if` actions. `line` is the line of the input on
+/// which the template starts.
 pub fn read(
     input: &Arc<Input>,
     text: &str,
@@ -23,7 +25,7 @@ pub fn read(
         (0..template::branches(text)).map(|branch| reader(input, Format::Template(branch)));
     let (branches, script) = (Vec::from_iter(branches), reader(&partial, Format::Script));
     let items = |reader| manifests::read(reader).unwrap_or_default();
-    // A template that is not YAML may still hold commands.
+    // A template that is not YAML may still contain shell commands.
     let commands = Format::Script.read(text, &script.budget).into_iter().flatten().map(|json| {
         let role = Role::Alone { is_related: false, is_optional: true };
         script.object(Object::without_kind(json), At::default(), role)

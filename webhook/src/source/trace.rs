@@ -12,21 +12,22 @@ use crate::syntax::Lines;
 use crate::syntax::typed::Origin;
 use crate::threads::lock;
 
-/// How many rendered lines on each side of a finding are used to tell equal source lines apart.
+/// The number of rendered lines on each side of a finding that are used to choose among identical
+/// source lines.
 const NEIGHBOURS: usize = 20;
 
-/// A finding's place in a rendered document.
+/// The position of a finding in a rendered document.
 pub struct Rendered<'r> {
     pub text: &'r str,
     pub lines: &'r Lines,
     pub range: Range<usize>,
-    /// Its place in the whole rendering. The origin is its template, for a chart.
+    /// The finding's location in the whole output. For a chart, its `origin` is the template.
     pub source: &'r Source,
     pub offender: Offender<'r>,
 }
 
 pub struct Tracer {
-    /// The files to search after a document's own template, the likeliest first.
+    /// The files to search after a document's own template, most likely first.
     files: Vec<PathBuf>,
     boundary: Arc<Boundary>,
     state: Mutex<State>,
@@ -35,32 +36,33 @@ pub struct Tracer {
 #[derive(Default)]
 struct State {
     files: HashMap<PathBuf, File>,
-    /// For each template and rendered line: the last line number traced, and how many came before it.
+    /// For each template and line of text, the last rendered line number that was traced, and how
+    /// many copies were traced before it.
     repeats: HashMap<(Option<String>, String), (Option<usize>, usize)>,
 }
 
-/// How well a line matches a rendered one, from the worst to the best.
+/// How well a source line matches a rendered line, from worst to best.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Likeness {
-    /// It has the same key, and a template action for its value.
+    /// The line has the same key, and its value is a template action.
     Key,
     Value,
     KeyAndValue,
     Whole,
 }
 
-/// Line numbers, in order.
+/// Line numbers in ascending order.
 type Numbers = Arc<[usize]>;
 
-/// A source file, indexed so that a search does not look at every line.
+/// A source file, indexed so that a search does not have to read every line.
 struct File {
     text: String,
     lines: Lines,
     by_content: HashMap<String, Numbers>,
     by_word: HashMap<String, Numbers>,
-    /// The lines that have a template action, by each key on them.
+    /// The lines that have a template action, indexed by each key on them.
     by_key: HashMap<String, Numbers>,
-    /// Earlier searches, by key and value.
+    /// A cache of earlier searches, by key and value.
     searched: HashMap<(String, String), Option<(Likeness, Numbers)>>,
 }
 
@@ -105,7 +107,7 @@ impl File {
         &self.text[self.lines.range(&self.text, number)]
     }
 
-    /// The lines that are most like a rendered one.
+    /// Returns the lines that best match a rendered line.
     fn search(&mut self, line: &str, key: &str, value: &str) -> Option<(Likeness, Numbers)> {
         if let Some(numbers) = self.by_content.get(line) {
             return Some((Likeness::Whole, numbers.clone()));
@@ -127,18 +129,19 @@ impl File {
         if !with_key.is_empty() {
             return Some((Likeness::KeyAndValue, with_key.into()));
         }
-        // A short value on its own could be anything.
+        // A short value without its key could match by accident.
         (value.len() > 5 && !without.is_empty()).then(|| (Likeness::Value, without.into()))
     }
 
-    /// Picks among equally good lines by the nearest rendered line that this file has only once.
-    /// Counting them would go wrong after an `if` that was not taken.
+    /// Chooses among equally good source lines, using the nearest rendered line that occurs only
+    /// once in this file. Simply counting occurrences would go wrong after an `if` that was not
+    /// taken.
     fn choose(&self, candidates: &[usize], rendered: &Rendered, number: usize) -> Option<usize> {
         let line = |number: usize| {
             let exists = (1..=rendered.lines.count()).contains(&number);
             exists.then(|| rendered.text[rendered.lines.range(rendered.text, number)].trim())
         };
-        // How many copies of the finding's line lie between it and the neighbour, on each side.
+        // For each side, the number of copies of the finding's line between it and the neighbour.
         let mut copies = [0, 0];
         for distance in 1..=NEIGHBOURS {
             for (side, other) in
@@ -147,7 +150,7 @@ impl File {
                 copies[side] += usize::from(line(other) == line(number));
                 let unique = line(other).filter(|text| words(text).next().is_some());
                 let Some(&[anchor]) =
-                    unique.and_then(|text| self.by_content.get(text)).map(|all| &**all)
+                    unique.and_then(|text| self.by_content.get(text)).map(|numbers| &**numbers)
                 else {
                     continue;
                 };
@@ -167,7 +170,8 @@ impl Tracer {
         Self { files, boundary, state: Mutex::default() }
     }
 
-    /// The location in a source file of a finding in rendered text, if some line resembles it.
+    /// Returns the location in a source file of a finding in rendered text, or None if no source
+    /// line resembles it.
     pub fn trace(&self, rendered: &Rendered) -> Option<Location> {
         let Rendered { text, lines, range, source, offender } = rendered;
         let number = lines.position(text, range.start).line;
@@ -181,7 +185,8 @@ impl Tracer {
         let template = source.origin.as_deref().map(Path::new);
         let mut best = None::<(&Path, Likeness, Numbers)>;
         for path in template.into_iter().chain(self.files.iter().map(PathBuf::as_path)) {
-            // A template can write any path in its `# Source:` line.
+            // A template can write any path in its `# Source:` line, so check that the file is
+            // inside the repository.
             let is_allowed =
                 || self.files.iter().any(|file| file == path) || self.boundary.has_file(path);
             let read =

@@ -14,25 +14,26 @@ use super::kustomize::Kustomization;
 use super::paths::{self, display, real};
 use super::{Boundary, Gap, Input, Item, Source};
 
-/// What to check.
+/// The paths to check, and the patterns to exclude.
 pub struct Selection {
     paths: Vec<PathBuf>,
-    /// The named folders, each with its real path.
+    /// The folders that the user named, each with its real path.
     folders: Vec<(PathBuf, PathBuf)>,
-    /// The named paths that leave their repository through a link.
+    /// Paths that the user named, but that are links to somewhere outside their repository.
     refused: Vec<PathBuf>,
     pub boundary: Arc<Boundary>,
     excluded: Gitignore,
-    /// The config's patterns, which start at its folder.
+    /// The exclude patterns from `foghorn.yaml`, which are relative to that file's folder.
     excluded_by_config: Gitignore,
-    /// Whether charts and kustomizations are rendered, or their files are read one by one.
+    /// Whether charts and kustomizations are rendered. If not, their files are read one by one.
     pub renders: bool,
 }
 
-/// What a selection holds. Every file that is walked is among `files`, or is rendered by a chart.
+/// The contents of a selection. Every file that was found is either in `files` or rendered by a
+/// chart.
 #[derive(Default)]
 pub struct Tree {
-    /// Each once, however many paths and links lead to it.
+    /// The files. Each is listed once, even if several paths or links lead to it.
     pub files: Vec<Arc<Input>>,
     pub charts: Vec<Chart>,
     pub kustomizations: Vec<Kustomization>,
@@ -40,12 +41,13 @@ pub struct Tree {
 }
 
 impl Tree {
-    /// The file with this real path, if the walk met it.
+    /// Returns the file with this real path, if it is in the selection.
     pub fn get(&self, real_path: &Path) -> Option<&Arc<Input>> {
         self.by_real_path.get(real_path)
     }
 
-    /// The file with this real path, under the name that the walk gave it if it met it.
+    /// Returns an input for this real path. If the file is in the selection, it keeps the name that
+    /// it has there.
     pub fn input(&self, real_path: &Path) -> Arc<Input> {
         let unmet = || Input::file(paths::from_working_folder(real_path), true).into();
         self.get(real_path).cloned().unwrap_or_else(unmet)
@@ -63,7 +65,8 @@ fn matcher(root: &Path, patterns: &[String]) -> Result<Gitignore> {
 }
 
 impl Selection {
-    /// The patterns are written as in `.gitignore`. Those of the config start at its folder.
+    /// Creates a selection. Patterns use `.gitignore` syntax, and those in `by_config` are relative
+    /// to the config file's folder.
     pub fn new(
         paths: &[PathBuf],
         exclude: &[String],
@@ -85,7 +88,8 @@ impl Selection {
         })
     }
 
-    /// A real path as the walk would spell it, or else from the working folder.
+    /// Converts a real path to the form that reports show: under the folder that the user named, or
+    /// else relative to the working directory.
     pub fn spelled(&self, real_path: &Path) -> PathBuf {
         let under = |(named, real_folder): &(PathBuf, PathBuf)| {
             Some(named.iter().chain(real_path.strip_prefix(real_folder).ok()?).collect())
@@ -97,7 +101,7 @@ impl Selection {
         self.folders.iter().find_map(under).unwrap_or_else(outside)
     }
 
-    /// Whether the user has excluded a path that something refers to, or a folder above it.
+    /// Returns whether the user has excluded this path, or a folder above it.
     pub fn excludes(&self, path: &Path) -> bool {
         let (real_path, is_file) = (real(path), path.is_file());
         let matches = |patterns: &Gitignore, path: &Path, root: &Path| {
@@ -112,7 +116,7 @@ impl Selection {
                 && matches(by_config, &real_path, by_config.path()))
     }
 
-    /// The tree, and the items for what could not be walked.
+    /// Lists the selected files. Also returns an item for each path that could not be read.
     pub fn walk(&self) -> (Tree, Vec<Item<'static>>) {
         let (mut walk, (outside, links)) = (Walk::default(), channel());
         for path in &self.paths {
@@ -126,7 +130,7 @@ impl Selection {
         }
         let Walk { mut files, mut tree, mut items } = walk;
         for link in links.try_iter().chain(self.refused.iter().cloned()) {
-            // A link to an image or to prose hides nothing.
+            // A link to an image or to documentation cannot hide a manifest, so it is not reported.
             let file_type = FileType::of(&link);
             match link.is_file()
                 && (file_type == FileType::Other || file_type.is_only_searched())
@@ -138,7 +142,8 @@ impl Selection {
                 false => items.push(Item::unjudged(Gap::OUTSIDE, paths::opening(&link))),
             }
         }
-        // Of two names for a file, keep one that was given, or else one that goes through no link.
+        // If a file has two names, prefer one that the user gave, and then one without symbolic
+        // links.
         let is_linked = |input: &Input| {
             input.path().is_some_and(|path| {
                 std::path::absolute(path).ok().as_ref() != Some(&input.real_path)
@@ -159,7 +164,8 @@ impl Selection {
         (tree, items)
     }
 
-    /// It sends each link that leaves the boundary to `outside`, and does not follow it.
+    /// Creates the directory walker. It sends each link that leaves the repository to `outside`,
+    /// and does not follow it.
     fn walker(&self, root: &Path, outside: Sender<PathBuf>) -> ignore::Walk {
         let (excluded, by_config) = (self.excluded.clone(), self.excluded_by_config.clone());
         let (base, real_root, boundary) = (root.to_owned(), real(root), self.boundary.clone());
@@ -167,7 +173,8 @@ impl Selection {
             let (path, is_folder) =
                 (entry.path(), entry.file_type().is_some_and(|kind| kind.is_dir()));
             let inside = path.strip_prefix(&base).unwrap_or(path);
-            // A flag's pattern with a slash may start at the working folder or at the folder that was named.
+            // An `--exclude` pattern may be relative to the working directory, or to the folder
+            // that the user named.
             let forms =
                 [(&excluded, inside), (&excluded, path), (&by_config, &real_root.join(inside))];
             if entry.file_name() == ".git"
@@ -186,7 +193,7 @@ impl Selection {
     }
 
     fn walk_folder(&self, root: &Path, walk: &mut Walk, outside: Sender<PathBuf>) {
-        // The positions of the charts that enclose the current entry, outermost first.
+        // The indexes of the charts that contain the current entry, outermost first.
         let mut enclosing = Vec::<usize>::new();
         for entry in self.walker(root, outside) {
             let entry = match entry {
@@ -210,7 +217,7 @@ impl Selection {
                 enclosing.extend(self.note_folder(path, walk));
             } else if kind.is_file() {
                 match renderer {
-                    // A library is checked through the charts that use it.
+                    // A library chart is checked through the charts that use it.
                     Some(chart) if chart.is_library => walk
                         .files
                         .push(Input { file_type: FileType::Other, ..Input::file(path, true) }),
@@ -225,7 +232,7 @@ impl Selection {
         }
     }
 
-    /// Notes a folder's chart and kustomization, and returns the position of the chart.
+    /// Records a folder's chart and kustomization, if it has them. Returns the index of the chart.
     fn note_folder(&self, folder: &Path, walk: &mut Walk) -> Option<usize> {
         let chart = Chart::in_folder(folder, &self.boundary);
         let kustomization = Kustomization::in_folder(folder, &self.boundary);
@@ -248,8 +255,8 @@ struct Walk {
     items: Vec<Item<'static>>,
 }
 
-/// Whether a file lies under one of these kustomizations, and its path from there calls it a patch.
-/// A patch that nothing lists is not applied, even by Flux.
+/// Returns whether a file is under one of these kustomization folders, and has "patch" in its path.
+/// Such a file is never applied by itself, even if no kustomization lists it.
 fn is_kustomize_patch(input: &Input, folders: &HashSet<PathBuf>) -> bool {
     let path = Some(&input.real_path).filter(|_| input.met_in_walk && input.name.contains("patch"));
     let inside = path.and_then(|path| {
@@ -260,7 +267,8 @@ fn is_kustomize_patch(input: &Input, folders: &HashSet<PathBuf>) -> bool {
     })
 }
 
-/// A loop leads to nothing new, and a dead link hides nothing unless it is named like a manifest.
+/// Returns whether a walk error can be ignored. A link loop leads to nothing new, and a broken link
+/// matters only if it is named like a manifest.
 fn is_harmless(error: &ignore::Error) -> bool {
     match error {
         ignore::Error::Loop { .. } => true,

@@ -1,22 +1,24 @@
-//! Documents that are put together from values of their holder: an object inside another, what a
-//! JSON patch adds, and what a list of Helm's parameters comes to.
+//! Builds documents from values inside an object. There are three cases: an object nested in
+//! another, the values that a JSON patch adds, and a list of Helm parameters.
 
 use super::{Object, is_patch};
 use crate::budget::Budget;
 use crate::contract::Evidence;
 use crate::syntax::{Json, parameters, pointer};
 
-/// For each piece, its pointer in the document and its pointer in the holder.
+/// Maps each piece of a built document, by pointer, to the pointer that it came from in the
+/// containing object.
 #[derive(Debug, Default)]
 pub struct Pieces(pub Vec<(String, String)>);
 
 impl Pieces {
-    /// Where a value of the document stands in the holder.
+    /// Returns the pointer in the containing object for a pointer in the built document.
     pub fn source(&self, at: &str) -> String {
         let around = self.0.iter().filter(|(piece, _)| pointer::is_within(at, piece));
         match around.max_by_key(|(piece, _)| piece.len()) {
             Some((piece, source)) => format!("{source}{}", &at[piece.len()..]),
-            // It was made only to hold pieces, and stands where the first of them does.
+            // This mapping was created only to contain pieces, so use the location of its first
+            // piece.
             None => {
                 let inside = self.0.iter().find(|(piece, _)| pointer::is_within(piece, at));
                 inside.or(self.0.first()).map(|(_, source)| source.clone()).unwrap_or_default()
@@ -25,7 +27,7 @@ impl Pieces {
     }
 }
 
-/// The document that the value at a pointer of `holder` stands for.
+/// Builds the document that the value at the pointer `at` of `holder` represents.
 pub fn of<'a>(
     at: &str,
     value: &Json<'a>,
@@ -47,7 +49,8 @@ pub fn of<'a>(
     };
     let typed =
         |value: &Json| value.as_str().map_or_else(|| value.clone().into_owned(), parameters::value);
-    // A name of one step says no more than the holder shows already.
+    // A name with no dots is skipped, because rules can already see it as a key of the containing
+    // object.
     let path = |name: &str| Some(parameters::steps(name)).filter(|steps| steps.len() > 1);
     for (key, value) in value.fields() {
         path(key).into_iter().for_each(|steps| set(steps, typed(value), &[key]));

@@ -1,23 +1,24 @@
-//! Who the control plane is.
+//! Recognizes the users, groups and field managers of the control plane.
 
 use std::sync::LazyLock;
 
-/// A row, with its source, for each name. The chart reads it too, and can read only its own files.
+/// The table of names, each with its source. It is in the Helm chart's folder because the chart
+/// reads it too, and a chart can read only its own files.
 const TABLE: &str = include_str!("../../../manifests/chart/files/control-plane.tsv");
 const KUBE_SYSTEM_ACCOUNT: &str = "system:serviceaccount:kube-system:";
 
-/// A row's `kind`, and its `name`, in which a final `*` stands for any text.
+/// The `kind` and `name` of each row. A `*` at the end of a name matches any text.
 static NAMES: LazyLock<Vec<[&str; 2]>> =
     LazyLock::new(|| crate::table::rows(TABLE, ["kind", "name"]));
 
 fn is_listed(kind: &str, name: &str) -> bool {
-    NAMES.iter().any(|&[own_kind, pattern]| {
-        own_kind == kind
+    NAMES.iter().any(|&[listed_kind, pattern]| {
+        listed_kind == kind
             && pattern.strip_suffix('*').map_or(name == pattern, |start| name.starts_with(start))
     })
 }
 
-/// Whether a user is a kubelet, or a part of the control plane.
+/// Returns whether a user is a kubelet or a control plane component.
 pub fn is_control_plane_user(user: &str) -> bool {
     match user.strip_prefix(KUBE_SYSTEM_ACCOUNT) {
         Some(account) => is_listed("account", account),
@@ -29,12 +30,12 @@ pub fn is_control_plane_group(group: &str) -> bool {
     is_listed("group", group)
 }
 
-/// Whether a field manager is the API server itself.
+/// Returns whether a field manager is the API server itself.
 pub fn is_api_server_manager(manager: &str) -> bool {
     is_listed("server", manager)
 }
 
-/// Whether a field manager is a part of the control plane that writes its own objects.
+/// Returns whether a field manager is a control plane component that writes its own objects.
 pub fn is_control_plane_manager(manager: &str) -> bool {
     is_api_server_manager(manager) || is_listed("manager", manager)
 }
@@ -47,7 +48,7 @@ mod tests {
     fn every_row_is_of_a_known_kind_and_has_a_source() {
         for [kind, name] in NAMES.iter() {
             assert!(["user", "account", "group", "server", "manager"].contains(kind), "{name}");
-            // The chart knows no other pattern.
+            // The Helm chart supports `*` only for these kinds.
             assert!(!name.contains('*') || ["user", "server", "manager"].contains(kind), "{name}");
         }
         for row in TABLE.lines().skip(1) {

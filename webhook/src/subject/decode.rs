@@ -1,4 +1,4 @@
-//! Text that is wrapped in base64, gzip, a `data:` URL or a MIME message.
+//! Decodes text that is wrapped in base64, gzip, a `data:` URL or a MIME message.
 
 use std::io::Read;
 use std::ops::Range;
@@ -11,7 +11,7 @@ use crate::budget::{Budget, Limit};
 
 const GZIP: [u8; 2] = [0x1f, 0x8b];
 
-/// How many characters of base64 show whether it hides text.
+/// The number of base64 characters that are decoded to decide whether the content is text.
 const OPENING: usize = 16;
 
 fn base64(text: &[u8]) -> Option<Vec<u8>> {
@@ -19,7 +19,7 @@ fn base64(text: &[u8]) -> Option<Vec<u8>> {
     BASE64_STANDARD_NO_PAD.decode(letters).ok()
 }
 
-/// Whether bytes open as text does. They may end within a character.
+/// Returns whether the bytes start like text. They may end in the middle of a character.
 fn opens_like_text(bytes: &[u8]) -> bool {
     let opening = &bytes[..bytes.len().min(512)];
     str::from_utf8(opening).err().is_none_or(|error| error.error_len().is_none())
@@ -29,11 +29,12 @@ fn opens_like_text(bytes: &[u8]) -> bool {
 pub fn is_mime(text: &str) -> bool {
     let opening = text.trim_start().as_bytes();
     ["mime-version:", "content-type: multipart/"].iter().any(|mark| {
-        opening.get(..mark.len()).is_some_and(|own| own.eq_ignore_ascii_case(mark.as_bytes()))
+        opening.get(..mark.len()).is_some_and(|start| start.eq_ignore_ascii_case(mark.as_bytes()))
     })
 }
 
-/// A quick test, which every text that can be decoded passes.
+/// Returns whether the text may be encoded. This is a quick test: it never misses encoded text, but
+/// may accept other text.
 pub fn is_encoded(text: &str) -> bool {
     let opening = text
         .as_bytes()
@@ -46,7 +47,7 @@ pub fn is_encoded(text: &str) -> bool {
         || is_mime(text)
 }
 
-/// The bytes that base64 or a `data:` URL stands for.
+/// Decodes base64 or a `data:` URL.
 pub fn bytes(text: &str) -> Option<Vec<u8>> {
     match text.strip_prefix("data:").and_then(|url| url.split_once(',')) {
         _ if !is_encoded(text) => None,
@@ -58,7 +59,8 @@ pub fn bytes(text: &str) -> Option<Vec<u8>> {
     }
 }
 
-/// Appends what a gzip stream holds, in steps that the budget pays for. False if it is corrupt.
+/// Decompresses a gzip stream into `bytes`, charging the budget as it goes. Returns false if the
+/// stream is corrupt.
 pub fn inflate(
     stream: &mut impl Read,
     bytes: &mut Vec<u8>,
@@ -73,7 +75,8 @@ pub fn inflate(
     }
 }
 
-/// The text in some bytes, which may be gzipped; none if they are not text.
+/// Converts bytes to text, decompressing them first if they are gzipped. Returns None if they are
+/// not text.
 pub fn text(mut bytes: Vec<u8>, budget: &Budget) -> Result<Option<String>, Limit> {
     budget.spend_bytes(bytes.len())?;
     if bytes.starts_with(&GZIP) {
@@ -94,13 +97,14 @@ pub fn text(mut bytes: Vec<u8>, budget: &Budget) -> Result<Option<String>, Limit
 }
 
 pub enum Part {
-    /// These bytes of the message.
+    /// A part that needs no decoding, given as a byte range of the message.
     Plain(Range<usize>),
     Decoded(Vec<u8>),
 }
 
 pub fn mime_parts(text: &str, budget: &Budget) -> Result<Vec<Part>, Limit> {
-    // Any line could be a part or a header, and those are large in memory.
+    // Charge the budget for every line, because each could become a header or a part, and those
+    // take much memory.
     budget.spend(4 * text.lines().count(), text.len())?;
     let start = text.len() - text.trim_start().len();
     let message = MessageParser::default().parse(&text[start..]).unwrap_or_default();

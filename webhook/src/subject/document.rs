@@ -1,4 +1,4 @@
-//! A document that was text inside an object.
+//! A document that is embedded as text in an object, such as a config file in a ConfigMap.
 
 use std::sync::{Arc, OnceLock};
 
@@ -6,12 +6,12 @@ use super::Object;
 use crate::budget::Budget;
 use crate::syntax::{Format, Json};
 
-/// A stretch of a string that holds documents.
+/// The part of a string that contains embedded documents.
 #[derive(Debug)]
 pub struct Text {
     pub content: String,
     pub format: Format,
-    /// The byte of the string at which it starts; none if it had to be decoded.
+    /// The byte offset at which the content starts in the string. None if it had to be decoded.
     pub offset: Option<usize>,
     as_written: OnceLock<Vec<Json<'static>>>,
 }
@@ -22,34 +22,36 @@ impl Text {
     }
 }
 
-/// It is parsed once, and lives as long as anything that was found in it.
+/// One embedded document. It is parsed once, and stays in memory as long as any finding refers to
+/// it.
 #[derive(Debug)]
 pub struct Document {
-    /// The document that holds its string, unless the object itself does.
+    /// The embedded document that contains this one. None if the object itself does.
     pub outer: Option<Arc<Document>>,
-    /// Where that string is in its holder.
+    /// The pointer to the string in the containing object or document.
     pub pointer: String,
     pub text: Arc<Text>,
-    /// Which of the text's documents it is, or is in.
+    /// The index of the YAML document within the text.
     pub index: usize,
-    /// Where it is in that one, if it is an item of a list.
+    /// If this is an item of a List, its pointer within that YAML document.
     pub base: String,
     pub object: Object<'static>,
 }
 
 impl Document {
-    /// What tells it from the other documents of its holder.
+    /// Returns a key that distinguishes this document from the others in the same container.
     pub(super) fn position(&self) -> (&str, usize, usize, &str) {
         (&self.pointer, Arc::as_ptr(&self.text).addr(), self.index, &self.base)
     }
 
-    /// The text of a scalar as it was written.
+    /// Returns a scalar as it was written in the text.
     pub fn scalar(&self, pointer: &str) -> Option<String> {
-        let records_version = self.object.written_as.iter().any(|own| own.pointer == pointer);
+        let records_version = self.object.written_as.iter().any(|written| written.pointer == pointer);
         if !records_version || (pointer == "/apiVersion" && self.base.is_empty()) {
             return self.object.json.at(pointer).scalar().map(Into::into);
         }
-        // The object has lost its records of earlier writes, and may have its version from its list.
+        // The parsed object no longer has its `managedFields`, and may have taken its API version
+        // from its List. So parse the text again.
         let documents = self.text.as_written.get_or_init(|| {
             let Text { content, format, .. } = &*self.text;
             let documents =

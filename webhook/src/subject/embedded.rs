@@ -1,4 +1,4 @@
-//! Reading the documents in a string, however it is wrapped.
+//! Finds the documents in a string, whether it is plain, encoded or part of a script.
 
 use std::sync::Arc;
 
@@ -10,20 +10,21 @@ use crate::contract::Evidence;
 use crate::knowledge::Knowledge;
 use crate::syntax::{Format, Json, Splitter, script, template};
 
-/// Text inside text is followed this far.
+/// The maximum depth of text embedded in text.
 const MAX_HOPS: usize = 6;
 
-/// What a string holds.
+/// The documents that were found in a string.
 #[derive(Default)]
 pub struct Found {
     pub documents: Vec<Arc<Document>>,
-    /// Whether it is nothing but documents with kinds. Any other stays text for policies to search.
+    /// Whether the string consists only of documents with a `kind`. If not, policies can also
+    /// search it as text.
     pub is_all: bool,
-    /// The limit that kept some of the string from being read.
+    /// The limit that stopped part of the string from being read, if any.
     pub limit: Option<Limit>,
 }
 
-/// The reading of one string.
+/// The state while one string is being read.
 struct Reading<'r> {
     budget: &'r Budget,
     known: &'r Knowledge,
@@ -32,7 +33,8 @@ struct Reading<'r> {
     found: Found,
 }
 
-/// Reads the documents in a string of the subject at `outer`.
+/// Reads the documents in a string. `outer` is the place of the object or document that contains
+/// the string.
 pub fn read(candidate: &Candidate, outer: &Place, budget: &Budget, known: &Knowledge) -> Found {
     let mut reading = Reading { budget, known, candidate, outer, found: Found::default() };
     let outcome = reading.string(candidate.value.as_str().unwrap_or_default(), 0, 0);
@@ -43,15 +45,17 @@ pub fn read(candidate: &Candidate, outer: &Place, budget: &Budget, known: &Knowl
     Found { is_all: outcome == Ok(true), limit: outcome.err().or(found.limit), ..found }
 }
 
-/// kind's kubeadm patches name a `…Configuration` and leave its version out.
+/// Returns whether a document has a kind. The kubeadm patches in a kind cluster config name a
+/// `…Configuration` with no API version.
 fn has_kind(json: &Json) -> bool {
     let kind = json.text("kind");
     !kind.is_empty() && (!json.text("apiVersion").is_empty() || kind.ends_with("Configuration"))
 }
 
 impl Reading<'_> {
-    /// Reads the part of the string that starts at `offset`, nested in `depth` here-documents and
-    /// MIME parts. Returns whether it held nothing but documents with a `kind`.
+    /// Reads the part of the string that starts at `offset`. `depth` is the number of
+    /// here-documents and MIME parts around it. Returns whether it consisted only of documents with
+    /// a `kind`.
     fn string(&mut self, text: &str, offset: usize, depth: usize) -> Result<bool, Limit> {
         if depth > MAX_HOPS {
             self.note(Some(Limit::Embedding(MAX_HOPS)))?;
@@ -83,7 +87,8 @@ impl Reading<'_> {
         if !is_wrapped && (has_words || self.candidate.is_values) && !self.is_script(text)? {
             self.structured(text, None)?;
         }
-        // No policy has seen this text yet. One that holds a Secret is not shown to any.
+        // Policies have only seen the encoded form, so pass them the decoded text as a script. Text
+        // that contains a Secret is never passed.
         let may_matter = is_wrapped || has_words;
         if self.found.documents.len() == before && may_matter && !text.contains("kind: Secret") {
             self.read(text, Format::Script, None)?;
@@ -91,7 +96,7 @@ impl Reading<'_> {
         Ok(())
     }
 
-    /// The same, for text that is not encoded.
+    /// Like [`Self::string`], for text that is not encoded.
     fn plain(&mut self, text: &str, offset: usize, depth: usize) -> Result<bool, Limit> {
         if text.contains(" --set") && self.known.may_hold_settings(text) {
             self.read(text, Format::Parameters, Some(offset))?;
@@ -100,14 +105,14 @@ impl Reading<'_> {
             return self.structured(text, Some(offset));
         }
         for body in script::heredocs(text, self.budget)? {
-            // `<<-` takes tabs off the lines.
+            // A `<<-` here-document may be indented with tabs, which YAML does not allow.
             let spaced = text[body.clone()].replace('\t', " ");
             self.string(&spaced, offset + body.start, depth + 1)?;
         }
         Ok(false)
     }
 
-    /// Whether a text is a script, and not YAML that may hold one.
+    /// Returns whether the text is a script, as opposed to YAML that contains one.
     fn is_script(&self, text: &str) -> Result<bool, Limit> {
         let is_mapping = |chunk: crate::syntax::Chunk| {
             let text = String::from_utf8_lossy(&chunk.bytes[chunk.bom()..]);
@@ -121,7 +126,7 @@ impl Reading<'_> {
             && !Splitter::new(text.as_bytes()).map_while(Result::ok).take(2).all(is_mapping))
     }
 
-    /// Reads YAML, JSON, a template of them, or TOML, a document at a time.
+    /// Reads the text one document at a time, as YAML, JSON, a template or TOML.
     fn structured(&mut self, text: &str, offset: Option<usize>) -> Result<bool, Limit> {
         let mut is_all = true;
         for chunk in Splitter::new(text.as_bytes()).map_while(Result::ok) {
@@ -150,13 +155,14 @@ impl Reading<'_> {
         Ok(is_all)
     }
 
-    /// Remembers a limit on one document, such as its depth. Fails if the budget is spent.
+    /// Records that one document exceeded a limit, such as the nesting depth. Returns an error if
+    /// the whole budget is used up.
     fn note(&mut self, limit: Option<Limit>) -> Result<(), Limit> {
         self.found.limit = self.found.limit.or(limit);
         self.budget.refusal().map_or(Ok(()), Err)
     }
 
-    /// Keeps the documents of a text if it is in this format.
+    /// Parses the text in the given format, and keeps its documents if that succeeds.
     fn read(&mut self, text: &str, format: Format, offset: Option<usize>) -> Result<(), Limit> {
         match format.read(text, self.budget) {
             Ok(documents) => self.keep(documents, text, format, offset).map(drop),
@@ -164,7 +170,8 @@ impl Reading<'_> {
         }
     }
 
-    /// Keeps the documents that may matter, and says whether all had kinds.
+    /// Keeps the documents that a policy may be interested in. Returns whether all of them had a
+    /// `kind`.
     fn keep(
         &mut self,
         documents: Vec<Json>,
@@ -199,7 +206,8 @@ impl Reading<'_> {
                 if matches!(format, Format::Template(_)) {
                     object.mark_partial("");
                 }
-                // Besides its values, a document takes several hundred bytes and a copy of the pointer.
+                // Besides its values, a document uses several hundred bytes and a copy of the
+                // pointer.
                 self.budget.spend(8, self.candidate.at.len() + self.candidate.name.len())?;
                 let (outer, pointer) = (self.outer.document.clone(), self.candidate.at.clone());
                 kept.push(Arc::new(Document {

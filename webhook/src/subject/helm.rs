@@ -1,5 +1,5 @@
-//! The manifests that Helm 3 and 4 store. `helm upgrade` fails on a dead API version in the stored
-//! manifest even when the live objects are fine.
+//! Reads the manifests that Helm 3 and 4 store for each release. `helm upgrade` fails if the stored
+//! manifest has a removed API version, even when the live objects are fine.
 
 use std::collections::BTreeMap;
 
@@ -12,12 +12,12 @@ use crate::budget::Budget;
 use crate::contract::Evidence;
 use crate::syntax::{self, Format, Json, Splitter};
 
-/// Whether a Secret or ConfigMap holds a revision of a release.
+/// Returns whether a Secret or ConfigMap holds a revision of a Helm release.
 pub fn is_record(json: &Json) -> bool {
     json.at("/metadata/labels").text("owner") == "helm" && !json.at("/data/release").is_null()
 }
 
-/// A revision of a release, as the labels of its record tell of it.
+/// A revision of a Helm release, as described by the labels of its Secret or ConfigMap.
 #[derive(Clone)]
 pub struct Release {
     pub namespace: String,
@@ -47,8 +47,8 @@ impl Release {
         format!("Helm release {}/{}", self.namespace, self.name)
     }
 
-    /// Visits each object of the stored manifest, with the template that made it. A document that does
-    /// not parse spoils no other.
+    /// Calls `visit` with each object of the stored manifest, and the template that produced it. A
+    /// document that does not parse does not stop the others from being visited.
     pub fn each_object(
         &self,
         data: &str,
@@ -89,13 +89,14 @@ impl Release {
     }
 }
 
-/// Finds the revision that `helm upgrade` starts from when none is deployed: the last, if it has failed
-/// or been superseded. `T` is what is kept of its record.
+/// Finds the revision that `helm upgrade` starts from when no revision is deployed. That is the
+/// last one, if it is failed or superseded. `T` is the data that the caller keeps for each
+/// revision.
 pub struct Histories<T>(BTreeMap<(bool, String, String), History<T>>);
 
 enum History<T> {
     Deployed,
-    /// The last revision so far, with its record if Helm would start from it.
+    /// The latest revision seen so far. Its record is kept only if Helm would start from it.
     Undeployed(Release, Option<T>),
 }
 
@@ -106,7 +107,7 @@ impl<T> Default for Histories<T> {
 }
 
 impl<T> Histories<T> {
-    /// Revisions may come in any order.
+    /// Adds a revision. Revisions may be added in any order.
     pub fn add(&mut self, release: Release, record: T) {
         let key = (release.in_secret, release.namespace.clone(), release.name.clone());
         let history = match release.status.as_str() {
@@ -134,7 +135,7 @@ impl<T> Histories<T> {
         }
     }
 
-    /// That revision of each release that has one.
+    /// Returns the revision that Helm would start from, for each release with no deployed revision.
     pub fn undeployed(self) -> impl Iterator<Item = (Release, T)> {
         self.0.into_values().filter_map(|history| match history {
             History::Deployed => None,
@@ -143,7 +144,7 @@ impl<T> Histories<T> {
     }
 }
 
-/// What is read of a release. Its values are not.
+/// The fields of a stored release that Foghorn reads. The release's values are never read.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Stored {
@@ -154,15 +155,16 @@ struct Stored {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Chart {
-    /// The content of its `Chart.yaml`.
+    /// The content of the chart's `Chart.yaml`.
     metadata: Option<Box<serde_json::value::RawValue>>,
 }
 
-/// Helm stores base64 of gzipped JSON, and a Secret adds base64 of its own.
+/// Decodes a stored release. Helm stores gzipped JSON in base64, and a Secret adds a second layer
+/// of base64.
 fn stored(stored: &str, in_secret: bool, budget: &Budget) -> Result<Stored> {
     let mut bytes = stored.as_bytes().to_vec();
     for _ in 0..=usize::from(in_secret) {
-        // Go's decoder, which is Helm's, passes over line breaks.
+        // Helm uses Go's base64 decoder, which ignores line breaks.
         bytes.retain(|byte| !matches!(byte, b'\r' | b'\n'));
         bytes = BASE64_STANDARD.decode(&bytes).ok().context("its record is not base64")?;
     }
@@ -173,6 +175,6 @@ fn stored(stored: &str, in_secret: bool, budget: &Budget) -> Result<Stored> {
         ensure!(is_sound, "its record is corrupt");
         bytes = json;
     }
-    // A parser's complaint could quote the release's values.
+    // The parser's error is dropped, because it could quote the release's values.
     serde_json::from_slice(&bytes).ok().context("its record is not a release")
 }

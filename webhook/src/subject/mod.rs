@@ -1,4 +1,5 @@
-//! Objects, and the subjects that they unfold into.
+//! Splits an object into *subjects*, which are the pieces that policies check: the object itself,
+//! its pod templates, and the documents embedded in it.
 
 mod assemble;
 mod control_plane;

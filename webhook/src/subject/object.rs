@@ -1,5 +1,5 @@
-//! An object made ready for policies: named, stripped of what they may not see, and with the API
-//! versions that its clients used.
+//! Prepares an object for policies. This records its identity and the API versions that its clients
+//! used, and removes the data of Secrets.
 
 use super::openshift_template;
 use crate::contract::{Evidence, Identity, Rule, WrittenAs, api_group, api_version};
@@ -9,40 +9,44 @@ use crate::syntax::Json;
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 const LAST_APPLIED_POINTER: &str =
     "/metadata/annotations/kubectl.kubernetes.io~1last-applied-configuration";
-/// The API version of every Terraform resource. Its kind is its type.
+/// The API version that Foghorn gives to every Terraform resource. The resource's type becomes its
+/// kind.
 pub const TERRAFORM: &str = "terraform/v1";
-/// Where a stored object records the API versions that its clients used.
+/// The places where a stored object records the API versions that its clients used.
 pub const VERSION_RECORDS: [&str; 2] =
     ["/metadata/managedFields/0/apiVersion", LAST_APPLIED_POINTER];
 const IGNORE: &str = "foghorn.dev/ignore";
 
-/// One thing to check.
+/// An object to check.
 #[derive(Clone, Debug)]
 pub struct Object<'a> {
     pub json: Json<'a>,
     pub identity: Identity,
     pub written_as: Vec<WrittenAs>,
-    /// Whether an API server has filled in its defaults.
+    /// Whether an API server has filled in the object's default values.
     pub defaulted: bool,
-    /// Whether its namespace comes from a saved Helm release. Fingerprints leave such a namespace out.
+    /// Whether the namespace was taken from a stored Helm release. Fingerprints leave such a
+    /// namespace out.
     pub has_inferred_namespace: bool,
-    /// Pointers to the parts whose applied values may differ. The empty pointer is the whole object.
+    /// Pointers to the values that may be different when the object is applied. An empty pointer
+    /// means the whole object.
     pub(super) fragments: Vec<String>,
 }
 
 impl<'a> Object<'a> {
-    /// An object as somebody wrote it, in a file or a Helm release.
+    /// Creates an object that comes from a file or a Helm release.
     pub fn written(json: Json<'a>, evidence: Evidence, writer: Option<String>) -> Self {
         let mut object = Self::stored(json);
-        // What `kubectl get` prints has been through a server all the same.
+        // A file may hold the output of `kubectl get`, in which the server has filled in defaults.
         object.defaulted =
             ["uid", "resourceVersion"].iter().any(|key| !object.metadata().text(key).is_empty());
-        let own = Self::own_version(object.identity.api_version.clone(), evidence, writer);
-        object.written_as.insert(0, own);
+        let version = Self::version_in_field(object.identity.api_version.clone(), evidence, writer);
+        object.written_as.insert(0, version);
         object
     }
 
-    /// Values, a patch, a script, or an installer's config: anything that has no kind of its own.
+    /// Creates an object from data with no kind, such as Helm values, a patch, a script or an
+    /// installer's config.
     pub fn without_kind(json: Json<'a>) -> Self {
         Self {
             identity: Identity::default(),
@@ -52,7 +56,7 @@ impl<'a> Object<'a> {
         }
     }
 
-    /// A line of a file that Foghorn cannot interpret.
+    /// Creates an object for one line of a file that Foghorn cannot parse.
     pub fn source_line(json: Json<'a>) -> Self {
         let mut object = Self::without_kind(json);
         let (group, kind) = SOURCE_LINE;
@@ -67,7 +71,7 @@ impl<'a> Object<'a> {
         self.identity.kind == kind && api_group(&self.identity.api_version) == group
     }
 
-    /// What a `Chart.yaml` holds, in a tree or in a Helm release.
+    /// Creates an object from a `Chart.yaml`, either a local one or one in a Helm release.
     pub fn chart(mut json: Json<'a>, evidence: Evidence, writer: Option<String>) -> Self {
         let name = json.text("name").to_owned();
         json.set("apiVersion", "helm.sh/v2".to_owned().into());
@@ -77,7 +81,7 @@ impl<'a> Object<'a> {
         object
     }
 
-    /// An object in an admission request, with that request's `kind` and `requestKind`.
+    /// Creates an object from an admission request, given the request's `kind` and `requestKind`.
     pub fn requested(mut json: Json<'a>, kind: &Json, request_kind: &Json) -> Self {
         let version_of = |kind: &Json| api_version(kind.text("group"), kind.text("version"));
         if json.text("kind").is_empty() {
@@ -87,22 +91,24 @@ impl<'a> Object<'a> {
         let mut object = Self::stored(json);
         let written = Some(version_of(request_kind)).filter(|version| !version.is_empty());
         let written = written.unwrap_or_else(|| object.identity.api_version.clone());
-        object.written_as = vec![Self::own_version(written, Evidence::Request, None)];
+        object.written_as = vec![Self::version_in_field(written, Evidence::Request, None)];
         object
     }
 
-    /// Stands for calls to a resource, of which nothing more is known. Its kind is the resource's name.
+    /// Creates an object that represents API calls to a resource. Its kind is the resource's plural
+    /// name.
     pub fn called(api_version: &str, resource: &str, caller: Option<String>) -> Self {
         let fields = [("apiVersion", api_version), ("kind", resource)]
             .map(|(key, text)| (key.into(), text.to_owned().into()));
         Self::written(Json::Map(fields.into()), Evidence::Request, caller)
     }
 
-    fn own_version(api_version: String, evidence: Evidence, writer: Option<String>) -> WrittenAs {
+    fn version_in_field(api_version: String, evidence: Evidence, writer: Option<String>) -> WrittenAs {
         WrittenAs { api_version, evidence, writer, pointer: "/apiVersion".into() }
     }
 
-    /// An object as a server returned it, whose own `apiVersion` says nothing of its clients.
+    /// Creates an object that a server returned. Its `apiVersion` is the version that Foghorn asked
+    /// for, so it says nothing about other clients.
     pub fn stored(mut json: Json<'a>) -> Self {
         let name = |key| json.get("metadata").get(key).scalar().unwrap_or_default().into_owned();
         let identity = Identity {
@@ -115,7 +121,8 @@ impl<'a> Object<'a> {
         };
         let written_as = json.get_mut("metadata").map(take_history).unwrap_or_default();
         let fragments = openshift_template::fill_in(&mut json, &identity);
-        // The built-in workloads, which are most of the traffic, have no place for another object.
+        // Pods, Deployments and ReplicaSets cannot contain a Secret, and they are most of the
+        // traffic, so they are not searched.
         if !matches!(
             (&*identity.api_version, &*identity.kind),
             ("v1", "Pod") | ("apps/v1", "Deployment" | "ReplicaSet")
@@ -132,13 +139,14 @@ impl<'a> Object<'a> {
         }
     }
 
-    /// Records that the value at a pointer may differ when it is applied, as in a template, a patch
-    /// or a Terraform variable. [`Provenance`](super::Provenance) decides what follows from that.
+    /// Records that the value at a pointer may be different when it is applied, as in a template, a
+    /// patch or a Terraform variable. [`Provenance`](super::Provenance) then lowers the confidence
+    /// of findings there.
     pub fn mark_partial(&mut self, pointer: &str) {
         self.fragments.push(pointer.into());
     }
 
-    /// Whether it is something other than a Kubernetes object or a config with a kind.
+    /// Returns whether this is data with no kind, or a Terraform resource.
     pub fn is_foreign(&self) -> bool {
         self.identity.kind.is_empty() || self.identity.api_version == TERRAFORM
     }
@@ -147,7 +155,7 @@ impl<'a> Object<'a> {
         self.json.get("metadata")
     }
 
-    /// The rules that its `foghorn.dev/ignore` annotation names.
+    /// Returns the rules that the object's `foghorn.dev/ignore` annotation names.
     pub fn ignored_rules(&self) -> impl Iterator<Item = &str> {
         self.metadata()
             .get("annotations")
@@ -161,7 +169,7 @@ impl<'a> Object<'a> {
         self.ignored_rules().any(|pattern| rule.is_named_by(pattern))
     }
 
-    /// The reference to the controller that owns it.
+    /// Returns the owner reference of the object's controller.
     pub fn controller(&self) -> Option<&Json<'a>> {
         self.metadata()
             .get("ownerReferences")
@@ -171,7 +179,8 @@ impl<'a> Object<'a> {
     }
 }
 
-/// Removes the records of earlier writes, and returns the API versions in them.
+/// Removes `managedFields` and the last-applied annotation, and returns the API versions that they
+/// record.
 fn take_history(metadata: &mut Json) -> Vec<WrittenAs> {
     let entries = metadata.take("managedFields");
     let managed = entries.items().iter().enumerate().map(|(index, entry)| WrittenAs {
@@ -194,7 +203,7 @@ fn take_history(metadata: &mut Json) -> Vec<WrittenAs> {
     managed.chain(applied).filter(|written| !written.api_version.is_empty()).collect()
 }
 
-/// Removes the data of every Secret, also one that another object carries.
+/// Removes the data of every Secret, including one that is nested in another object.
 fn strip_secrets(json: &mut Json) {
     if json.text("kind") == "Secret" {
         json.take("data");
@@ -214,11 +223,13 @@ fn strip_secrets(json: &mut Json) {
     }
 }
 
-/// Takes the items out of a `List` or a typed list, giving each its kind. None for anything else.
+/// Takes the items out of a `List` or a typed list such as `PodList`, and fills in their kinds.
+/// Returns None for anything else.
 pub fn list_items<'a>(list: &mut Json<'a>) -> Option<Vec<Json<'a>>> {
     let kind = list.text("kind").strip_suffix("List")?.to_owned();
     let api_version = list.text("apiVersion").to_owned();
-    // A custom kind may end in "List" too, but it has a name, and its items are not objects.
+    // A custom resource's kind may also end in "List". Unlike a list, it has a name, and its items
+    // are not objects.
     let holds_objects =
         list.get("items").items().first().is_some_and(|item| item.get("metadata").is_map());
     if !kind.is_empty() && !list.get("metadata").text("name").is_empty() && !holds_objects {

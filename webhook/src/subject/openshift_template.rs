@@ -5,11 +5,12 @@ use std::collections::HashMap;
 use crate::contract::Identity;
 use crate::syntax::{Json, pointer};
 
-/// How many bytes of values, and of pointers to them, one Template may add.
+/// The maximum number of bytes that filling in one Template may add, including the recorded
+/// pointers.
 const MOST_BYTES: usize = 1 << 20;
 
 /// Replaces `${NAME}` and `${{NAME}}` in a Template's objects, and returns a pointer to each value
-/// that has changed. Any other object stays as it is.
+/// that has changed. Objects of other kinds are left alone.
 pub fn fill_in(json: &mut Json, identity: &Identity) -> Vec<String> {
     if identity.kind != "Template"
         || !matches!(&*identity.api_version, "template.openshift.io/v1" | "v1")
@@ -42,7 +43,7 @@ impl Filling {
         };
         match json {
             Json::List(items) => {
-                items.iter_mut().enumerate().for_each(|(index, it)| descend(&index.to_string(), it))
+                items.iter_mut().enumerate().for_each(|(index, item)| descend(&index.to_string(), item))
             }
             // Names stay as written, because findings and baselines refer to them.
             Json::Map(fields) => (fields.iter_mut().filter(|(key, _)| key != "metadata"))
@@ -58,9 +59,10 @@ impl Filling {
         }
     }
 
-    /// None if the text refers to no parameter that has a default.
+    /// Returns the text with its parameters filled in, or None if it uses no parameter that has a
+    /// default.
     fn filled(&mut self, text: &str) -> Option<Json<'static>> {
-        // `${{NAME}}` stands for a value of any type.
+        // `${{NAME}}` is replaced with a JSON value of any type.
         if let Some(name) = text.strip_prefix("${{").and_then(|rest| rest.strip_suffix("}}")) {
             let value = self.defaults.get(name)?;
             self.spent += value.len();

@@ -1,9 +1,9 @@
-//! An object that is kept for later.
+//! Stores an object compactly until it is needed again.
 
 use super::Object;
 use crate::syntax::Json;
 
-/// Its content is text, which takes a fraction of the memory of a tree.
+/// An object whose content is kept as JSON text, which takes far less memory than a parsed tree.
 pub struct Packed {
     json: Box<str>,
     rest: Object<'static>,
@@ -23,14 +23,14 @@ fn with<'j>(object: &Object, json: Json<'j>) -> Object<'j> {
 impl Packed {
     pub fn of(object: &Object) -> Self {
         let json = serde_json::to_string(&object.json).expect("JSON is written to memory");
-        // What is too deep to be read again stays a tree.
+        // An object that is nested too deeply to be parsed again is kept as a tree.
         match Json::parse(&json).is_ok() {
             true => Self { json: json.into(), rest: with(object, Json::Null) },
             false => Self { json: "".into(), rest: with(object, object.json.clone().into_owned()) },
         }
     }
 
-    /// About how many bytes of text it is.
+    /// Returns the approximate size in bytes.
     pub fn size(&self) -> usize {
         self.json.len()
     }

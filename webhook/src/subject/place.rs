@@ -1,4 +1,4 @@
-//! Mapping a pointer into a subject back through the unfolding.
+//! Converts a pointer into a subject to a location in the original object.
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -7,29 +7,30 @@ use std::sync::Arc;
 use super::assemble::Pieces;
 use super::{Document, Object};
 
-/// Where a subject is in its object.
+/// The position of a subject in its object.
 #[derive(Clone, Debug, Default)]
 pub struct Place {
-    /// The innermost document that it is, or is in.
+    /// The innermost embedded document that is the subject or contains it.
     pub document: Option<Arc<Document>>,
-    /// The subject's root in that document, or else in the object.
+    /// The pointer to the subject's root, within that document or else within the object.
     pub base: String,
-    /// For a pod, where its `spec` really is: not every kind keeps it under that name.
+    /// For a pod, the pointer to its spec. Some kinds keep it under a key other than `spec`.
     pub spec: Option<String>,
-    /// If it is, or is in, a document that was put together from values of its holder: from which.
+    /// If the subject is in a document that was built from values of its container, where those
+    /// values came from.
     pub pieces: Option<Arc<Pieces>>,
 }
 
-/// Where a value is in its object.
+/// The position of a value in its object.
 #[derive(Clone, Debug, Default)]
 pub struct Path {
     pub document: Option<Arc<Document>>,
-    /// Into that document, or else into the object.
+    /// A pointer into `document`, or into the object if there is no document.
     pub pointer: String,
 }
 
 impl Place {
-    /// The place in the object of a pointer into the subject.
+    /// Converts a pointer into the subject to a path in the object.
     pub fn resolve(&self, pointer: &str) -> Path {
         let in_spec =
             pointer.strip_prefix("/spec").filter(|rest| rest.is_empty() || rest.starts_with('/'));
@@ -41,12 +42,12 @@ impl Place {
         Path { document: self.document.clone(), pointer }
     }
 
-    /// Whether it is a document, or is in one, and not the object's own.
+    /// Returns whether the subject is an embedded document, or is inside one.
     pub fn is_embedded(&self) -> bool {
         self.document.is_some() || self.pieces.is_some()
     }
 
-    /// How many documents enclose it.
+    /// Returns the number of embedded documents around the subject.
     pub fn depth(&self) -> usize {
         outwards(&self.document).count()
     }
@@ -57,12 +58,13 @@ fn outwards(innermost: &Option<Arc<Document>>) -> impl Iterator<Item = &Document
 }
 
 impl Path {
-    /// The object that the pointer starts in: the embedded document if there is one, or else `object`.
+    /// Returns the object that the pointer starts in: the embedded document if there is one, or
+    /// else `object`.
     pub fn holder<'o>(&'o self, object: &'o Object<'o>) -> &'o Object<'o> {
         self.document.as_ref().map_or(object, |document| &document.object)
     }
 
-    /// The documents on the way to it, outermost first.
+    /// Returns the embedded documents that contain the value, outermost first.
     pub fn documents(&self) -> Vec<&Document> {
         let mut documents: Vec<_> = outwards(&self.document).collect();
         documents.reverse();
@@ -72,9 +74,9 @@ impl Path {
 
 impl PartialEq for Path {
     fn eq(&self, other: &Self) -> bool {
-        let [own, theirs] =
+        let [left, right] =
             [self, other].map(|path| outwards(&path.document).map(Document::position));
-        self.pointer == other.pointer && own.eq(theirs)
+        self.pointer == other.pointer && left.eq(right)
     }
 }
 
@@ -87,7 +89,7 @@ impl Hash for Path {
     }
 }
 
-/// One pointer that runs on into the embedded documents.
+/// Formats the path as a single pointer that continues into the embedded documents.
 impl fmt::Display for Path {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for document in self.documents() {

@@ -1,24 +1,26 @@
-//! Decides how certain a finding is, for every policy, from whether its value is really applied.
+//! Decides how certain a finding is, based on whether its value is really applied to the cluster.
+//! This is done here once for all policies.
 
 use super::{Object, Path, Place};
 use crate::contract::{Confidence, Fact, Interest, SubjectKind, api_group};
 use crate::knowledge::Knowledge;
 use crate::syntax::pointer;
 
-/// How a value stands to the cluster, from the surest to the least sure.
+/// How directly a value affects the cluster, from most certain to least certain.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Provenance {
-    /// In an object, its pod templates, or a config that is known to be in use.
+    /// The value is in an object, in its pod templates, or in a config that is known to be in use.
     Applied,
-    /// In the description of a cluster, which need not be the cluster that stores it.
+    /// The value is in the description of a cluster, which may not be the cluster that stores it.
     Description,
-    /// In something that an object only carries: a pattern, or text that nothing is known to read.
+    /// The object only carries the value, as in a Kyverno pattern or in text that nothing is known
+    /// to read.
     Carried,
-    /// In something that is known only in part.
+    /// The value is in something that is only partly known, such as a patch or a template.
     Fragment,
 }
 
-/// By the ending of an API group, the keys under which its kinds carry pieces of other objects.
+/// For each API group suffix, the keys under which its objects carry pieces of other objects.
 const CARRIERS: [(&str, &[&str]); 6] = [
     ("kyverno.io", &["pattern", "anyPattern", "patchStrategicMerge", "patchesJson6902", "data"]),
     ("gatekeeper.sh", &["parameters"]),
@@ -29,7 +31,7 @@ const CARRIERS: [(&str, &[&str]); 6] = [
 ];
 
 impl Provenance {
-    /// That of the value at a path of an object, in the subject at `place`.
+    /// Returns the provenance of the value at `path`, which is in the subject at `place`.
     pub fn of(object: &Object, place: &Place, path: &Path, known: &Knowledge) -> Self {
         let (mut holder, mut provenance) = (object, Self::of_object(object, known));
         for document in path.documents() {
@@ -41,17 +43,18 @@ impl Provenance {
         provenance.max(Self::within(holder, &path.pointer)).max(assembled)
     }
 
-    /// Adjusts the provenance for a fact about a program that fails when it runs. A workload with
-    /// no replicas runs nothing, so its pod template proves nothing.
+    /// Adjusts the provenance for a finding about a program that fails when it runs. A workload
+    /// with no replicas runs nothing, so such a finding is not certain.
     pub fn if_running(self, object: &Object, place: &Place) -> Self {
         let is_idle = object.json.at("/spec/replicas").scalar().as_deref() == Some("0");
         if is_idle && place.spec.is_some() { Self::Fragment } else { self }
     }
 
-    /// The confidence of a fact with this provenance. `in_cluster` is true in admission and audits,
-    /// where the description of a cluster may be about another cluster.
+    /// Returns the confidence of a fact with this provenance. `in_cluster` is true in admission and
+    /// audits, where the description of a cluster may be about another cluster.
     pub fn confidence(self, fact: &Fact, place: &Place, in_cluster: bool) -> Confidence {
-        // A rule that matches only embedded documents, or only certain kinds, was written for them.
+        // A rule that matches only embedded documents, or only certain kinds, was written for them,
+        // so it keeps its confidence.
         let is_aimed = |interest: &Interest| match place.is_embedded() {
             true => interest.subject == SubjectKind::Document,
             false => interest.subject == SubjectKind::Object && !interest.kinds.is_empty(),
@@ -65,8 +68,8 @@ impl Provenance {
         if keeps_confidence { fact.confidence } else { Confidence::Likely }
     }
 
-    /// Whether a fix may edit the value. A pattern that only resembles an object must not be
-    /// edited.
+    /// Returns whether a fix may edit the value. A pattern that only resembles an object must not
+    /// be edited.
     pub fn allows_fix(self, place: &Place) -> bool {
         !place.is_embedded() && self <= Self::Description
     }
@@ -90,12 +93,12 @@ impl Provenance {
         {
             Self::Description
         } else if kind == "KubeSchedulerConfiguration" {
-            // A second scheduler has a version of its own.
+            // An additional scheduler is not upgraded with the cluster.
             let is_the_clusters =
                 namespace == "kube-system" && holder.identity.name.starts_with("kube-scheduler");
             if is_the_clusters { Self::Applied } else { Self::Carried }
         } else if is_config && holder.identity.kind == "ConfigMap" {
-            // Hosted control planes keep other clusters' configs in namespaces of their own.
+            // Hosted control planes keep the configs of other clusters in other namespaces.
             if matches!(namespace, "" | "kube-system") { Self::Applied } else { Self::Description }
         } else if is_config {
             Self::Description
@@ -120,7 +123,7 @@ impl Provenance {
 }
 
 impl Object<'_> {
-    /// Whether it has no kind, and is certainly an installer's config.
+    /// Returns whether the object has no kind, and is recognized as an installer's config.
     pub fn is_installer_config(&self, known: &Knowledge) -> bool {
         self.identity.kind.is_empty() && known.is_installer_config(&self.json)
     }

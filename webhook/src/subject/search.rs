@@ -1,4 +1,4 @@
-//! One walk over an object for all that may be a subject of its own.
+//! Walks an object once to find its pod templates, embedded text and nested objects.
 
 use std::sync::LazyLock;
 
@@ -9,12 +9,12 @@ use crate::budget::Budget;
 use crate::knowledge::Knowledge;
 use crate::syntax::{Json, pointer};
 
-/// No text this short has a kind and a version.
+/// Text up to this length is too short to contain a kind and an API version.
 const SHORTEST_DOCUMENT: usize = 20;
-/// Nor does one this short set anything.
+/// Text up to this length is too short to be Helm values.
 const SHORTEST_VALUES: usize = 8;
 
-/// Keys whose text is values or a patch, whatever it says.
+/// Keys whose text is always treated as Helm values or a patch.
 const VALUES_KEYS: [&str; 12] = [
     "values",
     "values.yaml",
@@ -30,7 +30,7 @@ const VALUES_KEYS: [&str; 12] = [
     "strategicPatches",
 ];
 
-/// The keys beside a text that say whose it is, best first.
+/// Keys next to a text that name the chart or add-on that it configures, best first.
 const NAME_KEYS: [&str; 5] = ["addonName", "addon_name", "AddonName", "chart", "name"];
 
 pub fn may_hold_documents(text: &str) -> bool {
@@ -41,19 +41,20 @@ pub fn may_hold_documents(text: &str) -> bool {
 }
 
 pub struct Pod<'s> {
-    /// Where its spec is.
+    /// The pointer to the pod's spec.
     pub at: String,
     pub metadata: &'s Json<'s>,
     pub spec: &'s Json<'s>,
 }
 
-/// A string that may hold documents.
+/// A string that may contain documents.
 pub struct Candidate<'s> {
     pub at: String,
     pub value: &'s Json<'s>,
-    /// Whether its key says that it is values or a patch.
+    /// Whether the string's key shows that it is Helm values or a patch.
     pub is_values: bool,
-    /// The name beside it, or else its holder's.
+    /// The name of the chart or add-on that the string configures, or else the name of the
+    /// containing object.
     pub name: &'s str,
 }
 
@@ -63,23 +64,24 @@ enum Segment<'s> {
     Index(usize),
 }
 
-/// A pointer up to this long is made even when the budget is spent, so that an object's own pod
-/// templates are always found.
+/// A pointer up to this length is built even when the budget is used up, so that an object's own
+/// pod templates are always found.
 const SHORT_POINTER: usize = 256;
 
 pub struct Search<'s> {
     budget: &'s Budget,
     known: &'s Knowledge,
     is_pod: bool,
-    /// Whether its kind could carry values or other objects. Most reviews are of kinds that cannot.
+    /// Whether the object's kind could contain Helm values or other objects. Most admission
+    /// requests are for kinds that cannot.
     may_carry: bool,
     holder_name: &'s str,
     trail: Vec<Segment<'s>>,
-    /// Whether something was left out because the budget was spent.
+    /// Whether something was skipped because the budget was used up.
     pub is_incomplete: bool,
     pub pods: Vec<Pod<'s>>,
     pub texts: Vec<Candidate<'s>>,
-    /// Objects, patches and lists of parameters.
+    /// Nested objects, JSON patches and lists of parameters, each with its pointer.
     pub nested: Vec<(String, &'s Json<'s>)>,
 }
 
@@ -87,7 +89,8 @@ impl<'s> Search<'s> {
     pub fn of(holder: &'s Object<'s>, budget: &'s Budget, known: &'s Knowledge) -> Self {
         let (api_version, kind) = (&*holder.identity.api_version, &*holder.identity.kind);
         let may_carry = match (api_version, kind) {
-            // A record of a Helm release is history. An audit reads the deployed one.
+            // Helm's release records are skipped here. An audit reads the deployed revision
+            // separately.
             ("v1", "ConfigMap") => holder.metadata().get("labels").text("owner") != "helm",
             ("v1", "Pod" | "Node" | "Service" | "Endpoints" | "Event" | "Secret") => false,
             _ => !matches!(api_version, "apps/v1" | "batch/v1" | "discovery.k8s.io/v1"),
@@ -110,7 +113,8 @@ impl<'s> Search<'s> {
         search
     }
 
-    /// The pointer to the current value. Long keys above many values would make these add up.
+    /// Builds the pointer to the current value. It is charged to the budget, because long keys
+    /// above many values would use much memory.
     fn pointer(&mut self) -> Option<String> {
         let lengths = self.trail.iter().map(|step| match step {
             Segment::Key(key) => key.len() + 1,
@@ -148,7 +152,8 @@ impl<'s> Search<'s> {
             Json::List(items) => {
                 self.note_nested(value);
                 for (index, item) in items.iter().enumerate() {
-                    // The name of what a list of texts is for stands beside the list.
+                    // For a list of strings, the name of the chart or add-on is next to the list,
+                    // so keep the list's parent.
                     self.enter(
                         Segment::Index(index),
                         item,
@@ -160,7 +165,8 @@ impl<'s> Search<'s> {
                 self.note_pod(value, parent);
                 self.note_nested(value);
                 for (key, field) in fields {
-                    // Annotations hold stale copies of objects, and a status is not the user's.
+                    // Annotations often hold old copies of objects, and the user does not write the
+                    // status.
                     if key != "annotations" && (key != "status" || !self.trail.is_empty()) {
                         self.enter(Segment::Key(key), field, value);
                     }
@@ -170,7 +176,7 @@ impl<'s> Search<'s> {
         }
     }
 
-    /// The key of the current value, or of the list that it is in.
+    /// Returns the key of the current value, or of the list that it is in.
     fn key(&self) -> &'s str {
         let mut keys = self.trail.iter().rev().filter_map(|step| match step {
             Segment::Key(key) => Some(*key),
@@ -190,7 +196,7 @@ impl<'s> Search<'s> {
                     || (has_structure() && self.known.may_hold_settings(text))))
         {
             let name = NAME_KEYS.iter().find_map(|key| parent.get(key).as_str());
-            // Terraform's EKS module has its add-ons' names as keys.
+            // Terraform's EKS module uses the add-ons' names as keys.
             let above = match self.trail[..] {
                 [.., Segment::Key(list), Segment::Key(name), _] if list.ends_with("addons") => {
                     Some(name)
@@ -209,7 +215,7 @@ impl<'s> Search<'s> {
         }
         let is_object = || {
             let (api_version, kind) = (value.text("apiVersion"), value.text("kind"));
-            // A reference to an object has no metadata.
+            // A reference to an object also has an API version and a kind, but no metadata.
             !self.trail.is_empty()
                 && !api_version.is_empty()
                 && !kind.is_empty()
@@ -226,11 +232,11 @@ impl<'s> Search<'s> {
 
     fn note_pod(&mut self, spec: &'s Json<'s>, parent: &'s Json<'s>) {
         let named_spec = self.trail.last() == Some(&Segment::Key("spec"));
-        let own_spec = named_spec && self.trail.len() == 1;
-        if (own_spec && self.is_pod) || (!self.trail.is_empty() && has_pod_shape(spec, named_spec))
+        let is_top_level_spec = named_spec && self.trail.len() == 1;
+        if (is_top_level_spec && self.is_pod) || (!self.trail.is_empty() && has_pod_shape(spec, named_spec))
         {
-            // A custom resource's own metadata is not that of its pods.
-            let metadata = if named_spec && (self.is_pod || !own_spec) {
+            // A custom resource's metadata does not apply to its pods.
+            let metadata = if named_spec && (self.is_pod || !is_top_level_spec) {
                 parent.get("metadata")
             } else {
                 &Json::Null
@@ -241,14 +247,14 @@ impl<'s> Search<'s> {
     }
 }
 
-/// Whether a list is a JSON patch.
+/// Returns whether a list is a JSON patch.
 pub fn is_patch(items: &[Json]) -> bool {
     items
         .first()
         .is_some_and(|first| !first.text("op").is_empty() && first.text("path").starts_with('/'))
 }
 
-/// Whether a mapping is a pod's spec, and not a pattern for one in some policy engine's rule.
+/// Returns whether a mapping is a pod spec, and not a pattern in a policy engine's rule.
 fn has_pod_shape(spec: &Json, named_spec: bool) -> bool {
     let containers = spec.get("containers").items();
     let is_pattern = |container: &Json| {

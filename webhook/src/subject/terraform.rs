@@ -1,4 +1,5 @@
-//! Terraform's resources as objects, and the Kubernetes objects that its `kubernetes_*` ones make.
+//! Represents Terraform resources as objects, and converts `kubernetes_*` resources to the
+//! Kubernetes objects that they create.
 
 use std::sync::LazyLock;
 
@@ -11,12 +12,12 @@ static KINDS: LazyLock<Vec<[&str; 3]>> = LazyLock::new(|| {
     crate::table::rows(include_str!("terraform-kinds.tsv"), ["type", "apiVersion", "kind"])
 });
 
-/// Blocks that repeat, and whose field has their name in the plural.
+/// Repeatable blocks whose Kubernetes field is the plural of the block's name.
 const REPEATED: &str = "container init_container toleration volume volume_mount volume_device port \
     rule path metric sysctl option http_header readiness_gate node_selector_term \
     topology_spread_constraint volume_claim_template";
 
-/// Blocks that repeat, and whose field has their own name.
+/// Repeatable blocks whose Kubernetes field has the same name.
 const LISTS: &str = "env env_from match_expressions match_fields items sources host_aliases \
     image_pull_secrets tls ingress egress ports from to allowed_topologies match_label_expressions \
     preferred_during_scheduling_ignored_during_execution";
@@ -44,7 +45,7 @@ pub(super) fn converted(resource: &Object) -> Option<(Object<'static>, Pieces)> 
     Some((Object::written(json, Evidence::File, None), pieces))
 }
 
-/// `loadBalancerIP` for `load_balancer_ip`.
+/// Converts an attribute name such as `load_balancer_ip` to a field name such as `loadBalancerIP`.
 fn field_name(attribute: &str) -> String {
     let word = |(index, word): (usize, &str)| match word {
         _ if index == 0 => word.to_owned(),
@@ -57,7 +58,8 @@ fn field_name(attribute: &str) -> String {
     attribute.split('_').enumerate().map(word).collect()
 }
 
-/// The mapping at `to` that the block at `from` becomes.
+/// Converts the Terraform block at the pointer `from` to the Kubernetes mapping at the pointer
+/// `to`.
 fn block(attributes: &Json, from: &str, to: &str, pieces: &mut Pieces) -> Json<'static> {
     pieces.0.push((to.into(), from.into()));
     let mut fields = Vec::new();
@@ -69,7 +71,7 @@ fn block(attributes: &Json, from: &str, to: &str, pieces: &mut Pieces) -> Json<'
         pointer::push(&mut from, name);
         pointer::push(&mut to, &field);
         let value = match blocks {
-            // A plan has an empty value for whatever is not set.
+            // A plan has an empty value for every attribute that is not set.
             None if value.is_null()
                 || value.as_str() == Some("")
                 || *value == Json::List(Vec::new()) =>

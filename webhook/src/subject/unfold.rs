@@ -1,4 +1,4 @@
-//! Finding the pods and embedded documents in an object, once for all policies.
+//! Finds the pod templates and embedded documents in an object, once for all policies.
 
 use std::sync::Arc;
 
@@ -10,20 +10,21 @@ use crate::knowledge::Knowledge;
 use crate::syntax::{Json, pointer};
 use crate::text::shortened;
 
-/// How many of an object's unread texts are named.
+/// The maximum number of unreadable texts that are reported for one object.
 const MOST_REFUSALS: usize = 10;
 
-/// Something for policies to look at.
+/// A piece of an object for policies to check.
 pub struct Subject<'s> {
     pub kind: SubjectKind,
-    /// Its top-level keys. A pod's are gathered from around its spec.
+    /// The subject's top-level fields. For a pod these are its `metadata` and `spec`.
     pub fields: Vec<(&'s str, &'s Json<'s>)>,
-    /// The object or document that it is, or that holds it.
+    /// The object or embedded document that is the subject or contains it.
     pub holder: &'s Object<'s>,
     pub place: Place,
-    /// Pointers to the subjects inside it.
+    /// Pointers to the subjects inside this one.
     pub parts: Vec<String>,
-    /// The addresses of those values, in order, and perhaps of others outside it.
+    /// The memory addresses of those inner subjects, sorted for fast lookup. The list may include
+    /// others that are outside this subject.
     part_addresses: &'s [usize],
 }
 
@@ -32,14 +33,14 @@ fn address(value: &Json) -> usize {
 }
 
 impl Subject<'_> {
-    /// Whether one of its values is a subject of its own.
+    /// Returns whether one of this subject's values is checked as a separate subject.
     pub fn is_part(&self, value: &Json) -> bool {
         self.part_addresses.binary_search(&address(value)).is_ok()
     }
 }
 
-/// Calls `visit` with the object itself and with each subject in it. Returns a sentence for each
-/// limit that kept some of it from being read.
+/// Calls `visit` with the object itself and with each subject in it. Returns a message for each
+/// limit that stopped part of the object from being read.
 ///
 /// The object and its outermost pod templates are visited even if the budget runs out.
 pub fn unfold(
@@ -54,7 +55,8 @@ pub fn unfold(
     budget.restart_clock();
     unfold_at(object, Place::default(), &mut unfolding);
     let Unfolding { mut refusals, has_skipped, .. } = unfolding;
-    // An earlier item of the same list may have spent the budget, and this one may not have needed it.
+    // An earlier item of the same list may have used up the budget. That is reported for this item
+    // only if something was skipped.
     let refusal = budget.refusal().filter(|_| refusals.is_empty() && (has_skipped || !was_spent));
     refusals.extend(refusal.map(|limit| limit.to_string()));
     refusals
@@ -69,7 +71,8 @@ struct Unfolding<'u> {
 }
 
 impl Unfolding<'_> {
-    /// Asked before each piece of optional work. False, and remembered, if the budget is spent.
+    /// Call this before each piece of optional work. If the budget is used up, it records that work
+    /// was skipped and returns false.
     fn try_continue(&mut self) -> bool {
         self.has_skipped |= self.budget.refusal().is_some();
         !self.has_skipped
@@ -83,12 +86,12 @@ fn unfold_at(holder: &Object, place: Place, unfolding: &mut Unfolding) {
     let (budget, mut parts, mut addresses) = (unfolding.budget, Vec::new(), Vec::new());
     let mut search = Search::of(holder, budget, unfolding.known);
     if holder.is_source_line() {
-        // A piece of a program may look like YAML, but it is no document.
+        // A line of a program may look like YAML, but it is not a document.
         search.texts.clear();
     }
     unfolding.has_skipped |= search.is_incomplete;
     for text in search.texts {
-        // The texts of what was put together have been read where they stand.
+        // The strings in a built document have already been read in the object that they came from.
         let mut is_only_documents = place.pieces.is_some();
         if place.pieces.is_none() && unfolding.try_continue() {
             let found = embedded::read(&text, &place, budget, unfolding.known);
@@ -119,8 +122,8 @@ fn unfold_at(holder: &Object, place: Place, unfolding: &mut Unfolding) {
         } else if !is_inner {
             outermost = Some(pod.at.clone());
         } else if pod.spec.pay_for_copy(budget).is_err() {
-            // A nested pod is charged to the budget because each enclosing pod has already been
-            // searched through it.
+            // A nested pod is charged to the budget, because it is searched again for each pod
+            // around it.
             continue;
         }
         let base = pod.at.rsplit_once('/').map_or("", |(parent, _)| parent);
@@ -152,7 +155,7 @@ fn unfold_at(holder: &Object, place: Place, unfolding: &mut Unfolding) {
     let kind = if place.is_embedded() { SubjectKind::Document } else { SubjectKind::Object };
     let fields = holder.json.fields().iter().map(|(key, value)| (key.as_ref(), value)).collect();
     let subject = Subject { kind, fields, holder, place, parts, part_addresses: &addresses };
-    // A JSON patch is a list, and only what it comes to is a subject.
+    // A JSON patch is a list, so it is not a subject. The document that is built from it below is.
     if holder.json.is_map() {
         (unfolding.visit)(&subject);
     }

@@ -1,4 +1,4 @@
-//! Turns Terraform's resources into items.
+//! Turns Terraform resources into items.
 
 use super::module::Module;
 use super::resource::{LOCALS, Resource, is_about_kubernetes, joined, resources};
@@ -12,7 +12,8 @@ use crate::subject::{Object, TERRAFORM};
 use crate::syntax::hcl::UNKNOWN;
 use crate::syntax::{Format, Json, pointer};
 
-/// Whether a key that holds a manifest, or one of these settings, has no literal value.
+/// Returns whether a manifest attribute, or one of `settings`, is set to an expression that Foghorn
+/// cannot evaluate.
 fn has_unknown_setting(value: &Json, settings: &[String]) -> bool {
     let is_setting = |key: &str| {
         matches!(key, "manifest" | "yaml_body" | "configuration_values")
@@ -25,7 +26,8 @@ fn has_unknown_setting(value: &Json, settings: &[String]) -> bool {
         })
 }
 
-/// The items of the resources in a block, a plan or a state. Only a block has a module.
+/// Returns the items for the resources in a block, a plan or a state. `module` is None for a plan
+/// or a state.
 pub fn read<'r>(
     reader: &'r Reader,
     json: &Json<'r>,
@@ -36,7 +38,7 @@ pub fn read<'r>(
     for resource in resources(json) {
         let at = at.join(&resource.at).read_only();
         let overrides = module.map(|module| &module.overrides);
-        let (attributes, layers) = match overrides.and_then(|all| all.merged(&resource)) {
+        let (attributes, layers) = match overrides.and_then(|overrides| overrides.merged(&resource)) {
             Some(merged) if merged.claim() => (merged.attributes.clone(), merged.layers.clone()),
             Some(_) => continue,
             None => {
@@ -72,16 +74,17 @@ fn resource_items<'r>(
     };
     let gap = gap.filter(|_| !reader.page.is_template());
     let mut items = Vec::from_iter(gap.map(|gap| Item::unjudged(gap, layers.source())));
-    // With a count of 0 it is not made, at least not today.
+    // With a count of 0 the resource is not created, though that may change.
     let is_off = attributes.get("count").scalar().as_deref() == Some("0");
-    let lacks_original = module.is_some_and(|it| it.overrides.is_override(&layers.base.0.input));
+    let lacks_original = module.is_some_and(|module| module.overrides.is_override(&layers.base.0.input));
     let manifest = attributes.get("manifest");
     let (mut object, role) = if kind == "kubernetes_manifest" && classify::is_object(manifest) {
         let (page, at) = layers.of("manifest");
         layers = Layers::new(page.clone(), at.join("/manifest"));
         (Object::written(manifest.clone(), Evidence::File, None), Role::Object)
     } else {
-        // Rules may compare the resources that make up a cluster.
+        // Resources that describe a cluster are visible to each other's rules, so that their
+        // versions can be compared.
         let is_part =
             is_related && kind != "module" && reader.known.describes_cluster(TERRAFORM, kind);
         let role =
@@ -94,8 +97,8 @@ fn resource_items<'r>(
     }
     variables(&layers).iter().for_each(|pointer| object.mark_partial(pointer));
 
-    // Only the release is given the text of its values files. The object that rules see keeps the
-    // unknown value, so a finding in such a file is reported once, in that file.
+    // The contents of values files are used only for rendering the chart. Rules see the original
+    // expression, so a finding in a values file is reported once, in that file.
     let written = module.filter(|_| kind == "helm_release").and_then(|module| {
         let with_files = values::with_files(&object.json, &layers, module, &reader.budget)?;
         Some(std::mem::replace(&mut object.json, with_files))
@@ -117,7 +120,7 @@ fn resource_items<'r>(
     items
 }
 
-/// Pointers to the values that come from variables.
+/// Returns pointers to the values that come from variables.
 fn variables(layers: &Layers) -> Vec<String> {
     let mut found = Vec::new();
     let (page, at) = &layers.base;

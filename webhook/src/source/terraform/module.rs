@@ -1,4 +1,4 @@
-//! The files of a Terraform module, which are those of one folder:
+//! Loads a Terraform module, which is all the files in one folder:
 //! <https://opentofu.org/docs/language/files/>.
 
 use std::path::{Path, PathBuf};
@@ -11,14 +11,15 @@ use crate::syntax::hcl::Scope;
 use crate::syntax::typed::Origin;
 use crate::threads::Memo;
 
-/// Each ending of Terraform's files, and the ending with which OpenTofu prefers a file of that name.
+/// Each Terraform file extension, paired with the extension that OpenTofu loads instead if both
+/// files exist.
 const ENDINGS: [[&str; 2]; 2] = [[".tf", ".tofu"], [".tf.json", ".tofu.json"]];
 
-/// The files of variables that Terraform loads by itself. Later ones win.
+/// The variable files that Terraform loads automatically. Later ones override earlier ones.
 const VARIABLE_FILES: [&[&str]; 3] =
     [&["/terraform.tfvars"], &["/terraform.tfvars.json"], &[".auto.tfvars", ".auto.tfvars.json"]];
 
-/// Each module is worked out once for all of its files.
+/// A cache of modules, so that each is loaded once for all of its files.
 pub struct Modules {
     pub(in crate::source) boundary: Arc<Boundary>,
     by_folder: Memo<PathBuf, Arc<Module>>,
@@ -27,7 +28,7 @@ pub struct Modules {
 pub struct Module {
     pub scope: Arc<Scope>,
     pub(super) overrides: Overrides,
-    /// Its real path.
+    /// The real path of the module's folder.
     pub(super) folder: PathBuf,
     pub(super) boundary: Arc<Boundary>,
 }
@@ -37,13 +38,14 @@ impl Modules {
         Self { boundary, by_folder: Memo::default() }
     }
 
-    /// The module that a file belongs to.
+    /// Returns the module that a file belongs to.
     pub(in crate::source) fn of(&self, input: &Input) -> Arc<Module> {
         let folder = input.real_path.parent().unwrap_or(Path::new(""));
         self.by_folder.get(folder.into(), || Module::read(folder, input, &self.boundary).into())
     }
 
-    /// Whether a walk met a file such as `main.tf` beside `main.tofu`, which OpenTofu loads instead.
+    /// Returns whether a file such as `main.tf` should be skipped because OpenTofu loads
+    /// `main.tofu` instead. A file that the user named is never skipped.
     pub(in crate::source) fn hides(&self, input: &Input) -> bool {
         input.met_in_walk && is_hidden(&input.real_path, &self.boundary)
     }
@@ -57,7 +59,7 @@ fn is_hidden(file: &Path, boundary: &Boundary) -> bool {
 }
 
 impl Module {
-    /// Whether a file has the name of Terraform's or OpenTofu's code, in either syntax.
+    /// Returns whether a file name is that of Terraform or OpenTofu code, in HCL or JSON.
     pub fn is_code(name: &str) -> bool {
         ENDINGS.as_flattened().iter().any(|ending| name.ends_with(ending))
     }
@@ -66,7 +68,8 @@ impl Module {
         !self.overrides.is_empty()
     }
 
-    /// `member` is one of its files. Reports name the others in the same way.
+    /// Loads the module in `folder`. `member` is one of its files, and the others are named in
+    /// reports the same way.
     fn read(folder: &Path, member: &Input, boundary: &Arc<Boundary>) -> Self {
         let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
         let mut files = Vec::from_iter(entries.map(|entry| entry.path()));

@@ -17,14 +17,14 @@ use crate::source::site::{Block, Layers};
 use crate::syntax::hcl::{self, Scope};
 use crate::syntax::{Format, Json, SyntaxError};
 
-/// What the override files of one module change.
+/// The changes that the override files of one module make.
 #[derive(Default)]
 pub struct Overrides {
     /// The real paths of the override files.
     files: HashSet<PathBuf>,
-    /// By type and name.
+    /// The blocks that are overridden, by type and name.
     merged: HashMap<(String, String), Merged>,
-    /// For each local that is overridden, the real path of the last file to do so.
+    /// For each overridden local value, the real path of the last file that sets it.
     locals: HashMap<String, PathBuf>,
 }
 
@@ -36,8 +36,9 @@ pub struct Merged {
 }
 
 impl Merged {
-    /// True for the first caller only. Any of the block's files may be the only one that is checked,
-    /// so the block is judged with whichever is read first. The findings are the same for each.
+    /// Claims the block for checking, and returns true to the first caller only. The user may check
+    /// just one of the block's files, so the block is checked with whichever is read first. The
+    /// findings are the same either way.
     pub fn claim(&self) -> bool {
         !self.is_claimed.swap(true, Ordering::Relaxed)
     }
@@ -51,19 +52,19 @@ pub fn is_override(file: &Path) -> bool {
 }
 
 impl Overrides {
-    /// From all of a module's files and their texts, with the override files in the order in which
-    /// they apply.
+    /// Computes the overrides from all of a module's files. The override files must be in the order
+    /// in which they apply.
     pub fn of(files: Vec<(Arc<Input>, String)>, scope: &Arc<Scope>) -> Self {
         let (overriding, originals): (Vec<_>, Vec<_>) =
             files.into_iter().partition(|(input, _)| is_override(input.name.as_ref()));
-        let mut all = Self::default();
+        let mut overrides = Self::default();
         let mut changes = HashMap::<_, Vec<_>>::new();
         for (input, text) in &overriding {
-            all.files.insert(input.real_path.clone());
+            overrides.files.insert(input.real_path.clone());
             each_block(input, text, scope, &mut |resource, attributes, place| {
                 if resource.kind == LOCALS {
                     let names = attributes.fields().iter().map(|(name, _)| name.to_string());
-                    all.locals.extend(names.map(|name| (name, input.real_path.clone())));
+                    overrides.locals.extend(names.map(|name| (name, input.real_path.clone())));
                 } else {
                     let change = (attributes.clone().into_owned(), place);
                     changes.entry((resource.kind, resource.name)).or_default().push(change);
@@ -90,9 +91,9 @@ impl Overrides {
                 }
             }
             let merged = Merged { attributes: Json::map(fields), layers, is_claimed: false.into() };
-            all.merged.insert(address, merged);
+            overrides.merged.insert(address, merged);
         }
-        all
+        overrides
     }
 
     pub fn is_empty(&self) -> bool {
@@ -107,7 +108,7 @@ impl Overrides {
         self.merged.get(&(resource.kind.clone(), resource.name.clone()))
     }
 
-    /// Takes out of a `locals` block in `input` the values that another file overrides.
+    /// Removes the values that another file overrides from a `locals` block in `input`.
     pub fn drop_replaced_locals(&self, locals: &mut Json, input: &Input) {
         if let Json::Map(fields) = locals {
             fields.retain(|(name, _)| {
@@ -117,7 +118,8 @@ impl Overrides {
     }
 }
 
-/// Visits the blocks of a file up to its first error, which is reported when the file is checked.
+/// Visits the blocks of a file, and stops at the first syntax error. That error is reported when
+/// the file itself is checked.
 fn each_block(
     input: &Arc<Input>,
     text: &str,

@@ -3,17 +3,17 @@
 use crate::source::{Input, classify};
 use crate::syntax::{Json, pointer};
 
-/// Where a plan and a state keep their resources.
+/// The pointers to the root module in a plan and in a state.
 const ROOT_MODULES: [&str; 2] = ["/planned_values/root_module", "/values/root_module"];
 
-/// The kind of the object that stands for a `locals` block.
+/// The kind that is given to a `locals` block.
 pub const LOCALS: &str = "locals";
 
 pub struct Resource {
-    /// Its type, or `module` or `locals`.
+    /// The resource type, or `module` or `locals`.
     pub kind: String,
     pub name: String,
-    /// Where its attributes are.
+    /// The pointer to the resource's attributes.
     pub at: String,
 }
 

@@ -15,8 +15,8 @@ use crate::syntax::{Format, Json};
 /// A larger file is not read, and its values stay unknown.
 const MOST_BYTES: u64 = 1 << 20;
 
-/// The release with the text of those files in `values`, and their real paths in `values_files`.
-/// None if it reads no file.
+/// Returns a copy of the release with the text of its values files in `values`, and their real
+/// paths in `values_files`. Returns None if the release reads no file.
 pub fn with_files<'j>(
     release: &Json<'j>,
     layers: &Layers,
@@ -33,7 +33,8 @@ pub fn with_files<'j>(
     let opened = RefCell::new(Vec::new());
     let open = |path: &str| {
         let file = real(&module.folder.join(path));
-        // A key or a state file must not reach a chart, whose output reports may quote.
+        // Only YAML files are read. A private key or a state file must not reach a chart, because
+        // reports may quote the chart's output.
         let is_allowed = matches!(FileType::of(&file), FileType::Yaml | FileType::Template)
             && module.boundary.has_file(&file)
             && file.metadata().is_ok_and(|metadata| metadata.len() <= MOST_BYTES)
@@ -47,10 +48,10 @@ pub fn with_files<'j>(
     if files.is_empty() {
         return None;
     }
-    // Helm's complaint about malformed values could quote them.
+    // Malformed values are dropped here, because Helm's error message could quote them.
     for text in &mut texts {
         let documents = text.as_str().and_then(|text| Format::Yaml.read(text, budget).ok());
-        if !documents.is_some_and(|all| all.iter().all(|json| json.is_map() || json.is_null())) {
+        if !documents.is_some_and(|documents| documents.iter().all(|json| json.is_map() || json.is_null())) {
             *text = UNKNOWN.to_owned().into();
         }
     }

@@ -10,14 +10,16 @@ use crate::source::Gap;
 use crate::syntax::template::{is_unfilled, literal_text};
 use crate::syntax::{Json, first_document};
 
-/// Past this many bytes of applications, a set's parameters count as unknown.
+/// If the generated Applications would exceed this many bytes, the parameters are treated as
+/// unknown.
 const MOST_BYTES: usize = 32 << 20;
 
 fn has_tag(text: &str) -> bool {
     text.contains("{{")
 }
 
-/// The parts of the template for one generator that decide what is rendered.
+/// Returns the parts of the template that affect rendering, with the generator's own template
+/// merged in.
 fn template(spec: &Json<'static>, generator: &Json<'static>) -> Json<'static> {
     fn without_blanks(json: &Json<'static>) -> Json<'static> {
         let fields = json.fields().iter().filter(|(_, value)| value.as_str() != Some(""));
@@ -40,14 +42,14 @@ fn template(spec: &Json<'static>, generator: &Json<'static>) -> Json<'static> {
 pub fn applications(lookup: &Lookup) -> Vec<Work> {
     let spec = &lookup.declaration.spec;
     let generators = Generators { lookup, uses_go_templates: spec.get("goTemplate").is_true() };
-    let (mut all, mut bytes, mut count) = (Vec::new(), 0, 0);
+    let (mut works, mut bytes, mut count) = (Vec::new(), 0, 0);
     for generator in spec.get("generators").items() {
         let (template, mut rows) = (template(spec, generator), generators.rows(generator));
         let size = |json: &Json| json.to_value().to_string().len();
-        // Each tag can repeat the longest parameter.
+        // Estimate the size pessimistically, as if every `{{ }}` tag used the longest parameter.
         let tags = template.to_value().to_string().matches("{{").count();
         let longest =
-            |row: &Row| row.parameters.fields().iter().map(|(_, it)| size(it)).max().unwrap_or(0);
+            |row: &Row| row.parameters.fields().iter().map(|(_, value)| size(value)).max().unwrap_or(0);
         bytes += rows.len() * size(&template) + tags * rows.iter().map(longest).sum::<usize>();
         count += rows.len();
         let is_too_large = bytes > MOST_BYTES || count > MOST_APPLICATIONS;
@@ -57,18 +59,19 @@ pub fn applications(lookup: &Lookup) -> Vec<Work> {
         let by_engine = (generators.uses_go_templates && lookup.renderer.selection.renders)
             .then(|| run_go_templates(&template, &rows, lookup));
         for (index, row) in rows.iter().enumerate() {
-            let done = by_engine.as_ref().and_then(|all| all.get(&index));
-            all.extend(application(lookup, &template, row, done));
+            let done = by_engine.as_ref().and_then(|by_row| by_row.get(&index));
+            works.extend(application(lookup, &template, row, done));
         }
         if is_too_large {
-            all.push(Work::Unjudged(Gap::TOO_DEEP));
+            works.push(Work::Unjudged(Gap::TOO_DEEP));
             break;
         }
     }
-    all
+    works
 }
 
-/// For the position of each complete row, the texts that need more than a parameter filled in.
+/// Uses helm to evaluate the template strings that need more than simple substitution. Returns the
+/// results by row index, and then by template string.
 fn run_go_templates(
     template: &Json,
     rows: &[Row],
@@ -77,7 +80,7 @@ fn run_go_templates(
     let complete = Vec::from_iter(rows.iter().enumerate().filter(|(_, row)| row.is_complete));
     let texts = RefCell::new(BTreeSet::new());
     template.has_text(&|text| {
-        // Helm lacks these two functions of Argo CD's.
+        // Helm does not have these two Argo CD functions.
         let can_run = !text.contains("normalize") && !text.contains("slugify");
         if can_run && has_tag(text) && complete.iter().any(|(_, row)| has_tag(&row.fill(text))) {
             texts.borrow_mut().insert(text.to_owned());
@@ -102,7 +105,8 @@ fn application(
     by_engine: Option<&HashMap<String, String>>,
 ) -> Vec<Work> {
     let done = |text: &str| by_engine.and_then(|texts| texts.get(text));
-    // A tag that is left could make values malformed, so it becomes a word, as in any template.
+    // A tag that could not be filled in is replaced with a placeholder word, so that the values
+    // stay valid YAML.
     let fill = |text: &str| match row.fill(text) {
         filled if has_tag(&filled) => literal_text(&filled, 0),
         filled => filled,
@@ -121,9 +125,9 @@ fn application(
     if !has_unknown_patch {
         spec.merge(first_document(filled.text("patch")).into_owned().get("spec"));
     }
-    let mut all = argo::application(lookup, filled.text("name"), &spec);
+    let mut works = argo::application(lookup, filled.text("name"), &spec);
     let mut is_listed = false;
-    for work in &mut all {
+    for work in &mut works {
         match work {
             Work::Install(install) => install.record_missing_values(is_incomplete),
             Work::Build(build) if is_incomplete && build.has_changes() => {
@@ -132,15 +136,16 @@ fn application(
             _ => {}
         }
     }
-    all.extend(is_listed.then_some(Work::Unjudged(Gap::UNSEEN_VALUES)));
-    // Policies read the set's own template, but cannot tell a chart or a version that is a parameter.
+    works.extend(is_listed.then_some(Work::Unjudged(Gap::UNSEEN_VALUES)));
+    // Policies read the ApplicationSet's template, but cannot see a chart or version that is a
+    // parameter. So give them the filled-in Application too.
     let keys = ["repoURL", "chart", "path", "targetRevision"];
     for (written, source) in written.iter().zip(argo::sources(&spec)) {
         let mut address = Json::of(keys.map(|key| (key, source.get(key).clone())));
         address.drop_nulls();
         let is_parameter = ["chart", "targetRevision"].iter().any(|key| has_tag(written.text(key)));
         if is_parameter && !address.has_text(&is_unfilled) {
-            all.push(Work::Generated(Json::of([
+            works.push(Work::Generated(Json::of([
                 ("apiVersion", "argoproj.io/v1alpha1".to_owned().into()),
                 ("kind", "Application".to_owned().into()),
                 ("metadata", Json::of([("name", filled.get("name").clone())])),
@@ -148,5 +153,5 @@ fn application(
             ])));
         }
     }
-    all
+    works
 }

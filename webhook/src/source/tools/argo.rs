@@ -35,7 +35,7 @@ fn revision(source: &Json) -> String {
     source.get("targetRevision").scalar().unwrap_or_default().into()
 }
 
-/// The address of a source that has folders. None if it has no URL.
+/// Returns the address of a git or OCI source, or None if the URL is empty.
 pub fn repository(url: &str, revision: String) -> Option<Remote> {
     match url {
         "" => None,
@@ -55,7 +55,8 @@ fn packaged_chart(source: &Json) -> Option<Remote> {
     }
 }
 
-/// An entry of a kustomization's `images`, from `NAME=NEW:TAG@DIGEST` or a part of that.
+/// Converts `NAME=NEW:TAG@DIGEST`, in which most parts are optional, to an entry of a
+/// kustomization's `images`.
 fn image(text: &str) -> Json<'static> {
     let (old, new) = text.split_once('=').unzip();
     let (new, digest) = (new.unwrap_or(text).split_once('@'))
@@ -68,12 +69,13 @@ fn image(text: &str) -> Json<'static> {
         ("newTag", tag),
         ("digest", digest),
     ];
-    // A star keeps the name, tag or digest that the kustomization has.
+    // A `*` keeps the name, tag or digest from the kustomization.
     let given = fields.into_iter().filter(|(_, text)| *text != Some("*"));
     Json::of(given.filter_map(|(key, text)| Some((key, text?.to_owned().into()))))
 }
 
-/// Whether a block of settings sets anything. Argo CD drops one such as `directory: {recurse: false}`.
+/// Returns whether a block of settings has any non-zero value. Argo CD ignores a block such as
+/// `directory: {recurse: false}`.
 fn is_set(settings: &Json) -> bool {
     settings.is_true()
         || settings.as_str().is_some_and(|text| !text.is_empty())
@@ -126,7 +128,8 @@ impl Application<'_> {
         }
     }
 
-    /// A text with Argo CD's build variables filled in. None if one of them is not known.
+    /// Fills in Argo CD's build variables, such as `$ARGOCD_APP_NAME`. Returns None if one of them
+    /// is unknown.
     fn expand(&self, text: &str, source: &Json) -> Option<String> {
         let variables = [
             ("NAMESPACE", self.spec.get("destination").text("namespace")),
@@ -143,7 +146,7 @@ impl Application<'_> {
         (!text.contains("$ARGOCD_") && !text.contains("${ARGOCD_")).then_some(text)
     }
 
-    /// The folder that the path of a values file starts from, and the rest of the path.
+    /// Splits the path of a values file into the folder that it is relative to, and the rest.
     fn start_of<'p>(&self, path: &'p str, chart: Option<&Located>) -> Option<(Located, &'p str)> {
         let Some((name, rest)) = path.strip_prefix('$').and_then(|rest| rest.split_once('/'))
         else {
@@ -154,7 +157,8 @@ impl Application<'_> {
         let other = sources(self.spec).iter().find(|other| other.text("ref") == name);
         let remote = other.and_then(|other| repository(other.text("repoURL"), revision(other)));
         let folder = literal_start(rest);
-        // The file itself may be missing, so its folders also tell whether the repository is this one.
+        // The file itself may be missing, so its folders are also used to decide whether the
+        // repository is the one being checked.
         let mut hints = [rest, folder, folder.split('/').next().unwrap_or_default()].into_iter();
         let in_tree = hints.find_map(|hint| self.lookup.in_tree(remote.as_ref(), hint));
         let checkout =
@@ -186,7 +190,7 @@ impl Application<'_> {
             }
         }
         install.add_values(
-            Some(helm.get("valuesObject")).filter(|it| it.is_map()).unwrap_or(helm.get("values")),
+            Some(helm.get("valuesObject")).filter(|values| values.is_map()).unwrap_or(helm.get("values")),
         );
         let mut parameters = Vec::new();
         for parameter in helm.get("parameters").items() {
@@ -197,13 +201,14 @@ impl Application<'_> {
         install.add_settings(
             parameters
                 .iter()
-                .map(|(it, value)| (it.text("name"), value, it.get("forceString").is_true())),
+                .map(|(parameter, value)| (parameter.text("name"), value, parameter.get("forceString").is_true())),
         );
         install.record_missing_values(!helm.get("fileParameters").items().is_empty());
         install
     }
 
-    /// Names and namespaces are left as they are written, because baselines know objects by those.
+    /// Returns the kustomize build for a source. Name prefixes and namespaces are not applied,
+    /// because stored baselines identify objects by their names as written.
     fn build(&self, source: &Json<'static>, folder: Located) -> Build {
         let (settings, mut build) = (source.get("kustomize"), Build::of(folder));
         let images =
@@ -225,7 +230,7 @@ impl Application<'_> {
 
     fn directory(&self, settings: &Json, folder: &Located) -> Vec<Work> {
         let [include, exclude] = ["include", "exclude"].map(|key| {
-            Some(settings.text(key)).filter(|it| !it.is_empty()).and_then(|it| glob(it, true))
+            Some(settings.text(key)).filter(|text| !text.is_empty()).and_then(|text| glob(text, true))
         });
         let wanted = folder.descendants().into_iter().filter(|(path, _)| {
             (settings.get("recurse").is_true() || path.components().count() == 1)
@@ -233,9 +238,10 @@ impl Application<'_> {
                 && !exclude.as_ref().is_some_and(|exclude| exclude.is_match(path))
         });
         let files = Vec::from_iter(wanted.map(|(path, _)| folder.join(&path.to_string_lossy())));
-        // Programs in the tree are listed where they are.
+        // Local Jsonnet files are reported when they are read, so only downloaded ones are reported
+        // here.
         let is_program = |file: &Located| {
-            file.checkout.is_foreign() && file.path.extension().is_some_and(|it| it == "jsonnet")
+            file.checkout.is_foreign() && file.path.extension().is_some_and(|extension| extension == "jsonnet")
         };
         let gap = files.iter().any(is_program).then_some(Work::Unjudged(Gap::LANGUAGE));
         let manifests = files.into_iter().filter(|file| self.lookup.is_manifest(file));

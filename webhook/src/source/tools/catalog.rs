@@ -1,4 +1,5 @@
-//! The objects that declarations refer to by name: sources, and ConfigMaps and Secrets of values.
+//! An index of the objects that declarations refer to by name: Flux sources, and ConfigMaps and
+//! Secrets of values.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -11,7 +12,7 @@ use crate::source::Input;
 use crate::source::secret_data::NOT_SAVED;
 use crate::syntax::Json;
 
-/// A value that is no longer than this is kept whatever its name, as it may be a variable.
+/// A value up to this length is kept whatever its key, because it may be a Flux variable.
 const SHORT_BYTES: usize = 256;
 
 #[derive(Clone)]
@@ -19,15 +20,15 @@ pub struct Referent {
     pub kind: String,
     pub namespace: String,
     pub name: String,
-    /// Its `spec`, or the data of a ConfigMap or a Secret. A value that was not kept, or that is
-    /// encrypted, is null.
+    /// The object's `spec`, or the data of a ConfigMap or Secret. A value that is encrypted or was
+    /// not kept is null.
     pub content: Json<'static>,
-    /// The real path of its file, unless it was rendered.
+    /// The real path of the object's file. Empty if the object was rendered.
     pub file: PathBuf,
     pub trail: PathBuf,
-    /// Whether it may differ from what is applied, as when it has variables that are not known.
+    /// Whether the object may differ from what is applied, as when it has unknown variables.
     pub is_guess: bool,
-    /// Whether it is a Secret from a saved rendering, which has none of its data.
+    /// Whether it is a Secret from a cached rendering, whose data has been removed.
     pub lacks_data: bool,
 }
 
@@ -54,7 +55,8 @@ impl Referent {
     }
 }
 
-/// Only data that may be values or variables is kept, so that memory does not grow with every ConfigMap.
+/// Returns the data of a ConfigMap or Secret. Only data that may be Helm values or variables is
+/// kept, so that memory does not grow with every ConfigMap.
 fn data(json: &Json, input: &Input) -> Json<'static> {
     let (name, is_secret) = (json.get("metadata").text("name"), json.text("kind") == "Secret");
     let is_encrypted = |text: &str| text.starts_with("ENC[");
@@ -77,9 +79,12 @@ fn data(json: &Json, input: &Input) -> Json<'static> {
     Json::map(fields.collect())
 }
 
-/// A tree may describe several clusters, each with an object of the same name. To choose among
-/// them, everything has a trail: the path of a file, followed by a step for each rendering that led
-/// from that file to the object. A declaration takes the object whose trail is nearest to its own.
+/// The objects that declarations can refer to, by kind and name.
+///
+/// A repository may describe several clusters, each with an object of the same name. To choose
+/// among them, every object has a *trail*: the path of a file, followed by one segment for each
+/// rendering that led from that file to the object. A declaration gets the object whose trail
+/// shares the longest prefix with its own.
 #[derive(Default)]
 pub struct Catalog(HashMap<[String; 2], Vec<Referent>>);
 
@@ -88,20 +93,22 @@ impl Catalog {
         self.0.entry([referent.kind.clone(), referent.name.clone()]).or_default().push(referent);
     }
 
-    /// Forgets the objects of files that have been rendered, as the renderings have them.
+    /// Removes the objects of files that have been rendered, because the rendered versions replace
+    /// them.
     pub fn remove_files(&mut self, is_rendered: impl Fn(&Path) -> bool) {
-        self.0.values_mut().for_each(|all| all.retain(|referent| !is_rendered(&referent.file)));
+        self.0.values_mut().for_each(|referents| referents.retain(|referent| !is_rendered(&referent.file)));
     }
 
-    /// Every object that a reference could mean.
+    /// Returns every object that a reference could mean.
     pub fn candidates(&self, kind: &str, namespace: &str, name: &str) -> Vec<&Referent> {
-        let all = self.0.get(&[kind.into(), name.into()]).into_iter().flatten();
-        Vec::from_iter(all.filter(|referent| {
+        let named = self.0.get(&[kind.into(), name.into()]).into_iter().flatten();
+        Vec::from_iter(named.filter(|referent| {
             referent.namespace == namespace || referent.namespace.is_empty() || namespace.is_empty()
         }))
     }
 
-    /// The nearest object with a kind and a name. None if the nearest ones disagree.
+    /// Returns the object with this kind and name whose trail is closest to `trail`. Returns None
+    /// if several are equally close and have different content.
     pub fn get(&self, kind: &str, namespace: &str, name: &str, trail: &Path) -> Option<&Referent> {
         let fitting = self.candidates(kind, namespace, name).into_iter();
         let nearness = |referent: &Referent| {
@@ -112,12 +119,13 @@ impl Catalog {
         ranked.sort_by_key(|(nearness, _)| Reverse(*nearness));
         let (best, nearest) = *ranked.first()?;
         let mut rivals = ranked.iter().take_while(|(nearness, _)| *nearness == best);
-        rivals.all(|(_, rival)| essence(rival) == essence(nearest)).then_some(nearest)
+        rivals.all(|(_, rival)| comparable_content(rival) == comparable_content(nearest)).then_some(nearest)
     }
 }
 
-/// The content without the settings of a source that do not change what it gives.
-fn essence(referent: &Referent) -> Json<'static> {
+/// Returns an object's content for comparison, without the settings that do not affect what a
+/// source provides.
+fn comparable_content(referent: &Referent) -> Json<'static> {
     let mut content = referent.content.clone();
     if !matches!(&*referent.kind, "ConfigMap" | "Secret") {
         ["interval", "timeout", "secretRef", "verify"]

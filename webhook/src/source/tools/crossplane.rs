@@ -11,7 +11,8 @@ pub fn release(lookup: &Lookup) -> Install {
         name: name.clone(),
         namespace: spec.text("namespace").into(),
         skips_crds: spec.get("skipCRDs").is_true(),
-        // Its provider config decides which cluster gets it, and that may be another.
+        // The provider config decides which cluster gets the release, and it may not be the cluster
+        // being upgraded.
         is_guess: true,
         ..Install::new(lookup.named_chart(
             chart.text("repository"),
@@ -21,7 +22,7 @@ pub fn release(lookup: &Lookup) -> Install {
     };
     install.add_values(spec.get("values"));
     let (literal, stored): (Vec<_>, Vec<_>) =
-        spec.get("set").items().iter().partition(|it| it.get("valueFrom").is_null());
+        spec.get("set").items().iter().partition(|setting| setting.get("valueFrom").is_null());
     install.add_settings(
         literal.iter().map(|setting| (setting.text("name"), setting.get("value"), false)),
     );

@@ -1,4 +1,5 @@
-//! An object that deploys something, such as a HelmRelease, and the rendering work that it needs.
+//! Defines a *declaration*, which is an object that deploys something, such as a HelmRelease. Also
+//! defines the rendering work that a declaration leads to.
 
 use std::path::PathBuf;
 
@@ -20,7 +21,8 @@ pub enum Tool {
     Terraform,
 }
 
-/// A release, an application or the like, as it was read. What it refers to is looked up later.
+/// An object that deploys something, as it was read. The sources and values that it refers to are
+/// looked up later.
 #[derive(Clone)]
 pub struct Declaration {
     pub tool: Tool,
@@ -28,17 +30,20 @@ pub struct Declaration {
     pub namespace: String,
     pub spec: Json<'static>,
     pub source: Source,
-    /// The real path of the file that it is written in. Empty if that is not known.
+    /// The real path of the file that the declaration is written in. Empty if unknown.
     pub file: PathBuf,
-    /// Whether it may differ from what is applied, as in a patch or an incomplete rendering.
+    /// Whether the declaration may differ from what is applied, as in a patch or an incomplete
+    /// rendering.
     pub is_guess: bool,
-    /// Whether it is in a template, so that parts of it are not known.
+    /// Whether the declaration is in a template, so that parts of it are unknown.
     pub is_template: bool,
-    /// Whether it has Flux variables that could not be filled in.
+    /// Whether the declaration has Flux variables that could not be filled in.
     pub has_unknown_variables: bool,
-    /// Whether it was rendered for a Flux Kustomization or the like, so that any variables are dealt with.
+    /// Whether the declaration was rendered for a Flux Kustomization or Argo CD Application, so
+    /// that any variables have already been handled.
     pub has_deployer: bool,
-    /// Where it is among the things that deploy each other. See [`Catalog`](super::Catalog).
+    /// The chain of files and renderings that led to the declaration. See
+    /// [`Catalog`](super::Catalog).
     pub trail: PathBuf,
 }
 
@@ -47,7 +52,7 @@ pub enum Work {
     Build(Box<Build>),
     /// Plain manifests, which are applied as they are.
     Files(Vec<Located>),
-    /// An object that is in no file, and that may tell the version of an add-on.
+    /// An object that Foghorn built itself, because it may show the version of an add-on.
     Generated(Json<'static>),
     Unjudged(Gap),
 }
@@ -65,14 +70,14 @@ impl From<Build> for Work {
 }
 
 impl Declaration {
-    /// The namespace that a Flux Kustomization gives to its objects. Empty if there is none.
+    /// Returns the `targetNamespace` of a Flux Kustomization, or an empty string if there is none.
     pub fn target_namespace(&self) -> &str {
         if self.tool == Tool::FluxKustomization { self.spec.text("targetNamespace") } else { "" }
     }
 }
 
 impl Tool {
-    /// Whether it can deploy a folder of manifests, and not only a chart.
+    /// Returns whether the tool can deploy a folder of manifests, and not only a chart.
     pub fn deploys_folders(self) -> bool {
         matches!(self, Self::FluxKustomization | Self::Application | Self::ApplicationSet)
     }

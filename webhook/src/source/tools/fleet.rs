@@ -8,31 +8,33 @@ use crate::source::kustomize::{Build, remote};
 use crate::source::{Gap, Located};
 use crate::syntax::Json;
 
-/// An install for the bundle's own settings, and one for each customization of them.
+/// Returns one install with the bundle's own settings, and one for each target customization.
 pub fn bundle(lookup: &Lookup) -> Vec<Work> {
     let spec = &lookup.declaration.spec;
-    let all = ["targetCustomizations", "targets"].iter().flat_map(|key| spec.get(key).items());
+    let listed = ["targetCustomizations", "targets"].iter().flat_map(|key| spec.get(key).items());
     let is_relevant = |customization: &&Json| {
         ["helm", "kustomize"].iter().any(|key| customization.get(key).is_map())
             && !customization.get("doNotDeploy").is_true()
     };
-    let customizations = Vec::from_iter(all.filter(is_relevant));
-    // The customizations may match every cluster, and then nothing gets the settings as they are.
+    let customizations = Vec::from_iter(listed.filter(is_relevant));
+    // The customizations may cover every cluster. In that case the plain settings are never
+    // deployed, so their findings are only likely.
     let plain = work(lookup, &[spec], !customizations.is_empty());
-    // Which of them apply together depends on each cluster's labels.
+    // Which customizations apply together depends on each cluster's labels.
     let may_combine =
         spec.text("targetCustomizationMode") == "AllMatches" && customizations.len() > 1;
-    let customized = customizations.iter().filter_map(|it| work(lookup, &[spec, it], may_combine));
+    let customized = customizations.iter().filter_map(|custom| work(lookup, &[spec, custom], may_combine));
     plain.into_iter().chain(customized).collect()
 }
 
-/// Later layers override earlier ones.
+/// Returns the work for a stack of settings, in which later layers override earlier ones.
 fn work(lookup: &Lookup, layers: &[&Json<'static>], is_guess: bool) -> Option<Work> {
     let mut merged = Json::Map(Vec::new());
     layers.iter().for_each(|layer| merged.merge(layer));
     let install = Install { is_guess, ..install(lookup, layers, &merged)? };
-    // Fleet passes Helm's output through the bundle's kustomization. A HelmOp has a name, and no files.
-    let folder = lookup.beside().join(merged.get("kustomize").text("dir"));
+    // Fleet passes Helm's output through the bundle's kustomization. A HelmOp, which is the only
+    // form with a name, has no bundle folder.
+    let folder = lookup.folder_of_declaration().join(merged.get("kustomize").text("dir"));
     let has_kustomization =
         lookup.declaration.name.is_empty() && folder.has_file("kustomization.yaml");
     Some(match has_kustomization {
@@ -41,12 +43,12 @@ fn work(lookup: &Lookup, layers: &[&Json<'static>], is_guess: bool) -> Option<Wo
     })
 }
 
-/// None if the bundle is no chart.
+/// Locates the bundle's chart. Returns None if the bundle is not a chart.
 fn chart(lookup: &Lookup, helm: &Json) -> Option<Result<Located, Gap>> {
     let (repository, name) = (helm.text("repo"), helm.text("chart"));
     let version = helm.get("version");
     let is_archive =
-        name.starts_with(SCHEME) || name.split('?').next().is_some_and(|it| it.ends_with("gz"));
+        name.starts_with(SCHEME) || name.split('?').next().is_some_and(|path| path.ends_with("gz"));
     if repository.starts_with(SCHEME) && name.is_empty() {
         Some(lookup.chart(Some(Remote::chart_in_registry(
             repository,
@@ -65,7 +67,7 @@ fn chart(lookup: &Lookup, helm: &Json) -> Option<Result<Located, Gap>> {
 }
 
 fn install(lookup: &Lookup, layers: &[&Json<'static>], merged: &Json) -> Option<Install> {
-    let (helm, folder) = (merged.get("helm"), lookup.beside());
+    let (helm, folder) = (merged.get("helm"), lookup.folder_of_declaration());
     let mut install = Install {
         name: helm.get("releaseName").as_str().unwrap_or(&lookup.declaration.name).into(),
         namespace: merged

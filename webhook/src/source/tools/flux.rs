@@ -11,12 +11,12 @@ use crate::source::kustomize::{Build, Kustomization, Variables};
 use crate::source::{Gap, Located};
 use crate::syntax::Json;
 
-/// The `spec` of the source that a `sourceRef` or a `chartRef` names.
+/// Returns the `spec` of the source that a `sourceRef` or `chartRef` names.
 fn source<'l>(lookup: &Lookup<'l>, reference: &Json) -> Option<&'l Json<'static>> {
     lookup.object(reference.text("kind"), reference.text("namespace"), reference.text("name"))
 }
 
-/// The address of a GitRepository or an OCIRepository.
+/// Returns the address of a GitRepository or OCIRepository.
 fn address(lookup: &Lookup, reference: &Json) -> Option<Remote> {
     let spec = source(lookup, reference)?;
     let given =
@@ -49,13 +49,15 @@ fn address(lookup: &Lookup, reference: &Json) -> Option<Remote> {
 }
 
 fn folder(lookup: &Lookup, reference: &Json, path: &str, gap: Gap) -> Result<Located, Gap> {
-    // `flux bootstrap` gives this name to the repository that has the cluster's own manifests.
+    // `flux bootstrap` gives this name to the repository with the cluster's own manifests, which is
+    // usually the one being checked.
     let is_bootstrapped = reference.text("name") == "flux-system";
     let in_tree = is_bootstrapped.then(|| lookup.folder(None, path, gap.clone()).ok()).flatten();
     in_tree.map_or_else(|| lookup.folder(address(lookup, reference), path, gap), Ok)
 }
 
-/// The chart and values files of a HelmChart's `spec`, which a HelmRelease also has as a template.
+/// Builds an install from a HelmChart's `spec`, or from the same fields under a HelmRelease's
+/// `chart.spec`.
 fn chart(lookup: &Lookup, spec: &Json) -> Install {
     let (reference, name) = (spec.get("sourceRef"), spec.text("chart"));
     let is_in_repository = matches!(reference.text("kind"), "GitRepository" | "Bucket");
@@ -65,7 +67,7 @@ fn chart(lookup: &Lookup, spec: &Json) -> Install {
         let version = spec.get("version").scalar().unwrap_or_default();
         let url = source(lookup, reference).map_or("", |repository| repository.text("url"));
         let mut remote = Remote::chart(url, name, &version);
-        // Unlike Helm, Flux also takes tags that start with `v`.
+        // Unlike Helm, Flux also accepts tags that start with `v`.
         if let Some(Remote::Artifact { tag: Tag::Range { filter, .. }, .. }) = &mut remote {
             filter.clear();
         }
@@ -122,7 +124,7 @@ pub fn release(lookup: &Lookup) -> Install {
         );
     }
     install.add_values(spec.get("values"));
-    // A Kustomization that is not in the tree may fill these in.
+    // A Flux Kustomization outside this repository may fill in these variables.
     let is_variable = |text: &str| text.starts_with("${") && text.ends_with('}');
     install.record_missing_values(!declaration.has_deployer && spec.get("values").has_text(&is_variable));
     for from in single {
@@ -140,11 +142,11 @@ pub fn release(lookup: &Lookup) -> Install {
     install
 }
 
-/// The patches of a Kustomization or of a post-renderer.
+/// Returns the patches of a Flux Kustomization or of a post-renderer.
 fn patches(settings: &Json<'static>) -> Vec<Json<'static>> {
     let list = |key| settings.get(key).items().iter();
     let as_text = |patch: &Json| Json::from(patch.to_value().to_string());
-    // Older versions of the API had patches as objects and not as text.
+    // Older versions of the API gave patches as objects instead of text.
     let merges = list("patchesStrategicMerge").map(|patch| Json::of([("patch", as_text(patch))]));
     let operations = list("patchesJson6902").map(|entry| {
         Json::of([("target", entry.get("target").clone()), ("patch", as_text(entry.get("patch")))])
@@ -152,7 +154,7 @@ fn patches(settings: &Json<'static>) -> Vec<Json<'static>> {
     list("patches").cloned().chain(merges).chain(operations).collect()
 }
 
-/// A post-renderer as a kustomization. None if it changes nothing.
+/// Converts a post-renderer to a kustomization. Returns None if it changes nothing.
 fn post_renderer(renderer: &Json<'static>) -> Option<Json<'static>> {
     let settings = renderer.get("kustomize");
     let (patches, images) = (patches(settings), settings.get("images").items().to_vec());
@@ -160,7 +162,7 @@ fn post_renderer(renderer: &Json<'static>) -> Option<Json<'static>> {
         .then(|| Json::of([("patches", Json::List(patches)), ("images", Json::List(images))]))
 }
 
-/// None if Flux would substitute nothing.
+/// Collects the `postBuild` variables. Returns None if Flux would not substitute anything.
 fn variables(lookup: &Lookup, post_build: &Json) -> Option<Variables> {
     let mut variables = Variables::default();
     let mut add = |data: &Json, is_visible: bool| {
@@ -173,7 +175,8 @@ fn variables(lookup: &Lookup, post_build: &Json) -> Option<Variables> {
     for from in post_build.get("substituteFrom").items() {
         let data = lookup.object(from.text("kind"), "", from.text("name"));
         has_unseen_source |= data.is_none();
-        // A variable can end up in any field, and reports quote fields, so Secrets are never used.
+        // Values from Secrets are never used, because a variable can end up in any field, and
+        // reports quote fields.
         add(data.unwrap_or(&Json::Null), from.text("kind") != "Secret");
     }
     add(post_build.get("substitute"), true);
@@ -184,8 +187,8 @@ fn variables(lookup: &Lookup, post_build: &Json) -> Option<Variables> {
     is_on.then_some(variables)
 }
 
-/// What Flux lists for a folder that has no kustomization: the folders under it that have one, and
-/// the manifests in the other folders.
+/// Returns the resources that Flux would list for a folder without a kustomization. These are the
+/// subfolders that have a kustomization, and the manifests in all other subfolders.
 fn generated_resources(lookup: &Lookup, folder: &Located) -> Vec<String> {
     let (mut found, mut closed) = (Vec::new(), None::<PathBuf>);
     for (path, is_folder) in folder.descendants() {
@@ -206,13 +209,14 @@ fn generated_resources(lookup: &Lookup, folder: &Located) -> Vec<String> {
     found
 }
 
-/// The folder that a Kustomization deploys.
+/// Returns the folder that a Flux Kustomization deploys.
 pub fn target(lookup: &Lookup) -> Result<Located, Gap> {
     let spec = &lookup.declaration.spec;
     folder(lookup, spec.get("sourceRef"), spec.text("path"), Gap::REMOTE_BASE)
 }
 
-/// Names and namespaces are left as they are written, because baselines know objects by those.
+/// Returns the work for a Flux Kustomization. Name prefixes and namespaces are not applied, because
+/// stored baselines identify objects by their names as written.
 pub fn kustomization(lookup: &Lookup) -> Vec<Work> {
     let spec = &lookup.declaration.spec;
     let mut build = match target(lookup) {
@@ -231,7 +235,7 @@ pub fn kustomization(lookup: &Lookup) -> Vec<Work> {
         build.add("resources", resources.into_iter().map(|path| format!("./{path}").into()));
         return vec![build.into()];
     }
-    // With nothing to change, the files need no kustomize.
+    // With no patches or variables, the files can be read without running kustomize.
     let entries = resources.iter().map(|path| build.folder.join(path));
     let (folders, files): (Vec<_>, Vec<_>) = entries.partition(|entry| entry.path.is_dir());
     folders.into_iter().map(|folder| Build::of(folder).into()).chain([Work::Files(files)]).collect()

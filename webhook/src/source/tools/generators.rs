@@ -10,18 +10,19 @@ use crate::source::paths::read_yaml;
 use crate::source::{Gap, Located};
 use crate::syntax::{Json, first_document};
 
-/// Past this many applications, a set's parameters count as unknown.
+/// If a generator gives more Applications than this, its parameters are treated as unknown.
 pub const MOST_APPLICATIONS: usize = 2000;
-/// How much one text may grow when its parameters are filled in.
+/// The maximum number of bytes that filling in parameters may add to one string.
 const MOST_GROWTH: usize = 1 << 20;
 
 /// The template parameters that a generator gives for one Application, such as `path.basename`.
 #[derive(Clone)]
 pub struct Row {
     pub parameters: Json<'static>,
-    /// Whether it has them all. A generator that asks a cluster or a service gives one row without.
+    /// Whether all the parameters are known. A generator that queries a cluster or a service gives
+    /// a single incomplete row.
     pub is_complete: bool,
-    /// Whether a generator that cannot be worked out may override them.
+    /// Whether a generator that Foghorn cannot evaluate may override the parameters.
     pub may_differ: bool,
 }
 
@@ -34,14 +35,15 @@ impl Row {
         Self { is_complete: false, ..Self::of(Json::Map(Vec::new())) }
     }
 
-    /// A parameter such as `path.basename`, which is one key or a path through mappings.
+    /// Looks up a parameter such as `path.basename`, either as a single key or as a path through
+    /// nested mappings.
     fn get(&self, name: &str) -> Option<String> {
         let nested =
             || name.split('.').fold(&self.parameters, |value, key| value.get(key)).scalar();
         self.parameters.get(name).scalar().or_else(nested).map(Into::into)
     }
 
-    /// A text with each `{{name}}` or `{{ .name }}` that is a parameter filled in.
+    /// Fills in each `{{name}}` or `{{ .name }}` that names a parameter.
     pub fn fill(&self, text: &str) -> String {
         let mut parts = text.split("{{");
         let mut filled = parts.next().unwrap_or_default().to_owned();
@@ -103,7 +105,7 @@ impl Generators<'_> {
             .is_map()
             .then(|| Selector::new(&generator.get("selector").to_value()));
         rows.retain(|row| {
-            !row.is_complete || selector.as_ref().is_none_or(|it| it.matches(|key| row.get(key)))
+            !row.is_complete || selector.as_ref().is_none_or(|selector| selector.matches(|key| row.get(key)))
         });
         rows
     }
@@ -153,9 +155,9 @@ impl Generators<'_> {
             settings.get(if wants_folders { "directories" } else { "files" }).items().iter();
         let (excluded, included): (Vec<_>, Vec<_>) =
             entries.partition(|entry| entry.get("exclude").is_true());
-        // A star crosses folders in the pattern of a file, and not in that of a directory.
+        // In a file pattern `*` also matches `/`, but in a directory pattern it does not.
         let excluded =
-            Vec::from_iter(excluded.iter().filter_map(|it| glob(it.text("path"), !wants_folders)));
+            Vec::from_iter(excluded.iter().filter_map(|entry| glob(entry.text("path"), !wants_folders)));
         let remote = argo::repository(settings.text("repoURL"), settings.text("revision").into());
         let mut rows = Vec::new();
         for pattern in included.iter().map(|entry| entry.text("path").trim_start_matches("./")) {
@@ -166,7 +168,7 @@ impl Generators<'_> {
                     is_folder && path.iter().any(|part| part.as_encoded_bytes().starts_with(b"."));
                 if is_folder == wants_folders
                     && !is_hidden
-                    && !excluded.iter().any(|it| it.is_match(&path))
+                    && !excluded.iter().any(|glob| glob.is_match(&path))
                 {
                     rows.extend(self.rows_at(
                         &root,
@@ -183,7 +185,7 @@ impl Generators<'_> {
         Some(rows)
     }
 
-    /// The rows for one directory or file that a git generator has found.
+    /// Returns the rows for one directory or file that a git generator has matched.
     fn rows_at(&self, root: &Located, path: &Path, is_folder: bool, prefix: &str) -> Vec<Row> {
         let folder = if is_folder { path } else { path.parent().unwrap_or(path) }.to_string_lossy();
         let folder = if folder.is_empty() { "." } else { &folder };

@@ -1,4 +1,5 @@
-//! Fills in Go templates by way of `helm template`, which has the same Sprig functions as Argo CD.
+//! Evaluates Go templates by running `helm template`, which has the same Sprig functions as Argo
+//! CD.
 
 use std::fmt::Write;
 use std::fs;
@@ -10,7 +11,8 @@ use crate::process::cleanup::Scratch;
 use crate::source::Renderer;
 use crate::syntax::{Json, first_document};
 
-/// For each set of parameters, each of the templates filled in. None if Helm cannot do that.
+/// Evaluates every template with every set of parameters. Returns the results by row, or None if
+/// helm fails.
 pub fn render(templates: &[&str], rows: &[&Json], renderer: &Renderer) -> Option<Vec<Vec<String>>> {
     let mut text = String::new();
     for (index, template) in templates.iter().enumerate() {

@@ -13,13 +13,14 @@ use crate::syntax::template::is_unfilled;
 use crate::syntax::typed::Origin;
 use crate::syntax::{Format, Json};
 
-/// The kind under which the catalog has a helmfile's repositories.
+/// The kind under which a helmfile's repositories are stored in the catalog.
 const REPOSITORY: &str = "helmfile repository";
 const MOST_INHERITED: usize = 8;
 
-/// The repositories that a document names. They may be in another file than the releases.
+/// Returns the chart repositories that a document declares. They may be in a different file from
+/// the releases.
 pub fn repositories(object: &Object, page: &Page) -> Vec<Referent> {
-    let all =
+    let repositories =
         object.json.get("repositories").items().iter().filter(|_| object.identity.kind.is_empty());
     let referent = |repository: &Json| {
         let url = repository.get("url").as_str()?;
@@ -35,11 +36,11 @@ pub fn repositories(object: &Object, page: &Page) -> Vec<Referent> {
             lacks_data: false,
         })
     };
-    all.filter_map(referent).collect()
+    repositories.filter_map(referent).collect()
 }
 
-/// A release with the templates that it inherits. Their lists come before its own. Only the
-/// templates that were not found stay in `inherit`.
+/// Merges the templates that a release inherits into the release. Inherited list items come before
+/// the release's own. Templates that were not found stay in `inherit`.
 fn with_templates<'j>(release: &Json<'j>, templates: &Json<'j>, depth: usize) -> Json<'j> {
     let mut merged = release.clone();
     let (found, missing): (Vec<_>, Vec<_>) =
@@ -55,7 +56,7 @@ fn with_templates<'j>(release: &Json<'j>, templates: &Json<'j>, depth: usize) ->
     for (_, parent) in found.into_iter().rev() {
         let template = with_templates(templates.get(parent.text("template")), templates, depth + 1);
         let is_wanted =
-            |key: &str| !parent.get("except").items().iter().any(|it| it.as_str() == Some(key));
+            |key: &str| !parent.get("except").items().iter().any(|item| item.as_str() == Some(key));
         for (key, value) in template.fields().iter().filter(|(key, _)| is_wanted(key)) {
             match merged.take(key) {
                 Json::Null => merged.set(key.clone(), value.clone()),
@@ -69,14 +70,15 @@ fn with_templates<'j>(release: &Json<'j>, templates: &Json<'j>, depth: usize) ->
     merged
 }
 
-/// The default of a value that is one action, such as `"{{ env "VERSION" | default "1.2.3" }}"`.
+/// Returns the default of a value that is a single template action, such as `"{{ env "VERSION" |
+/// default "1.2.3" }}"`.
 fn default_in(value: &str) -> Option<&str> {
     let action = value.trim_start_matches(['"', '\'']).strip_prefix("{{")?.split_once("}}")?.0;
     action.split_once("| default \"")?.1.split('"').next()
 }
 
-/// The pointer to each release of a document, and the release. A release is null if it stands for
-/// others that cannot be read.
+/// Returns each release of a document, with its JSON pointer. A null release represents releases
+/// that cannot be read, such as those of a remote helmfile.
 pub fn releases<'j>(json: &Json<'j>, page: &Page, at: &At) -> Vec<(String, Json<'j>)> {
     let is_named = page.input.name.contains("helmfile");
     let with_defaults = |release| {
@@ -88,14 +90,14 @@ pub fn releases<'j>(json: &Json<'j>, page: &Page, at: &At) -> Vec<(String, Json<
         }
         release
     };
-    let all = json.get("releases").items().iter().map(with_defaults);
-    let all = all.enumerate().filter(|(_, release)| {
+    let releases = json.get("releases").items().iter().map(with_defaults);
+    let releases = releases.enumerate().filter(|(_, release)| {
         let may_have_chart =
             !release.text("chart").is_empty() || !release.get("inherit").items().is_empty();
         may_have_chart && (is_named || !release.text("name").is_empty())
     });
     let mut found =
-        Vec::from_iter(all.map(|(index, release)| (format!("/releases/{index}"), release)));
+        Vec::from_iter(releases.map(|(index, release)| (format!("/releases/{index}"), release)));
     for (pointer, release) in found.iter_mut().filter(|_| page.is_template()) {
         let start = page.with_span(&at.join(&format!("{pointer}/version")), |span| span.start);
         if let Some(version) = start.and_then(|start| default_in(page.text.get(start..)?)) {
@@ -126,7 +128,7 @@ fn chart(lookup: &Lookup, release: &Json) -> Result<Located, Gap> {
     }
 }
 
-/// Adds the literal parts of a values file that is a template.
+/// Adds the literal parts of a `.gotmpl` values file.
 fn add_template(install: &mut Install, file: Located) {
     let text = file.checkout.boundary.has_file(&file.path).then(|| Origin::open(&file.path).ok());
     let Some(Origin { text, .. }) = text.flatten() else { return install.record_missing_values(true) };
@@ -138,11 +140,11 @@ fn add_template(install: &mut Install, file: Located) {
 }
 
 pub fn release(lookup: &Lookup) -> Vec<Work> {
-    let (written, folder) = (&lookup.declaration.spec, lookup.beside());
+    let (written, folder) = (&lookup.declaration.spec, lookup.folder_of_declaration());
     if written.is_null() {
         return vec![Work::Unjudged(Gap::REMOTE_CHART.at_unknown_address())];
     }
-    // Helmfile fills these in even where the file itself is no template.
+    // Helmfile fills in these fields even if the file itself is not a template.
     let release = written.with_texts(&mut |text| {
         let fields = [("Name", "name"), ("Namespace", "namespace")].iter();
         fields.fold(text.to_owned(), |text, (field, key)| {
@@ -157,7 +159,8 @@ pub fn release(lookup: &Lookup) -> Vec<Work> {
         let path = folder.join(release.text("chart"));
         path.is_inside() && path.path.is_dir() && !path.has_file("Chart.yaml")
     };
-    // A folder of manifests or a kustomization is checked where it is.
+    // A `chart` that is a folder of manifests or a kustomization is checked with the rest of the
+    // repository.
     if *release.get("installed") == Json::Bool(false) || is_other_folder {
         return Vec::new();
     }
@@ -188,7 +191,7 @@ pub fn release(lookup: &Lookup) -> Vec<Work> {
             ["value", "values"].into_iter().find(|key| !setting.get(key).is_null())
         };
         install.add_settings(
-            given.filter_map(|it| Some((it.text("name"), it.get(value(it)?), is_string))),
+            given.filter_map(|setting| Some((setting.text("name"), setting.get(value(setting)?), is_string))),
         );
     }
     let is_given = |key: &&str| !release.get(key).items().is_empty();

@@ -22,7 +22,7 @@ pub fn release(lookup: &Lookup) -> Install {
     };
     let (kind, namespace, name) = ("HelmChartConfig", &declaration.namespace, &declaration.name);
     let config = lookup.stored_for(&mut install, [kind, namespace, name]);
-    // Several configs that disagree are not the same as none.
+    // If several configs exist and disagree, the values are unknown.
     install.record_missing_values(
         config.is_null() && !lookup.catalog.candidates(kind, namespace, name).is_empty(),
     );

@@ -16,14 +16,14 @@ pub struct Lookup<'l> {
     pub renderer: &'l Renderer<'l>,
     pub catalog: &'l Catalog,
     pub repositories: &'l Repositories<'l>,
-    /// Whether a file is part of a kustomization that has yet to be rendered.
+    /// Returns whether a file belongs to a kustomization that has not been rendered yet.
     pub is_awaited: &'l (dyn Fn(&Path) -> bool + Sync),
-    /// Set when an object was missing, or may still be changed by a rendering.
+    /// Set when a lookup found no object, or found one that a later rendering may change.
     pub should_wait: Cell<bool>,
 }
 
 impl<'l> Lookup<'l> {
-    /// The content of an object. An empty namespace means that of the declaration.
+    /// Returns the content of an object. An empty namespace means the declaration's namespace.
     pub(super) fn object(
         &self,
         kind: &str,
@@ -33,7 +33,8 @@ impl<'l> Lookup<'l> {
         self.referent(kind, namespace, name).map(|referent| &referent.content)
     }
 
-    /// The content of an object that has values for an install, which is no more certain than it.
+    /// Returns the content of an object that holds values for an install. If the object is
+    /// uncertain, the install is marked uncertain too.
     pub(super) fn stored_for(
         &self,
         install: &mut Install,
@@ -65,7 +66,7 @@ impl<'l> Lookup<'l> {
         found
     }
 
-    /// Gives an install the values under a key of a ConfigMap or a Secret.
+    /// Adds the values under one key of a ConfigMap or Secret to an install.
     pub(super) fn add_stored_values(
         &self,
         install: &mut Install,
@@ -76,20 +77,22 @@ impl<'l> Lookup<'l> {
         install.add_values(values);
     }
 
-    /// The folder of the declaration's file.
-    pub(super) fn beside(&self) -> Located {
+    /// Returns the folder of the declaration's file.
+    pub(super) fn folder_of_declaration(&self) -> Located {
         self.repositories
             .checkout(self.declaration.file.parent().unwrap_or(&real(".".as_ref())))
             .at("")
     }
 
-    /// The tree's checkout, if the repository with this address and this path is the checked one.
+    /// Returns the local checkout, if the repository with this address and path is the one being
+    /// checked.
     pub(super) fn in_tree(&self, remote: Option<&Remote>, path: &str) -> Option<Checkout> {
         let declared_in = real(self.declaration.source.as_written().file.as_ref());
         self.repositories.find(remote, path, &declared_in)
     }
 
-    /// The checkout of a repository that should have `path`: the tree itself, or else a download.
+    /// Returns a checkout of the repository that should contain `path`. It is the local one if
+    /// possible, and otherwise a download.
     pub(super) fn checkout(
         &self,
         remote: Option<Remote>,
@@ -99,7 +102,7 @@ impl<'l> Lookup<'l> {
         self.in_tree(remote.as_ref(), path).map_or_else(|| self.renderer.download(remote, gap), Ok)
     }
 
-    /// The folder at a path in a repository.
+    /// Returns the folder at a path in a repository.
     pub(super) fn folder(
         &self,
         remote: Option<Remote>,
@@ -121,9 +124,9 @@ impl<'l> Lookup<'l> {
         self.renderer.download(remote, Gap::REMOTE_CHART).map(Checkout::into_chart)
     }
 
-    /// The chart at a path from the declaration's folder, if there is one.
+    /// Returns the chart at a path relative to the declaration's folder, if there is one.
     pub(super) fn chart_beside(&self, path: &str) -> Option<Result<Located, Gap>> {
-        let folder = self.beside().join(path);
+        let folder = self.folder_of_declaration().join(path);
         let path = self.renderer.selection.spelled(&real(&folder.path));
         let is_chart = folder.path.join("Chart.yaml").is_file();
         is_chart.then(|| {
@@ -131,8 +134,8 @@ impl<'l> Lookup<'l> {
         })
     }
 
-    /// A chart as the `helm` command names it: by a repository and a name, by a URL, or as
-    /// `REPOSITORY/NAME` with a repository that `helm repo add` has saved.
+    /// Locates a chart in any of the ways that the `helm` command accepts: by repository and name,
+    /// by URL, or as `REPOSITORY/NAME` after `helm repo add`.
     pub(super) fn named_chart(
         &self,
         repository: &str,
@@ -147,17 +150,17 @@ impl<'l> Lookup<'l> {
         self.chart(Remote::chart(repository, name, &version.scalar().unwrap_or_default()))
     }
 
-    /// Whether the user has excluded a file or folder in the tree.
+    /// Returns whether the user has excluded a local file or folder.
     pub(super) fn excludes(&self, found: &Located) -> bool {
         !found.checkout.is_foreign() && self.renderer.selection.excludes(&found.path)
     }
 
-    /// Whether a file is YAML or JSON with some object in it, and is not excluded.
+    /// Returns whether a file is YAML or JSON that contains an object, and is not excluded.
     pub(super) fn is_manifest(&self, file: &Located) -> bool {
         let has_objects = |bytes: Vec<u8>| crate::source::classify::mentions_object(&bytes);
         file.path
             .extension()
-            .is_some_and(|ending| ["yaml", "yml", "json"].iter().any(|it| ending == *it))
+            .is_some_and(|ending| ["yaml", "yml", "json"].iter().any(|known| ending == *known))
             && !self.excludes(file)
             && file.path.is_file()
             && std::fs::read(&file.path).is_ok_and(has_objects)

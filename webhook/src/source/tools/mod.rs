@@ -1,4 +1,5 @@
-//! How each deployment tool turns its objects into charts to install and folders to build.
+//! Turns the objects of deployment tools, such as Flux and Argo CD, into charts and folders to
+//! render.
 
 mod application_set;
 mod argo;

@@ -1,4 +1,4 @@
-//! Tells which tool an object is for, and hands it to that tool's code.
+//! Recognizes which deployment tool an object belongs to, and calls that tool's module.
 
 use std::path::PathBuf;
 
@@ -11,7 +11,8 @@ use crate::subject::{Object, TERRAFORM};
 use crate::syntax::Json;
 use crate::syntax::template::is_unfilled;
 
-/// The charts and folders that the object at `at` deploys, if it is a HelmRelease or the like.
+/// Returns the declarations in the object at `at`. Most objects have none, a HelmRelease has one,
+/// and a helmfile has many.
 pub fn declarations(object: &Object, page: &Page, at: &At) -> Vec<Declaration> {
     let (identity, json, input) = (&object.identity, &object.json, &page.input);
     let declaration = |tool, pointer: &str, spec: Json| Declaration {
@@ -49,7 +50,7 @@ pub fn declarations(object: &Object, page: &Page, at: &At) -> Vec<Declaration> {
         }
         _ => return Vec::new(),
     };
-    // A patch that names no source deploys nothing by itself.
+    // A Kustomization without a `sourceRef` is a patch, and deploys nothing by itself.
     let is_patch =
         tool == Tool::FluxKustomization && (page.is_template() || spec.get("sourceRef").is_null());
     Vec::from_iter((spec.is_map() && !is_patch).then(|| declaration(tool, "", spec.clone())))
@@ -58,7 +59,7 @@ pub fn declarations(object: &Object, page: &Page, at: &At) -> Vec<Declaration> {
 /// Turns a declaration into the charts and folders to render. With `--fetch`, this downloads its sources.
 pub fn resolve(lookup: &Lookup) -> Vec<Work> {
     let declaration = lookup.declaration;
-    let mut all = match declaration.tool {
+    let mut works = match declaration.tool {
         Tool::FluxKustomization => flux::kustomization(lookup),
         Tool::FluxRelease => vec![flux::release(lookup).into()],
         Tool::Application => argo::application(lookup, &declaration.name, &declaration.spec),
@@ -72,7 +73,7 @@ pub fn resolve(lookup: &Lookup) -> Vec<Work> {
     let has_placeholders =
         declaration.has_unknown_variables && declaration.spec.has_text(&is_unfilled);
     let is_guess = declaration.is_guess || has_placeholders;
-    all.retain_mut(|work| {
+    works.retain_mut(|work| {
         let folder = match work {
             Work::Install(install) => {
                 install.source = Some(declaration.source.clone());
@@ -82,7 +83,8 @@ pub fn resolve(lookup: &Lookup) -> Vec<Work> {
             }
             Work::Build(build) => {
                 build.source = Some(declaration.source.clone());
-                // An uncertain declaration does not make an unchanged folder in the tree uncertain.
+                // A local folder that is deployed unchanged has the same findings however uncertain
+                // its declaration is.
                 build.is_guess |=
                     is_guess && (build.has_changes() || build.folder.checkout.is_foreign());
                 Some(&build.folder)
@@ -91,11 +93,11 @@ pub fn resolve(lookup: &Lookup) -> Vec<Work> {
         };
         !folder.is_some_and(|folder| lookup.excludes(folder))
     });
-    all
+    works
 }
 
-/// The gaps for a declaration under `--no-render`. The walk already lists the charts and
-/// kustomizations in the tree, so only remote ones are listed here.
+/// Returns the gaps for a declaration under `--no-render`. Local charts and kustomizations are
+/// reported when they are found, so only remote ones are reported here.
 pub fn without_rendering(lookup: &Lookup) -> Vec<Work> {
     let gap = |work| match work {
         Work::Install(install) => install.chart.err(),
@@ -105,7 +107,7 @@ pub fn without_rendering(lookup: &Lookup) -> Vec<Work> {
     resolve(lookup).into_iter().filter_map(gap).map(Work::Unjudged).collect()
 }
 
-/// The real path of the folder in the tree that a Flux Kustomization deploys.
+/// Returns the real path of the local folder that a Flux Kustomization deploys.
 pub fn target_in_tree(lookup: &Lookup) -> Option<PathBuf> {
     let folder =
         (lookup.declaration.tool == Tool::FluxKustomization).then(|| flux::target(lookup))?;

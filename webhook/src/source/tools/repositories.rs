@@ -9,13 +9,13 @@ use crate::syntax::typed::Origin;
 
 pub struct Repositories<'r> {
     selection: &'r Selection,
-    /// The owner and name of each remote of the checked work trees.
+    /// The owner and name of each git remote of the checked repositories.
     remotes: Vec<[String; 2]>,
-    /// The real paths of the tree's charts.
+    /// The real paths of the local charts.
     charts: Vec<PathBuf>,
 }
 
-/// The last two parts of a git URL.
+/// Returns the last two segments of a git URL.
 fn owner_and_name(url: &str) -> [String; 2] {
     let url = url.trim().trim_end_matches('/').trim_end_matches(".git").to_lowercase();
     let mut parts = url.rsplit(['/', ':']).map(String::from);
@@ -44,24 +44,24 @@ impl<'r> Repositories<'r> {
         }
     }
 
-    /// The checkout of the tree whose root is this real folder.
+    /// Returns a local checkout with this real path as its root.
     pub fn checkout(&self, root: &Path) -> Checkout {
         Checkout::of_tree(&self.selection.spelled(root), &self.selection.boundary)
     }
 
-    /// The folders that may be the root of the repository that has this file, the likeliest first.
+    /// Returns the folders that may be the root of the file's repository, most likely first.
     fn roots<'s>(&'s self, file: &'s Path) -> impl Iterator<Item = &'s Path> {
         let boundary = &self.selection.boundary;
         let above = Vec::from_iter(
             file.ancestors()
                 .skip(1)
-                .take_while(|it| !it.as_os_str().is_empty() && boundary.contains(it)),
+                .take_while(|folder| !folder.as_os_str().is_empty() && boundary.contains(folder)),
         );
         above.into_iter().rev().chain(boundary.roots())
     }
 
-    /// The tree's checkout, if a repository that should have `path` is the checked one.
-    /// `remote` is none if the declaration does not say which it is.
+    /// Returns the local checkout, if the repository that should contain `path` is the one being
+    /// checked. `remote` is None if the declaration does not say which repository it means.
     pub fn find(
         &self,
         remote: Option<&Remote>,
@@ -75,7 +75,7 @@ impl<'r> Repositories<'r> {
         let holding = self.roots(declared_in).find(is_chart);
         let holding =
             holding.or_else(|| self.roots(declared_in).find(|root| root.join(&relative).exists()));
-        // Several repositories may be checked together, each in a folder.
+        // Several repositories may be checked together, each in its own folder.
         let by_chart = || {
             let chart = self.charts.iter().find(|chart| chart.ends_with(&relative))?;
             chart.ancestors().nth(relative.components().count())
@@ -86,7 +86,7 @@ impl<'r> Repositories<'r> {
             None => holding.is_some(),
             Some(Remote::Git { url, .. }) if !self.remotes.is_empty() => {
                 let wanted = owner_and_name(url);
-                // A fork or a mirror has another owner, and the same files.
+                // A fork or mirror has a different owner, but the same name and files.
                 self.remotes
                     .iter()
                     .any(|known| *known == wanted || (known[1] == wanted[1] && holding.is_some()))

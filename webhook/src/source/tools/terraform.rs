@@ -17,15 +17,15 @@ pub fn release(lookup: &Lookup) -> Install {
         name: release.text("name").into(),
         namespace: release.text("namespace").into(),
         skips_crds: release.get("skip_crds").is_true(),
-        // With `count` or `for_each`, it may not be made at all.
+        // With `count` or `for_each`, the release may not be created at all.
         is_guess: release.get("count").scalar().is_some_and(|count| count != "1")
             || !release.get("for_each").is_null(),
         ..Install::new(
             local.unwrap_or_else(|| lookup.named_chart(repository, name, release.get("version"))),
         )
     };
-    // `values` already holds the text of these files. They are added with no text, so that a
-    // finding can still point at a line in one of them.
+    // `values` already holds the text of these files. They are added again with empty text, so that
+    // a finding can point to a line in them.
     let files = strings(release.get("values_files"))
         .map(|file| lookup.renderer.selection.spelled(&real(file.as_ref())));
     install.values.extend(files.map(|file| Values::Text(String::new(), Some(file))));
