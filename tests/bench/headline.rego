@@ -44,4 +44,9 @@ main := {"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "respon
 
 response := {"uid": request.uid, "allowed": true, "warnings": warnings} if {
 	count(errors) == 0
-} else := {"uid": request.uid, "allowed": false, "status": {"code": 403, "message": concat("\n", errors)}}
+} else := {
+	"uid": request.uid,
+	"allowed": false,
+	"warnings": warnings,
+	"status": {"code": 403, "message": concat("\n", errors)},
+}

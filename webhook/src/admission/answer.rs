@@ -1,4 +1,4 @@
-//! Wording an answer within what the API server passes on.
+//! Builds the AdmissionReview response, within the API server's limits on warnings.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,43 +8,44 @@ use crate::assess::Finding;
 use crate::judge::{Mode, TargetResult};
 use crate::text::{printable, shortened};
 
-/// Past this many characters in all, the API server cuts and drops warnings. The rest of its 4,096
-/// is left for its own and other webhooks'.
+/// The total length of all warnings. The API server truncates warnings beyond 4,096 characters, and
+/// the remainder is left for its own warnings and those of other webhooks.
 const WARNINGS_BUDGET: usize = 3500;
 const WARNING_BYTES: usize = 500;
-/// How many findings a denial or an audit annotation spells out.
+/// The maximum number of findings that a denial or an audit annotation lists.
 const LISTED: usize = 10;
 
-/// A finding at the target where it has the most force.
+/// A finding, together with the target at which it has the strongest effect on the request.
 pub struct Item {
     pub finding: Finding,
-    /// The position of that target.
+    /// The index of that target.
     pub at: usize,
     pub denies: bool,
-    /// The positions of the targets at which it would deny, were they enforced.
+    /// The indexes of the targets at which the finding would deny the request if they were
+    /// enforced.
     pub would_deny: Vec<usize>,
-    /// Whether the baseline lists it.
+    /// Whether the finding is in the baseline.
     pub is_listed: bool,
 }
 
-/// The outcome of a review. By default, a silent yes.
+/// The outcome of a review. The default allows the request with no warnings.
 #[derive(Default)]
 pub struct Answer {
-    /// Worst first.
+    /// The findings, most serious first.
     pub items: Vec<Item>,
-    /// The rules whose findings the object's annotation silenced.
+    /// The rules that the object's `foghorn.dev/ignore` annotation silenced.
     pub ignored: BTreeSet<String>,
-    /// What exceptions silenced, a sentence each.
+    /// One sentence for each exception that silenced a finding.
     pub excepted: Vec<String>,
-    /// What a denial adds about this object.
+    /// Extra notes to include in a denial.
     pub advice: Vec<String>,
-    /// Warnings about something other than the object.
+    /// Warnings that are not findings, such as a rule that could not be evaluated.
     pub notices: Vec<String>,
-    /// Why the object was not fully checked.
+    /// The reasons why the object was not fully checked.
     pub failures: Vec<String>,
     pub failed_policies: Vec<String>,
     pub failures_deny: bool,
-    /// How many policies had to be run.
+    /// The number of policies that had to be run.
     pub runs: usize,
 }
 
@@ -81,12 +82,13 @@ impl Item {
         &self.finding.results()[self.at]
     }
 
-    /// False if only targets in audit mode have it.
+    /// Returns whether the client is told of the finding. It is not if the finding affects only
+    /// targets in audit mode.
     pub fn is_shown(&self) -> bool {
         self.result().target.mode != Mode::Audit
     }
 
-    /// Where to read more about its rule.
+    /// Returns a link to more information about the rule.
     pub fn link(&self) -> Option<&str> {
         self.finding.fact().link()
     }
@@ -102,7 +104,7 @@ impl Item {
     }
 
     fn warning(&self) -> String {
-        let listed = if self.is_listed { " The baseline lists it." } else { "" };
+        let listed = if self.is_listed { " It is in the baseline." } else { "" };
         let warning = format!("{}{listed} {}", self.headline(), self.finding.remedy());
         shortened(&warning, WARNING_BYTES).trim_end().into()
     }
@@ -117,7 +119,7 @@ impl Item {
     }
 }
 
-/// The first lines that fit, then how many were left out.
+/// Returns the first lines that fit the limits, followed by a line that counts the rest.
 fn capped(lines: impl IntoIterator<Item = String>, most: usize, mut budget: usize) -> Vec<String> {
     let mut lines = lines.into_iter();
     let mut kept = Vec::new();
@@ -132,7 +134,7 @@ fn capped(lines: impl IntoIterator<Item = String>, most: usize, mut budget: usiz
     kept
 }
 
-/// A user's text, as one line that fits a warning.
+/// Converts text that may come from a user into one line that fits in a warning.
 fn line(text: &str) -> String {
     shortened(&printable(text), WARNING_BYTES).into_owned()
 }
@@ -185,7 +187,8 @@ impl Answer {
         Status { code: 403, reason: "Forbidden", message: lines.join("\n") }
     }
 
-    /// A key may hold no slash, so rule ids go in the values.
+    /// Returns the audit annotations. Rule ids go in the values, because a key may not contain a
+    /// slash.
     fn audit_annotations(&self) -> BTreeMap<&'static str, String> {
         let audited = capped(
             self.items.iter().filter(|item| !item.is_shown()).map(Item::headline),
@@ -193,21 +196,21 @@ impl Answer {
             usize::MAX,
         )
         .join(" ");
-        let all = [
+        let annotations = [
             ("findings", audited),
             ("ignored", joined(&self.ignored)),
             ("excepted", line(&self.excepted.join("; "))),
             ("failures", self.failure_lines().collect::<Vec<_>>().join("; ")),
         ];
-        all.into_iter().filter(|(_, value)| !value.is_empty()).collect()
+        annotations.into_iter().filter(|(_, value)| !value.is_empty()).collect()
     }
 
-    /// The ids of the rules that found something.
+    /// Returns the ids of the rules that found something, separated by commas.
     pub fn rules(&self) -> String {
         joined(self.items.iter().map(|item| item.finding.rule_id()).collect::<BTreeSet<_>>())
     }
 
-    /// Each rule and target at which enforcing would deny the request.
+    /// Returns each pair of a rule and a target index at which enforcing would deny the request.
     pub fn would_deny(&self) -> BTreeSet<(&str, usize)> {
         let pairs = self.items.iter().flat_map(|Item { finding, would_deny, .. }| {
             would_deny.iter().map(|&target| (finding.rule_id(), target))
@@ -215,7 +218,7 @@ impl Answer {
         pairs.collect()
     }
 
-    /// The AdmissionReview to send back.
+    /// Serializes the AdmissionReview to send back.
     pub fn to_json(&self, uid: &str) -> Vec<u8> {
         let allowed = self.is_allowed();
         let response = Response {

@@ -1,4 +1,4 @@
-//! From a request to an answer.
+//! Decides how to answer an admission request.
 
 use std::collections::BTreeSet;
 use std::sync::atomic::AtomicBool;
@@ -17,10 +17,11 @@ use crate::judge::{Judge, Level, Mode, TargetResult};
 use crate::source::Location;
 use crate::subject::Object;
 
-/// Weighing more findings than this is too slow for an async thread.
+/// With more findings than this, processing them would block an async thread for too long.
 const MANY_FINDINGS: usize = 200;
 
-/// What one request is answered under. It sees one set and one configuration throughout.
+/// The policies and configuration for one request. They do not change during the request, even if
+/// the server reloads.
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
     pub setup: &'a Setup,
@@ -32,7 +33,8 @@ pub struct Context<'a> {
     pub namespaces: &'a (dyn Fn(&str) -> Option<String> + Sync),
 }
 
-/// The `permit` ends once the object is unfolded, so that a slow policy holds up no other review.
+/// Checks a request and returns the answer. The `permit` is released as soon as the object has been
+/// parsed and searched, so that a slow policy does not delay other reviews.
 pub async fn decide(request: &Request<'_>, context: Context<'_>, permit: ParsePermit) -> Answer {
     if context.lets_pass(request) {
         return Answer::default();
@@ -88,7 +90,7 @@ pub async fn decide(request: &Request<'_>, context: Context<'_>, permit: ParsePe
 }
 
 impl Context<'_> {
-    /// Whether a request is admitted without a look at its object.
+    /// Returns whether a request is allowed without looking at its object.
     fn lets_pass(&self, request: &Request) -> bool {
         let exempt = &self.setup.config.file.exempt;
         request.passes_at_once()
@@ -97,7 +99,8 @@ impl Context<'_> {
             || self.judge.targets.is_empty()
     }
 
-    /// The JSON of a variable that a rule reads, as a ValidatingAdmissionPolicy has it.
+    /// Returns the JSON of a CEL variable such as `oldObject`, in the form that a
+    /// ValidatingAdmissionPolicy sees.
     fn variable(&self, name: &str, request: &Request) -> Option<String> {
         match name {
             "request" => Some(request.attributes()),
@@ -120,10 +123,12 @@ impl Context<'_> {
         }
     }
 
-    /// The sandbox work that an object needs. None if its turn does not come before the deadline.
+    /// Works out which policies must run on an object. Returns None if the deadline passes while
+    /// waiting for a permit.
     ///
-    /// The first attempt has a budget in proportion to the review's size. An object that needs more
-    /// starts again off the async threads, with a permit that must be kept while its jobs exist.
+    /// The first attempt has a small budget, in proportion to the request's size. An object that
+    /// needs more is tried again off the async threads. That attempt needs a permit, which the
+    /// caller must hold until the jobs are done.
     async fn unfold(
         &self,
         assessor: Assessor<'_>,
@@ -165,7 +170,7 @@ impl Context<'_> {
         self.setup.config.file.on_policy_error == OnPolicyError::Deny && enforces
     }
 
-    /// The answer so far when these things kept the object from being fully checked.
+    /// Starts an answer that records the reasons, if any, why the object was not fully checked.
     fn unanswered(&self, request: &Request, failures: Vec<String>) -> Answer {
         Answer {
             failures_deny: !failures.is_empty() && self.failure_denies() && !request.is_spared(),
@@ -174,12 +179,13 @@ impl Context<'_> {
         }
     }
 
-    /// The answer to a request whose object there was no room to read.
+    /// Returns the answer for a request that the server is too busy to read.
     pub fn overloaded(&self, request: &Request) -> Answer {
         if self.lets_pass(request) {
             return Answer::default();
         }
-        // With a baseline, any object may be one that it lists.
+        // If there is a baseline, the unread object may be in it, so the request must not be
+        // denied.
         let may_deny = !request.may_be_spared() && self.baseline.is_empty();
         Answer {
             failures_deny: self.failure_denies() && may_deny,
@@ -188,7 +194,7 @@ impl Context<'_> {
         }
     }
 
-    /// Whether a result would deny, were its target enforced.
+    /// Returns whether a result would deny the request if its target were enforced.
     fn is_serious(&self, result: &TargetResult) -> bool {
         self.setup.config.fail_on().is_reached_by(result.level)
     }
@@ -197,8 +203,9 @@ impl Context<'_> {
         result.target.mode == Mode::Enforce && self.is_serious(result)
     }
 
-    /// What the object had before this request. None if nothing may be denied: the request is
-    /// spared, or its old object cannot be read, so that nothing can be shown to be new.
+    /// Returns the findings that the object had before this request. Returns None if nothing may be
+    /// denied: either this kind of request is never denied, or the old object cannot be read, so no
+    /// finding can be shown to be new.
     async fn before(
         &self,
         request: &Request<'_>,
@@ -208,16 +215,17 @@ impl Context<'_> {
         let serious = new.findings.iter().zip(&new.listed).filter(|(finding, listed)| {
             !**listed && finding.results().iter().any(|result| self.is_serious(result))
         });
-        let policies: BTreeSet<_> = serious.map(|(one, _)| one.fact().rule.policy()).collect();
+        let policies: BTreeSet<_> = serious.map(|(finding, _)| finding.fact().rule.policy()).collect();
         if policies.is_empty() || request.is_spared() {
             return None;
         } else if request.operation() != "UPDATE" {
             return Some(Counted::default());
         }
-        // An add-on that was fine counts too.
+        // For add-ons, notes are needed too, because they show that a supported version was
+        // installed before.
         let floor =
             if new.findings.iter().any(Finding::is_addon) { Level::Note } else { Level::Warning };
-        // The old object is judged as if this request had left it unchanged.
+        // The old object is checked with the same CEL variables as the new one.
         let variables = |name: &str| self.variable(name, request);
         let assessor = Assessor {
             floor,
@@ -236,14 +244,15 @@ impl Context<'_> {
         Some(run_blocking_if(has_many, || Counted::of(assessment, self.baseline)))
     }
 
-    /// Each finding at the target where it has the most force, worst first.
+    /// Pairs each finding with the target at which it has the strongest effect, and sorts them with
+    /// the most serious first.
     fn weigh(&self, new: Counted, old: Option<&Counted>) -> Vec<Item> {
         let denying = |is_serious: &dyn Fn(&Finding) -> bool| {
             old.map(|old| new.denying(old, is_serious)).unwrap_or_default()
         };
-        let denied = denying(&|one| one.results().iter().any(|result| self.is_enforced(result)));
+        let denied = denying(&|finding| finding.results().iter().any(|result| self.is_enforced(result)));
         let by_target: Vec<_> = (0..self.judge.targets.len())
-            .map(|target| denying(&|one| self.is_serious(&one.results()[target])))
+            .map(|target| denying(&|finding| self.is_serious(&finding.results()[target])))
             .collect();
         let item = |(position, (finding, is_listed)): (usize, (Finding, bool))| {
             let would_deny = (0..by_target.len()).filter(|&at| by_target[at].contains(&position));
@@ -252,7 +261,8 @@ impl Context<'_> {
                 let is_shown = result.target.mode != Mode::Audit;
                 (result.level >= Level::Warning, self.is_enforced(result), is_shown, result.level)
             };
-            // Of equals the last wins, so the earliest release goes last.
+            // `max_by_key` returns the last of equal items, so reverse the order to prefer the
+            // earliest release.
             let at = (0..finding.results().len()).rev().max_by_key(force).unwrap_or_default();
             let (denies, would_deny) = (denied.contains(&position), would_deny.collect());
             Item { finding, at, denies, would_deny, is_listed }
@@ -263,15 +273,16 @@ impl Context<'_> {
         items
     }
 
-    /// What a denial should say of the attempts to silence its findings.
+    /// Returns notes that explain why an expired exception or an ignore annotation did not prevent
+    /// a denial.
     fn advice(&self, object: &Object, items: &[Item]) -> Vec<String> {
         let rules =
             || items.iter().filter(|item| item.denies).map(|item| &item.finding.fact().rule);
         let exceptions = self.setup.config.file.exceptions.iter();
         let expired =
-            exceptions.filter(|one| rules().any(|rule| one.covers(rule, &object.identity)));
+            exceptions.filter(|exception| rules().any(|rule| exception.covers(rule, &object.identity)));
         let disregarded = rules().any(|rule| object.ignores(rule)).then(|| {
-            "the foghorn.dev/ignore annotation was disregarded, as allowIgnoreAnnotation is off"
+            "the foghorn.dev/ignore annotation was disregarded, because allowIgnoreAnnotation is off"
                 .into()
         });
         expired.map(|exception| exception.describe(0)).chain(disregarded).collect()

@@ -1,16 +1,16 @@
-//! Which findings deny a request: those that make things worse than they were.
+//! Decides which findings deny a request. Only findings that make an object worse than before do.
 
 use std::collections::{BTreeSet, HashMap};
 
 use crate::assess::{Assessment, Finding, Listed};
 
-/// The findings of an object, as admission counts them.
+/// The findings of one object, with what admission needs to compare them with another's.
 #[derive(Default)]
 pub struct Counted {
     pub findings: Vec<Finding>,
-    /// For each, whether the baseline lists it.
+    /// For each finding, whether it is in the baseline.
     pub listed: Vec<bool>,
-    /// The policies that gave no answer.
+    /// The policies that failed to give an answer.
     unanswered: Vec<String>,
 }
 
@@ -27,24 +27,28 @@ impl Counted {
         }
     }
 
-    /// How many of a rule's findings are serious, and the positions of those that are not listed.
+    /// Returns the number of a rule's serious findings, and the indexes of those that are not in
+    /// the baseline.
     fn of_rule(&self, rule: &str, is_serious: &dyn Fn(&Finding) -> bool) -> (usize, Vec<usize>) {
         let is_counted =
             |&at: &usize| self.findings[at].rule_id() == rule && is_serious(&self.findings[at]);
         let mut positions: Vec<_> = (0..self.findings.len()).filter(is_counted).collect();
-        let all = positions.len();
+        let count = positions.len();
         positions.retain(|&at| !self.listed[at]);
-        (all, positions)
+        (count, positions)
     }
 
-    /// The positions of the findings that deny a change from `old`, which for a new object has none.
+    /// Returns the indexes of the findings that deny the change from `old`. For a new object, `old`
+    /// has no findings.
     ///
-    /// A rule denies only if it has more serious findings than before, so a step towards a repair
-    /// passes even though it rewords one. Those that the old object lacked are the ones to name.
+    /// A rule denies only if it has more serious findings than before. So a partial repair is
+    /// allowed, even if it changes a finding's message. The findings that are returned are those
+    /// that the old object did not have.
     pub fn denying(&self, old: &Self, is_serious: &dyn Fn(&Finding) -> bool) -> BTreeSet<usize> {
         let mut denying = BTreeSet::new();
         let judged = self.findings.iter().filter(|finding| {
-            // The way to a version that works may lead through one that does not.
+            // An add-on upgrade is never denied, because the path to a supported version may lead
+            // through an unsupported one.
             let is_upgrade = finding.is_addon()
                 && old.findings.iter().any(|was| was.rule_id() == finding.rule_id());
             !is_upgrade

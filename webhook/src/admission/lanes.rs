@@ -1,5 +1,8 @@
-//! Running jobs, each policy in a lane of its own, so that one that is stuck holds up no other. While
-//! a policy is quick, its jobs run on the request's own thread, as waking another would cost more.
+//! Runs policy jobs with a separate queue, called a lane, for each policy. So a policy that hangs
+//! does not delay the others.
+//!
+//! While a policy is fast, its jobs run directly on the request's thread, because waking another
+//! thread would cost more than the job.
 
 use std::collections::{HashMap, VecDeque};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -11,22 +14,23 @@ use tokio::sync::{Semaphore, oneshot};
 use crate::engine::{CALL_TIME, Failure, INSTANCES, Job, Outcome, PolicySet};
 use crate::threads::{cores, lock};
 
-/// Every sandbox slot, shared by old and new policy sets.
+/// Limits the number of sandbox instances. It is shared by the old and new policy sets during a
+/// reload.
 static SLOTS: Semaphore = Semaphore::const_new(INSTANCES);
 
-/// How many jobs may wait for one policy. Any more fail at once.
+/// The maximum number of jobs that may wait for one policy. Further jobs fail immediately.
 const QUEUE: usize = 512;
 
-/// A job that takes longer has a thread of its lane. One that began on the request's thread is stopped
-/// at the sandbox's next look at the clock, and begun again there.
+/// A policy whose last job took longer than this runs on its lane's threads. A job that overruns on
+/// the request's thread is interrupted, and started again on the lane.
 const QUICK: Duration = Duration::from_millis(1);
-/// A job with more bytes of input is not expected to be quick.
+/// A job with more input than this always runs on its lane's threads.
 const QUICK_INPUT: usize = 32 << 10;
 
 pub struct Lanes(HashMap<String, Arc<Lane>>);
 
-/// A queue, and the threads that work through it. Under load a thread takes job after job without
-/// sleeping, which costs far less than handing each to a thread of its own.
+/// One policy's queue, and the threads that work through it. Under load a thread takes one job
+/// after another without sleeping, which costs far less than a new thread for each job.
 struct Lane {
     width: usize,
     state: Mutex<State>,
@@ -39,13 +43,13 @@ struct State {
     pace: Pace,
 }
 
-/// How the policy's last job went.
+/// How long the policy's last job took.
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Pace {
     Quick,
     #[default]
     Slow,
-    /// It ran out of time, so the jobs behind it are not worth a long wait.
+    /// The job ran out of time, so the jobs behind it should not wait long.
     Stuck,
 }
 
@@ -67,10 +71,10 @@ impl Lane {
         lock(&self.state)
     }
 
-    /// Runs a job on this thread, and notes how that went.
+    /// Runs a job on this thread, and records how long it took.
     fn run(&self, job: Job, deadline: Instant) -> (Outcome, Pace) {
         let (policy, start) = (job.policy.clone(), Instant::now());
-        // A panic must not take the thread with it.
+        // A panic must not kill the lane's thread.
         let outcome = catch_unwind(AssertUnwindSafe(|| job.run(Some(deadline))))
             .unwrap_or_else(|_| Err(Failure::new(&policy, "could not be run")));
         let pace = match start.elapsed() {
@@ -96,7 +100,8 @@ impl Lane {
         Started::Queued(outcome)
     }
 
-    /// Dropping the job, as happens if the queue is full, tells its request.
+    /// Queues a job. If the queue is full the job is dropped, which its request sees as a closed
+    /// channel.
     fn submit(self: &Arc<Self>, waiting: Waiting) {
         let mut state = self.state();
         if state.waiting.len() >= QUEUE {
@@ -133,7 +138,8 @@ impl Lane {
 }
 
 impl Lanes {
-    /// A policy keeps its lane across reloads, or reloading would widen it.
+    /// Creates a lane for each policy. A policy keeps its lane across reloads, or each reload would
+    /// give it more threads.
     pub fn new(set: &PolicySet, previous: Option<&Self>) -> Self {
         let width = cores().clamp(2, INSTANCES / 4);
         let lane = |name: &str| {
@@ -149,14 +155,15 @@ impl Lanes {
         )
     }
 
-    /// Runs the jobs, those that are not quick side by side.
+    /// Runs the jobs and returns their outcomes. Slow jobs run in parallel.
     pub async fn run(&self, jobs: Vec<Job>, deadline: Instant) -> Vec<Outcome> {
         let start = |job: Job| (job.policy.clone(), self.0[job.policy.name()].start(job, deadline));
         let mut outcomes = Vec::new();
         for (policy, started) in jobs.into_iter().map(start).collect::<Vec<_>>() {
             outcomes.push(match started {
                 Started::Done(outcome) => outcome,
-                // A running job stops by itself at the deadline. This is for one behind jobs with later ones.
+                // A running job stops by itself at the deadline. This timeout is for a job that is
+                // queued behind jobs with later deadlines.
                 Started::Queued(outcome) => {
                     match tokio::time::timeout_at((deadline + CALL_TIME / 10).into(), outcome).await
                     {

@@ -1,4 +1,4 @@
-//! Answering an AdmissionReview. The transport is `server`'s business.
+//! Answers AdmissionReview requests. The `server` module handles HTTP and TLS.
 
 mod answer;
 mod decide;

@@ -1,4 +1,4 @@
-//! Keeps heavy reviews off the async threads, and limits how many of them run at once.
+//! Keeps expensive reviews off the async threads, and limits how many of them run at once.
 
 use std::sync::LazyLock;
 use std::time::Instant;
@@ -7,23 +7,25 @@ use tokio::sync::{Semaphore, SemaphorePermit};
 
 use crate::threads::cores;
 
-/// One for each core. More at once would finish none sooner, and each holds a thread and a tree.
+/// Permits for large reviews, one for each core. Running more at once would not be faster, and each
+/// holds a thread and a parsed object.
 static LARGE: LazyLock<Semaphore> = LazyLock::new(|| Semaphore::new(cores()));
 
-/// For reviews that expand to far more than their size. There are few enough of these permits to
-/// leave other reviews a core, and a thread in each policy's lane.
+/// Permits for reviews that expand to far more than their size, such as gzipped content. There are
+/// few enough to leave a core, and a thread in each policy's lane, for other reviews.
 static EXPANDING: LazyLock<Semaphore> = LazyLock::new(|| Semaphore::new((cores() / 2).clamp(1, 4)));
 
-/// The right to parse and unfold one review.
+/// Permission to parse and search one review.
 pub struct ParsePermit(Option<SemaphorePermit<'static>>);
 
 impl ParsePermit {
-    /// A review that is not large never waits. None if the deadline comes first.
+    /// Waits for a permit. A review that is not large gets one immediately. Returns None if the
+    /// deadline passes first.
     pub async fn wait(is_large: bool, deadline: Instant) -> Option<Self> {
         if is_large { Self::acquire(&LARGE, deadline).await } else { Some(Self(None)) }
     }
 
-    /// Waits for the right to use a review's full budget.
+    /// Waits for permission to use a review's full budget.
     pub async fn wait_to_expand(deadline: Instant) -> Option<Self> {
         Self::acquire(&EXPANDING, deadline).await
     }
@@ -42,7 +44,7 @@ impl ParsePermit {
     }
 }
 
-/// Runs `work`, first handing this thread's other tasks to another thread if it is heavy.
+/// Runs `work`. If it is heavy, this thread's other async tasks are first moved to another thread.
 pub fn run_blocking_if<T>(is_heavy: bool, work: impl FnOnce() -> T) -> T {
     if is_heavy { tokio::task::block_in_place(work) } else { work() }
 }

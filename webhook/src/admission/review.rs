@@ -1,4 +1,4 @@
-//! Reading an AdmissionReview, borrowing from the body.
+//! Parses an AdmissionReview, borrowing strings from the request body.
 
 use serde::de::IgnoredAny;
 
@@ -6,20 +6,20 @@ use crate::subject::Object;
 use crate::syntax::{Json, scan};
 
 const API_VERSION: &str = "admission.k8s.io/v1";
-/// The review and its request enclose the objects.
+/// The nesting depth of the objects: they are inside the review and its `request`.
 const ENVELOPE: usize = 2;
 
-/// What the API server asks. All but the uid may be odd, and it still gets its answer.
+/// An admission request. Only the uid is required, so that even a malformed request gets an answer.
 pub struct Request<'a> {
-    /// The request without its object. The old one is left as text until something would be denied.
+    /// The request without its object. `oldObject` stays unparsed text until it is needed.
     fields: Json<'a>,
-    /// The object, or why it cannot be read.
+    /// The object, or the reason why it cannot be read.
     pub object: Result<Object<'a>, String>,
     /// The length of the review in bytes.
     pub size: usize,
 }
 
-/// The review, and why its object cannot be read if that is all that is wrong with it.
+/// Parses the review. If only its object is unreadable, returns the rest together with the reason.
 fn read(body: &str) -> Result<(Json<'_>, Option<String>), String> {
     if let Some(review) = scan(body, ENVELOPE, &["oldObject"]) {
         return Ok((review, None));
@@ -34,7 +34,7 @@ fn read(body: &str) -> Result<(Json<'_>, Option<String>), String> {
 }
 
 impl<'a> Request<'a> {
-    /// Fails, with the cause, only if the body is not a review.
+    /// Parses a request body. Fails only if the body is not an AdmissionReview.
     pub fn parse(body: &'a [u8]) -> Result<Self, String> {
         let (mut review, unreadable) =
             read(str::from_utf8(body).map_err(|error| format!("it is not UTF-8: {error}"))?)?;
@@ -54,7 +54,7 @@ impl<'a> Request<'a> {
         Ok(Self { object, fields, size: body.len() })
     }
 
-    /// The object before an update; none if it cannot be read.
+    /// Returns the object as it was before an update, or None if it cannot be read.
     pub fn old_object(&self) -> Option<Object<'_>> {
         prepare(Json::parse(self.fields.text("oldObject")).ok()?, &self.fields).ok()
     }
@@ -76,8 +76,8 @@ impl<'a> Request<'a> {
     }
 
     pub fn kind(&self) -> &str {
-        let own = self.object.as_ref().map_or("", |object| &object.identity.kind);
-        Some(self.fields.get("kind").text("kind")).filter(|kind| !kind.is_empty()).unwrap_or(own)
+        let of_object = self.object.as_ref().map_or("", |object| &object.identity.kind);
+        Some(self.fields.get("kind").text("kind")).filter(|kind| !kind.is_empty()).unwrap_or(of_object)
     }
 
     pub fn user(&self) -> &str {
@@ -89,12 +89,13 @@ impl<'a> Request<'a> {
         named.filter(|name| !name.is_empty()).unwrap_or_else(|| self.fields.text("name"))
     }
 
-    /// The namespace that holds the object. A request about a Namespace names that namespace too.
+    /// Returns the namespace that contains the object. It is None for a Namespace, whose request
+    /// names itself as the namespace.
     pub fn containing_namespace(&self) -> Option<&str> {
         Some(self.namespace()).filter(|name| !name.is_empty() && self.kind() != "Namespace")
     }
 
-    /// The JSON of the request without its objects.
+    /// Returns the JSON of the request without its objects.
     pub fn attributes(&self) -> String {
         let fields = self
             .fields
@@ -113,14 +114,14 @@ impl<'a> Request<'a> {
     }
 }
 
-/// Both the new and the old object count as written in the version that this client uses, so that a
-/// change of version makes no finding new.
+/// Prepares the new or the old object. Both are treated as written with this client's API version,
+/// so that a change of version alone never makes a finding new.
 fn prepare<'j>(json: Json<'j>, request: &Json) -> Result<Object<'j>, String> {
     if !json.is_map() {
         return Err("it is not a JSON object".into());
     }
     let mut object = Object::requested(json, request.get("kind"), request.get("requestKind"));
-    // A request about a Namespace names that namespace as its own.
+    // For a Namespace object, the request's namespace is the object itself.
     if object.identity.namespace.is_empty() && object.identity.kind != "Namespace" {
         object.identity.namespace = request.text("namespace").into();
     }

@@ -1,4 +1,4 @@
-//! From a policy's source to its component.
+//! Compiles a policy's source code to a Wasm component.
 
 use std::fs;
 use std::path::Path;
@@ -39,11 +39,12 @@ pub fn component(folder: &Path) -> Result<Vec<u8>> {
     }
 }
 
-/// Runs the project's own copy of a tool, or else the one on PATH. `args` end where the output goes.
+/// Runs the project's own copy of a tool, or else the one on PATH. The output path is appended to
+/// `args`.
 fn componentize(folder: &Path, tool: &str, install: &str, args: &str) -> Result<Vec<u8>> {
     let name = tool.rsplit('/').next().unwrap_or(tool);
     let program =
-        Some(folder.join(tool)).filter(|own| own.is_file()).unwrap_or_else(|| name.into());
+        Some(folder.join(tool)).filter(|local| local.is_file()).unwrap_or_else(|| name.into());
     let scratch = tempfile::tempdir()?;
     let output = scratch.path().join("policy.wasm");
     let status = Command::new(program)

@@ -1,4 +1,4 @@
-//! A policy's YAML test cases, run in the real sandbox.
+//! Runs a policy's YAML test cases in the real sandbox.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
@@ -21,7 +21,7 @@ use crate::syntax::typed::Origin;
 use crate::syntax::{Dialect, Json};
 use crate::text::{counted, printable, suggestion};
 
-/// Loads the policy under test with some settings.
+/// A function that loads the policy under test with the given settings.
 pub type Load<'a> = &'a dyn Fn(Loading, &Map<String, Value>) -> Result<Arc<Policy>>;
 
 #[derive(Deserialize)]
@@ -45,13 +45,14 @@ struct Case {
     #[expect(dead_code, reason = "read as kubectl reads it")]
     #[serde(default)]
     related: Vec<Map<String, Value>>,
-    /// The day on which dated rules are judged.
+    /// The date to use as today, for rules that depend on the date.
     date: Option<String>,
-    /// The variables of admission. A case that gives any of them stands for a review.
+    /// The CEL variables of admission. A case that sets any of them is treated as an admission
+    /// request.
     old_object: Option<Map<String, Value>>,
     namespace_object: Option<Map<String, Value>>,
     request: Option<Map<String, Value>>,
-    /// Whether `related` is all that a cluster has.
+    /// Whether `related` is the whole content of a cluster, as in an audit.
     #[serde(default)]
     cluster: bool,
     #[serde(default)]
@@ -71,7 +72,8 @@ struct Expected {
     levels: BTreeMap<String, Level>,
 }
 
-/// Runs the cases in `folder/cases`, and says whether all passed. With `strict`, so must coverage.
+/// Runs the cases in `folder/cases`, and returns whether all of them passed. With `strict`, every
+/// rule must also be covered.
 pub fn run(folder: &Path, load: Load, strict: bool, out: &mut dyn Write) -> Result<bool> {
     let bare = PolicySet::new(vec![load(Loading::default(), &Map::new())?], Vec::new(), None);
     let mut coverage = Coverage::default();
@@ -133,12 +135,13 @@ fn levels(judge: &Judge, finding: &Finding) -> Vec<Level> {
 }
 
 impl Case {
-    /// The rules that it says something about.
+    /// Returns the rules that the case makes assertions about.
     fn rules(&self) -> impl Iterator<Item = &String> {
         self.expect.iter().map(|expected| &expected.rule).chain(&self.clean)
     }
 
-    /// The JSON of a variable. In a review, a missing `oldObject` means that the object is new.
+    /// Returns the JSON of a CEL variable. In an admission request, a missing `oldObject` means
+    /// that the object is new.
     fn variable(&self, name: &str, document: &Json) -> Option<String> {
         let is_review =
             self.old_object.is_some() || self.namespace_object.is_some() || self.request.is_some();
@@ -165,7 +168,7 @@ impl Case {
         Ok(self.target(product.map(Into::into), &release.parse().map_err(anyhow::Error::msg)?))
     }
 
-    /// Every release at which a finding's level could differ from the one before.
+    /// Returns a target on each side of every release at which the finding's level could change.
     fn turning_points(&self, fact: &Fact) -> Vec<Target> {
         let mut targets = Vec::new();
         for timeline in fact.timelines() {
@@ -175,7 +178,8 @@ impl Case {
         targets
     }
 
-    /// How the policy's answer differs from the case.
+    /// Runs the case, and returns a line for each way in which the result differs from what it
+    /// expects.
     fn run(
         &mut self,
         policy: Arc<Policy>,
@@ -233,9 +237,9 @@ impl Case {
         let trial = Trial {
             variables: &|name| self.variable(name, document),
             set: &set,
-            all: self.related(document, &object, |one, into| set.gather_whole(one, into)),
+            whole: self.related(document, &object, |other, into| set.gather_whole(other, into)),
             read: self
-                .related(document, &object, |one, into| set.gather(one, "", &|_, _| true, into)),
+                .related(document, &object, |other, into| set.gather(other, "", &|_, _| true, into)),
         };
         let (found, mut differences) =
             trial.examine(&object, &judge, &|fact| self.turning_points(fact))?;
@@ -279,7 +283,7 @@ impl Case {
         Ok(differences)
     }
 
-    /// The case's objects, as `keep` gathers them.
+    /// Collects the case's objects, using `keep` to store each one.
     fn related(
         &self,
         document: &Json,
@@ -298,7 +302,8 @@ impl Case {
         Related::new(gathered, extent)
     }
 
-    /// Takes the finding that an entry stands for out of the list, and says how it falls short.
+    /// Removes the finding that matches an `expect` entry from `unclaimed`. Returns a message if
+    /// there is none, or if it differs from the entry.
     fn claim(&self, expected: &Expected, unclaimed: &mut Vec<&Finding>) -> Result<Option<String>> {
         ensure!(!expected.levels.is_empty(), "the entry for {} names no levels", expected.rule);
         let targets =
@@ -313,7 +318,7 @@ impl Case {
                     .as_ref()
                     .is_none_or(|words| finding.fact().message.contains(words))
         };
-        let exact = unclaimed.iter().position(|one| is_meant(one) && levels(&judge, one) == wanted);
+        let exact = unclaimed.iter().position(|finding| is_meant(finding) && levels(&judge, finding) == wanted);
         let Some(index) = exact.or_else(|| unclaimed.iter().position(is_meant)) else {
             let path = expected.path.as_ref().map(|path| format!(" at {path}")).unwrap_or_default();
             let words = expected
@@ -353,10 +358,11 @@ impl Case {
     }
 }
 
-/// How the object differs from `fixed` after its fixes, as the lines of a diff.
+/// Applies the findings' fixes, and returns a diff between the result and the case's `fixed`
+/// object.
 fn fix_difference(document: &Json, found: &[Finding]) -> Vec<String> {
     let mut object = document.get("object").clone();
-    // Later items of a list go first, so that removing one does not move the others.
+    // Later items of a list are fixed first, so that removing one does not shift the others.
     let mut due = found.iter().rev().filter(|finding| finding.level() != Level::Ok);
     if let Some(fault) = due.find_map(|finding| apply(finding, &mut object)) {
         return vec![fault];

@@ -1,4 +1,4 @@
-//! What a policy's cases leave untested.
+//! Finds the rules and releases that a policy's cases do not test.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,16 +6,17 @@ use crate::contract::{Impact, Start, Timeline, Version};
 use crate::engine::Policy;
 use crate::judge::{Level, OLDEST};
 
-/// What the cases have asserted, by rule.
+/// The assertions that the cases have made so far, by rule.
 #[derive(Default)]
 pub struct Coverage {
-    /// The targets named for each rule that some case triggers.
+    /// For each rule that some case triggers, the targets at which its level is asserted.
     flagged: BTreeMap<String, BTreeSet<String>>,
     clean: BTreeSet<String>,
     pub has_observed: bool,
 }
 
-/// The versions on either side of each milestone that can be targets.
+/// Returns the versions just before and at each milestone, leaving out any that are too old to be
+/// targets.
 pub fn edges(timeline: &Timeline) -> impl Iterator<Item = Version> {
     let sides = timeline.milestones.iter().flat_map(|step| match step.start {
         Start::Release(release, 0) => vec![release.previous().into(), release.into()],
@@ -59,7 +60,8 @@ impl Coverage {
             let Some(timeline) = &rule.timeline else { continue };
             let product =
                 timeline.product.as_ref().map(|name| format!("{name}=")).unwrap_or_default();
-            // A target with no patch number means the newest patch, which says little about a fault.
+            // A target without a patch number means the newest patch, which does not test when a
+            // fault was fixed.
             let is_telling =
                 |version: &Version| rule.impact != Impact::Fault || version.patch.is_some();
             let labels =

@@ -1,4 +1,4 @@
-//! From a Go project to its component, with no tool but Go itself.
+//! Compiles a Go project to a Wasm component, with no tool other than Go itself.
 
 use std::fs;
 use std::path::Path;
@@ -12,9 +12,10 @@ use wit_component::ComponentEncoder;
 use super::go_adapter;
 use crate::engine::{COMPONENT_TYPE, WASI_MODULE, preinitialize};
 
-/// What the monotonic clock shows when start-up begins. Go refuses a clock that shows zero.
+/// The value of the monotonic clock when start-up begins. Go does not accept zero.
 const UPTIME_AT_BUILD: Duration = Duration::from_secs(1);
-/// What it shows in a new instance. It must not be behind the times that the snapshot holds.
+/// The value of that clock in each new instance. It must be later than any time that is stored in
+/// the snapshot.
 const UPTIME_AT_REVIEW: Duration = Duration::from_secs(24 * 60 * 60);
 
 pub fn component(folder: &Path) -> Result<Vec<u8>> {
@@ -30,7 +31,8 @@ pub fn component(folder: &Path) -> Result<Vec<u8>> {
         .context("the policy does not fit the contract of this Foghorn; check that it imports sdk/foghorn, and run `foghorn policy upgrade`")
 }
 
-/// Compiles a core module. It holds no path or revision, so the same source gives the same digest.
+/// Compiles a core Wasm module. It contains no paths or git revision, so the same source always
+/// gives the same digest.
 fn compile(folder: &Path) -> Result<Vec<u8>> {
     let scratch = tempfile::tempdir()?;
     let output = scratch.path().join("policy.wasm");
@@ -46,8 +48,9 @@ fn compile(folder: &Path) -> Result<Vec<u8>> {
     Ok(fs::read(output)?)
 }
 
-/// Adds the contract, by which the encoder types the module's imports and exports. Parsing the project's
-/// copy instead would add a WIT parser to Foghorn's binary.
+/// Adds the type information that the component encoder needs for the module's imports and exports.
+/// It is built into Foghorn, because parsing the project's own WIT file would add a WIT parser to
+/// the binary.
 fn embed_contract(module: &mut Vec<u8>) {
     CustomSection { name: "component-type".into(), data: COMPONENT_TYPE.into() }.append_to(module);
 }

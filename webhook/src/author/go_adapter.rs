@@ -1,12 +1,14 @@
-//! The WASI preview 1 that a Go policy gets: a tiny module that never calls the host.
+//! Generates the WASI preview 1 adapter for a Go policy. It is a tiny Wasm module that never calls
+//! the host.
 //!
-//! The standard adapter does not suit Go. Foghorn allocates arguments by calling into the policy, an
-//! allocation may start Go's garbage collector, and the collector reads the clocks. A component may
-//! not call the host at that point, so it would trap now and then on large objects.
+//! The standard adapter does not work for Go. Foghorn allocates arguments by calling into the
+//! policy, an allocation may start Go's garbage collector, and the collector reads the clocks. A
+//! component may not call the host at that point, so it would sometimes trap on large objects.
 //!
-//! Here both clocks are variables. The SDK sets the wall clock at the start of each call. The
-//! monotonic clock advances a little at each reading, and by the whole of any sleep, which returns at
-//! once. All else fails, including random numbers, so that no secret can end up in a snapshot.
+//! In this adapter both clocks are variables. The SDK sets the wall clock at the start of each
+//! call. The monotonic clock advances a little each time it is read, and a sleep advances it and
+//! returns at once. Every other function fails, including random numbers, so that no secret can end
+//! up in a snapshot.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -29,7 +31,7 @@ const TICK_NANOSECONDS: i64 = 1000;
 const SUCCESS: i32 = 0;
 const BAD_DESCRIPTOR: i32 = 8;
 
-/// Makes the adapter for a Go module. Its monotonic clock starts at `uptime`.
+/// Generates the adapter for a Go module. Its monotonic clock starts at `uptime`.
 pub fn module(go: &[u8], uptime: Duration) -> Result<Vec<u8>> {
     let (mut types, mut functions) = (TypeSection::new(), FunctionSection::new());
     let (mut exports, mut code) = (ExportSection::new(), CodeSection::new());
@@ -62,7 +64,7 @@ pub fn module(go: &[u8], uptime: Duration) -> Result<Vec<u8>> {
     Ok(module.finish())
 }
 
-/// The name and signature of each WASI function that a module imports.
+/// Returns the name and signature of each WASI function that a module imports.
 fn wasi_imports(module: &[u8]) -> Result<BTreeMap<&str, wasmparser::FuncType>> {
     let (mut signatures, mut found) = (Vec::new(), BTreeMap::new());
     for payload in Parser::new(0).parse_all(module) {
@@ -93,7 +95,8 @@ fn write_body<'a, 'b>(
     let offset = |offset| MemArg { offset, align: 0, memory_index: 0 };
     match name {
         "foghorn_set_wall_clock" => body.local_get(0).global_set(WALL_CLOCK),
-        // The arguments are the clock, of which 0 is the wall clock, a precision, and the result's address.
+        // The arguments are the clock's id (0 is the wall clock), a precision, and the address for
+        // the result.
         "clock_time_get" => {
             body.global_get(MONOTONIC_CLOCK).i64_const(TICK_NANOSECONDS).i64_add();
             body.global_set(MONOTONIC_CLOCK);
@@ -101,8 +104,8 @@ fn write_body<'a, 'b>(
             body.global_get(MONOTONIC_CLOCK).global_get(WALL_CLOCK).local_get(0).select();
             body.i64_store(offset(0)).i32_const(SUCCESS)
         }
-        // With no files, Go waits only for a timeout, which is at byte 24 of the first subscription.
-        // The last argument is the address for the number of events.
+        // With no open files, Go only waits for a timeout, which is at byte 24 of the first
+        // subscription. The last argument is the address for the number of events.
         "poll_oneoff" => {
             body.global_get(MONOTONIC_CLOCK).local_get(0).i64_load(offset(24)).i64_add();
             body.global_set(MONOTONIC_CLOCK);

@@ -1,4 +1,4 @@
-//! What a component is.
+//! Implements `foghorn policy inspect`, which describes a compiled policy.
 
 use std::io::{self, Write};
 

@@ -1,4 +1,5 @@
-//! New policy projects. Each carries the contract, and one in Rust or Go an SDK, so it builds anywhere.
+//! Creates new policy projects. Each gets its own copy of the WIT contract, and of the SDK for Rust
+//! or Go, so that it builds without this repository.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -7,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::engine::has_yaml_name;
 
-/// The files of `templates`, `wit` and `policies/sdk/src`, by their paths in the repository.
+/// The files of `templates`, `wit` and `policies/sdk/src`, by their paths in this repository.
 static FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/scaffold.rs"));
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -20,10 +21,11 @@ pub enum Language {
     Yaml,
 }
 
-/// The rule file of a project in YAML.
+/// The name of the rule file in a YAML project.
 const RULE_FILE: &str = "policy.yaml";
 
-/// The JSON Schemas with which editors check a rule file, as they are copied into its project.
+/// Returns the JSON Schemas that are copied into a YAML project, so that editors can check its rule
+/// file.
 fn schemas() -> [(String, String); 2] {
     let of_file = include_str!("../../../docs/rule-file.schema.json");
     let of_addon = include_str!("../../../policies/addons/data/addon.schema.json");
@@ -33,7 +35,7 @@ fn schemas() -> [(String, String); 2] {
     ]
 }
 
-/// The rule file that a path stands for: the file itself, or that of the project in a folder.
+/// Returns the rule file for a path, which may be the file itself or a project folder.
 pub fn rule_file_of(path: &Path) -> Option<PathBuf> {
     match Language::of_project(path) {
         Some(Language::Yaml) => Some(path.join(RULE_FILE)),
@@ -42,7 +44,7 @@ pub fn rule_file_of(path: &Path) -> Option<PathBuf> {
 }
 
 impl Language {
-    /// The language of the project in a folder, judged by its main file.
+    /// Detects the language of the project in a folder from its main file.
     pub(super) fn of_project(folder: &Path) -> Option<Self> {
         let main_files = [
             ("Cargo.toml", Self::Rust),
@@ -56,10 +58,10 @@ impl Language {
     }
 }
 
-/// Where a project keeps the contract.
+/// The path of the WIT contract in a project.
 pub(super) const CONTRACT: &str = "wit/policy.wit";
 
-/// Each file of a new project: its path in the project, and its text.
+/// Returns the path and the text of each file of a new project.
 fn files(language: Language) -> impl Iterator<Item = (String, String)> {
     let template = match language {
         Language::Rust => "templates/rust/",
@@ -70,7 +72,8 @@ fn files(language: Language) -> impl Iterator<Item = (String, String)> {
     };
     FILES.iter().filter_map(move |&(path, text)| {
         match (path.strip_prefix(template), path.strip_prefix("policies/")) {
-            // A Cargo.toml or .gitignore under its real name would take effect in Foghorn's own tree.
+            // The templates use other names for Cargo.toml and .gitignore, which would otherwise
+            // take effect in this repository.
             (Some(path), _) => Some((
                 path.replace("gitignore", ".gitignore").replace(".toml.in", ".toml"),
                 text.to_owned(),
@@ -84,8 +87,8 @@ fn files(language: Language) -> impl Iterator<Item = (String, String)> {
     })
 }
 
-/// The files of a project that are copies of Foghorn's: the contract and the SDK. The rest belong to
-/// the project's author.
+/// Returns the project files that are copies of Foghorn's: the contract and the SDK. All other
+/// files belong to the project's author.
 pub(super) fn copies(language: Language) -> impl Iterator<Item = (String, String)> {
     files(language).filter(|(path, _)| is_copy(path))
 }
@@ -94,7 +97,7 @@ fn is_copy(path: &str) -> bool {
     path == CONTRACT || path.starts_with("sdk/")
 }
 
-/// Makes a project in a new folder, whose last part is the policy's name.
+/// Creates a project in a new folder. The folder's name becomes the policy's name.
 pub fn create(folder: &Path, language: Language) -> Result<()> {
     let name = folder.file_name().unwrap_or_default().to_string_lossy();
     crate::engine::check_name("policy name", &name).map_err(anyhow::Error::msg)?;

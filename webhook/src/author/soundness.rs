@@ -1,4 +1,4 @@
-//! What must hold of every finding in a case, whatever the case expects.
+//! Checks the properties that every finding in a test case must have, whatever the case expects.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -18,9 +18,9 @@ use crate::syntax::Json;
 pub struct Trial<'a> {
     pub set: &'a PolicySet,
     pub variables: Variables<'a>,
-    /// The case's objects, whole.
-    pub all: Arc<Related>,
-    /// As much of them as the needs read.
+    /// The case's objects in full.
+    pub whole: Arc<Related>,
+    /// The same objects, reduced to the fields that the rules declare in their needs.
     pub read: Arc<Related>,
 }
 
@@ -28,8 +28,8 @@ pub fn describe(finding: &Finding) -> String {
     format!("{} at {} ({})", finding.fact().rule.name, finding.path(), finding.fact().message)
 }
 
-fn is_same(one: &Finding, other: &Finding) -> bool {
-    other.fact() == one.fact() && other.path() == one.path()
+fn is_same(finding: &Finding, other: &Finding) -> bool {
+    other.fact() == finding.fact() && other.path() == finding.path()
 }
 
 impl Trial<'_> {
@@ -42,12 +42,12 @@ impl Trial<'_> {
         Ok(self.run(object, judge, floor)?.findings)
     }
 
-    /// The policy's observations, and the ids of its gaps. Fails if filtering by the policy's
-    /// interests or reads changes either.
+    /// Returns the policy's observations, and the ids of the gaps that it reports. Fails if
+    /// applying the policy's interests or `reads` changes either.
     pub fn remarks(&self, object: &Object) -> Result<[BTreeSet<String>; 2]> {
         let remarks = |floor| {
             let tally = self.run(object, &Judge::default(), floor)?;
-            // The other gaps are the host's.
+            // These two gaps come from Foghorn, not from the policy.
             let gaps = tally.unjudged.keys().map(|gap| gap.id.to_string());
             let gaps = gaps.filter(|id| !matches!(&**id, "no-target" | "unlisted-kind"));
             anyhow::Ok([
@@ -63,16 +63,17 @@ impl Trial<'_> {
         Ok(whole)
     }
 
-    /// Why each rule that could not be evaluated failed. Such a rule finds nothing, but is not clean.
+    /// Returns the error of each rule that could not be evaluated. Such a rule finds nothing, but
+    /// that must not count as a clean result.
     pub fn failed_expressions(&self, object: &Object) -> Result<Vec<String>> {
         let gaps = self.run(object, &Judge::default(), None)?.unjudged.into_keys();
         Ok(gaps.filter(|gap| gap.id == EXPRESSION_ERROR).map(|gap| gap.reason.into()).collect())
     }
 
-    /// With no floor, every rule sees all of every subject. A case sees even what its object's
-    /// annotation would silence.
+    /// Runs the policy. If `floor` is None, no filters are applied, and every rule sees the whole
+    /// of every subject. The `foghorn.dev/ignore` annotation has no effect in a case.
     fn run(&self, object: &Object, judge: &Judge, floor: Option<Level>) -> Result<Tally> {
-        let related = if floor.is_some() { &self.read } else { &self.all };
+        let related = if floor.is_some() { &self.read } else { &self.whole };
         let assessor = Assessor {
             floor: floor.unwrap_or_default(),
             honours_ignore: false,
@@ -92,8 +93,8 @@ impl Trial<'_> {
         }
     }
 
-    /// All that the policy finds, and what is wrong with that. `turning_points` gives the releases at
-    /// which a fact's level may change.
+    /// Returns all the policy's findings, and a message for each mistake in them. `turning_points`
+    /// returns the releases at which a fact's level may change.
     pub fn examine(
         &self,
         object: &Object,
@@ -113,10 +114,11 @@ impl Trial<'_> {
         }));
         faults.extend(found.iter().filter_map(|finding| self.product_fault(finding)));
         faults.extend(self.filter_faults(object, &found, turning_points)?);
-        // With no target, a finding has the first of its fixes.
+        // With no target, a finding uses its first fix, so this tests fixes that the case's targets
+        // rule out.
         let untargeted = self.findings(object, &Judge::default(), None)?;
-        let others = untargeted.iter().zip(&found).filter(|(one, own)| one.edits() != own.edits());
-        for finding in found.iter().chain(others.map(|(one, _)| one)) {
+        let others = untargeted.iter().zip(&found).filter(|(other, finding)| other.edits() != finding.edits());
+        for finding in found.iter().chain(others.map(|(other, _)| other)) {
             faults.extend(self.fix_fault(object, finding)?);
         }
         Ok((found, faults))
@@ -132,7 +134,8 @@ impl Trial<'_> {
         })
     }
 
-    /// Where interests and reads change a finding, at any release where it matters.
+    /// Returns a message for each finding that the rule's interests or `reads` would hide or
+    /// change, at any release where it is not `ok`.
     fn filter_faults(
         &self,
         object: &Object,
@@ -150,7 +153,7 @@ impl Trial<'_> {
             for target in turning_points(finding.fact()) {
                 let judge = Judge { targets: vec![target], ..Judge::default() };
                 let (level, target) = (judge.results(finding.fact())[0].level, &judge.targets[0]);
-                let is_kept = |routed: Vec<Finding>| routed.iter().any(|one| is_same(finding, one));
+                let is_kept = |routed: Vec<Finding>| routed.iter().any(|other| is_same(finding, other));
                 if level != Level::Ok && !is_kept(self.findings(object, &judge, Some(level))?) {
                     let finding = describe(finding);
                     faults
@@ -172,14 +175,14 @@ impl Trial<'_> {
         }
         let count = |object: &Object| -> Result<usize> {
             let found = self.findings(object, &Judge::default(), None)?;
-            Ok(found.iter().filter(|one| one.cause() == finding.cause()).count())
+            Ok(found.iter().filter(|other| other.cause() == finding.cause()).count())
         };
         let remains = count(&Object::written(json, Evidence::File, None))? >= count(object)?;
         Ok(remains.then(|| format!("the fix of {} leaves the finding", describe(finding))))
     }
 }
 
-/// Applies a finding's fix, or says where it does not apply.
+/// Applies a finding's fix. Returns a message if one of its edits cannot be applied.
 pub fn apply(finding: &Finding, json: &mut Json) -> Option<String> {
     let edit = finding.edits().iter().find(|edit| edit.apply(json).is_none())?;
     Some(format!("the fix of {} does not apply at {}", describe(finding), edit.pointer))

@@ -10,32 +10,32 @@ use super::scaffold::{self, CONTRACT, Language};
 use crate::files::write_atomically;
 use crate::text::{printable, shell_quoted};
 
-/// Where Python and JavaScript projects kept contract 1.
+/// The path at which Python and JavaScript projects kept version 1 of the contract.
 const OLD_CONTRACT: &str = "wit/deps/policy.wit";
 
-/// The files that an earlier `policy new` wrote, and that the contract no longer has.
+/// Files that an earlier `policy new` wrote, and that are no longer used.
 const RETIRED: [&str; 4] =
     ["wit/1.1/additions.wit", "wit/world.wit", "wit/deps/additions.wit", OLD_CONTRACT];
 
-/// A change to the file at a path in the project.
+/// A change to one file of the project.
 enum Change {
     Add { path: String, text: String },
     Replace { path: String, text: String },
     Remove { path: &'static str },
 }
 
-/// What an upgrade did.
+/// The result of upgrading a project.
 pub struct Upgraded {
     folder: PathBuf,
     language: Language,
     changes: Vec<Change>,
-    /// The folder that holds the files that were replaced or removed, if there were any.
+    /// The folder with copies of the files that were replaced or removed, if there were any.
     backup: Option<PathBuf>,
     had_contract_1: bool,
 }
 
-/// Upgrades the project in a folder. It checks every path before it changes any file, and a run that
-/// was interrupted can be repeated.
+/// Upgrades the project in a folder. Every path is checked before any file is changed, and an
+/// interrupted upgrade can be run again.
 pub fn project(folder: &Path) -> Result<Upgraded> {
     fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?;
     let language = language(folder)?;
@@ -71,7 +71,7 @@ pub fn project(folder: &Path) -> Result<Upgraded> {
     Ok(Upgraded { folder: folder.to_owned(), language, changes, backup, had_contract_1 })
 }
 
-/// The project's language. A Rust project must also have a copy of the SDK to upgrade.
+/// Detects the project's language. A Rust project must also have a copy of the SDK to upgrade.
 fn language(folder: &Path) -> Result<Language> {
     match Language::of_project(folder) {
         Some(Language::Yaml) => {
@@ -95,15 +95,15 @@ fn language(folder: &Path) -> Result<Language> {
     }
 }
 
-/// The numbers in a line such as `package foghorn:policy@2.0.0;`.
+/// Reads the version numbers from a line such as `package foghorn:policy@2.0.0;`.
 fn contract_version(wit: &[u8]) -> Option<Vec<u32>> {
     let wit = String::from_utf8_lossy(wit);
     let rest = wit.lines().find_map(|line| line.trim().strip_prefix("package foghorn:policy@"))?;
     rest.split_once(';')?.0.split('.').map(|number| number.parse().ok()).collect()
 }
 
-/// Reads a file of the project, if it exists. A link on the way is refused, because writing through
-/// it could change another project or the author's sources.
+/// Reads a file of the project, if it exists. A path with a symbolic link is refused, because
+/// writing through it could change another project.
 fn read(folder: &Path, path: &str) -> Result<Option<Vec<u8>>> {
     let mut file = folder.to_owned();
     for part in path.split('/') {
@@ -123,8 +123,8 @@ fn read(folder: &Path, path: &str) -> Result<Option<Vec<u8>>> {
     fs::read(&file).map(Some).with_context(|| format!("cannot read {}", file.display()))
 }
 
-/// Lists the changes. Removals come last, so that an interrupted upgrade leaves a WIT file by which
-/// the project is still recognised.
+/// Lists the changes to make. Removals come last, so that an interrupted upgrade leaves a WIT file
+/// by which the project is still recognized.
 fn plan(folder: &Path, language: Language) -> Result<Vec<Change>> {
     let mut changes = Vec::new();
     for (path, text) in scaffold::copies(language) {
@@ -172,7 +172,7 @@ fn apply(folder: &Path, change: &Change) -> Result<()> {
         }
         Change::Remove { .. } => {
             fs::remove_file(&file).with_context(|| format!("cannot remove {}", file.display()))?;
-            // This fails, as it should, while the folder holds anything else.
+            // Remove the parent folder if it is now empty. Otherwise this fails, which is fine.
             let _ = file.parent().map(fs::remove_dir);
             Ok(())
         }
@@ -194,7 +194,7 @@ impl Change {
 }
 
 impl Upgraded {
-    /// Says what changed, and what the author must do next.
+    /// Writes what changed, and what the author must do next.
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         let shown = |path: &Path| shell_quoted(&printable(&path.display().to_string()));
         let folder = shown(&self.folder);

@@ -1,4 +1,4 @@
-//! Keeps a `foghorn.yaml` that came with a repository from naming paths outside that repository.
+//! Stops a `foghorn.yaml` that came with a repository from naming paths outside that repository.
 
 use std::path::{Path, PathBuf};
 
@@ -7,7 +7,7 @@ use crate::engine::policy_files;
 use crate::fetch::SCHEME;
 use crate::source::Boundary;
 
-/// Drops each path that leads outside the boundary, and returns the pointers to them.
+/// Removes each path that leads outside the boundary, and returns pointers to the removed entries.
 pub fn drop_outside_paths(file: &mut File, folder: &Path, boundary: &Boundary) -> Vec<String> {
     let is_outside = |path: &Path| !boundary.contains(&folder.join(path));
     let mut dropped = Vec::new();
@@ -23,7 +23,8 @@ pub fn drop_outside_paths(file: &mut File, folder: &Path, boundary: &Boundary) -
     }
     let mut index = 0..;
     file.policies.sources.retain(|source| {
-        // Without its keys, a registry's policy would be loaded with no check of its signature.
+        // If the public keys were removed, drop the registry policies too. They would otherwise be
+        // loaded without checking their signatures.
         let is_dropped = match source.starts_with(SCHEME) {
             true => lacks_keys,
             false => {

@@ -1,4 +1,5 @@
-//! The shape of `foghorn.yaml`. Doc comments here become its JSON Schema.
+//! The structure of `foghorn.yaml`. The doc comments here become the descriptions in its JSON
+//! Schema.
 
 use std::collections::BTreeMap;
 
@@ -15,40 +16,48 @@ use crate::judge::{FailOn, Features, Mode, Override, ReleaseSpec};
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 #[schemars(title = "foghorn.yaml", !default)]
 pub struct File {
-    /// The releases to judge for.
+    /// The Kubernetes releases that you plan to upgrade to.
     #[schemars(with = "Vec<Target>")]
     pub targets: Vec<TargetEntry>,
-    /// The version that runs now, such as "1.34.7". By default, what the cluster or the files show.
+    /// The version that runs now, such as "1.34.7". By default it is detected from the cluster or
+    /// the files.
     #[schemars(with = "Option<ReleaseText>")]
     #[serde(deserialize_with = "crate::judge::from_text")]
     pub from: Option<Version>,
-    /// The distribution or managed service, such as `eks`. By default, what the cluster or the files show.
+    /// The distribution or managed service, such as `eks`. By default it is detected from the
+    /// cluster or the files.
     pub platform: Option<String>,
-    /// `check` and `audit` exit with 1 unless every target's verdict is at least this good.
+    /// Makes `check` and `audit` exit with status 1 unless every target's verdict is at least this
+    /// good.
     pub require_verdict: Option<Verdict>,
-    /// The label that names the team of an object, or else of its namespace. By default, `team`.
+    /// The label that gives an object's team. If the object does not have it, its namespace's label
+    /// is used. The default is `team`.
     pub team_label: Option<String>,
-    /// Gates and off-by-default API versions that are switched on or off at every target.
+    /// Feature gates and off-by-default API versions to switch on or off at every target.
     pub features: Features,
-    /// The level that fails a check or, under `enforce`, denies a request. By default, `error`.
+    /// The lowest level that fails a check, or denies a request in `enforce` mode. The default is
+    /// `error`.
     pub fail_on: Option<FailOn>,
-    /// What admission does when a policy gives no answer. By default, `allow`.
+    /// What the admission server does when a policy fails or times out. The default is `allow`.
     pub on_policy_error: OnPolicyError,
-    /// Levels by rule id, or by `POLICY/*` for a whole policy.
+    /// Changes the level of a rule's findings. Each key is a rule id, or `POLICY/*` for all the
+    /// rules of a policy.
     pub rules: BTreeMap<String, Override>,
-    /// The findings that are accepted, as `--update-baseline` writes them. Relative to this file.
+    /// The file of accepted findings that `--update-baseline` writes. The path is relative to this
+    /// file.
     pub baseline: Option<String>,
-    /// Rules that are silenced for some objects.
+    /// Silences some rules for some objects.
     pub exceptions: Vec<Exception>,
-    /// Policies beyond the built-in ones, and settings.
+    /// Additional policies to load, and settings for any policy.
     pub policies: Policies,
-    /// What `check` leaves out of a walk, as `.gitignore` patterns.
+    /// Files that `check` skips, as `.gitignore` patterns.
     pub exclude: Vec<String>,
-    /// For `--fetch=images`: from a registry, or a path in one, to the mirror that is asked instead.
+    /// Mirrors for `--fetch=images`. Each key is a registry or a path in one, and its value is the
+    /// mirror to ask instead.
     pub image_mirrors: BTreeMap<String, String>,
-    /// Requests that admission passes unseen.
+    /// Requests that the admission server allows without checking them.
     pub exempt: Exempt,
-    /// Whether admission honours the `foghorn.dev/ignore` annotation.
+    /// Whether the admission server honours the `foghorn.dev/ignore` annotation.
     pub allow_ignore_annotation: bool,
 }
 
@@ -61,7 +70,7 @@ enum ReleaseText {
     Unquoted(f64),
 }
 
-/// A release, alone or with its mode and gates.
+/// A release, either alone or with its mode and feature gates.
 #[derive(JsonSchema)]
 #[serde(untagged)]
 #[expect(dead_code, reason = "it only describes a schema")]
@@ -70,15 +79,16 @@ enum Target {
     Entry(TargetEntry),
 }
 
-/// One release to judge for.
+/// One target release.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a release, or a mapping such as {release: \"1.35\"}")]
 pub struct TargetEntry {
     #[schemars(with = "ReleaseText")]
     pub release: ReleaseSpec,
-    /// What its findings do in admission. By default, `--mode`.
+    /// What the admission server does with this target's findings. The default is the value of
+    /// `--mode`.
     pub mode: Option<Mode>,
-    /// Gates and off-by-default API versions that are switched on or off at this target.
+    /// Feature gates and off-by-default API versions to switch on or off at this target.
     #[serde(default)]
     pub features: Features,
 }
@@ -86,10 +96,10 @@ pub struct TargetEntry {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum OnPolicyError {
-    /// Admit, with a warning that names the policy.
+    /// Allow the request, with a warning that names the policy.
     #[default]
     Allow,
-    /// Refuse, wherever a finding could have been refused.
+    /// Deny the request, unless it is of a kind that is never denied.
     Deny,
 }
 
@@ -97,9 +107,10 @@ pub enum OnPolicyError {
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 #[schemars(!default)]
 pub struct Policies {
-    /// Rule files, Wasm modules and folders of them, relative to this file, and `oci://` references.
+    /// The policies to load: rule files, Wasm modules, folders of them, and `oci://` references.
+    /// Paths are relative to this file.
     pub sources: Vec<String>,
-    /// Each policy's settings, by its name.
+    /// The settings for each policy, by the policy's name.
     pub settings: Map<String, Value>,
     pub registries: crate::fetch::Access,
 }
@@ -108,8 +119,8 @@ pub struct Policies {
 #[serde(default, deny_unknown_fields)]
 #[schemars(!default)]
 pub struct Exempt {
-    /// Namespaces, by name.
+    /// The names of namespaces whose requests are not checked.
     pub namespaces: Vec<String>,
-    /// Users, by name.
+    /// The names of users whose requests are not checked.
     pub users: Vec<String>,
 }

@@ -1,4 +1,5 @@
-//! Flags, variables and the config file, merged and checked against the policies that they load.
+//! Merges flags, environment variables and the config file, and validates them against the loaded
+//! policies.
 
 mod confine;
 mod file;
@@ -22,35 +23,35 @@ pub use flags::{Flags, namespaced_name};
 pub use names::known;
 pub use targets::TargetContext;
 
-/// What the user asked for.
+/// The user's configuration, before any policy is loaded.
 #[derive(Clone, Debug, Default)]
 pub struct Config {
     pub flags: Flags,
     pub file: File,
     origin: Origin,
-    /// Whether there is a file with more than comments and `---` in it.
+    /// Whether there is a config file with more than comments and `---` in it.
     has_document: bool,
     /// The lines of an automatically found `foghorn.yaml` that name paths outside its repository.
-    /// Those paths have been dropped.
+    /// Those paths are ignored.
     pub outside: Vec<Source>,
 }
 
-/// A configuration and the policies that it names, known to agree with each other.
+/// A configuration together with its loaded policies. The two have been checked against each other.
 pub struct Setup {
     pub config: Config,
     pub set: PolicySet,
 }
 
 impl Setup {
-    /// Fails for a name in the config file that no policy has, which a server may start in spite of.
-    /// The name may belong to a policy that has yet to arrive in an empty folder.
+    /// Fails if the config file names a rule, gate or policy that no loaded policy has. Such a name
+    /// is accepted if a policy folder is empty, because its policy may not have been deployed yet.
     pub fn require_known_names(&self) -> Result<()> {
         let is_empty = |path: &PathBuf| policy_files(path).is_ok_and(|files| files.is_empty());
         let Config { file, origin, .. } = &self.config;
         names::check_file(file, origin, &self.set, self.config.policy_paths().iter().any(is_empty))
     }
 
-    /// What a report's objects are assessed under.
+    /// Returns an assessor with this configuration's exceptions and team label.
     pub fn assessor<'a>(&'a self, judge: &'a Judge) -> Assessor<'a> {
         let Config { flags, file, .. } = &self.config;
         let team_label = flags.team_label.as_deref().or(file.team_label.as_deref());
@@ -63,8 +64,9 @@ impl Setup {
 }
 
 impl Config {
-    /// As [`Self::read`], but without `--config` takes the nearest `foghorn.yaml` at or above the
-    /// working folder. That file comes with a repository, so it may name only paths inside it.
+    /// Like [`Self::read`], but without `--config` it uses the nearest `foghorn.yaml` in or above
+    /// the working directory. That file comes with a repository, so it may only name paths inside
+    /// that repository.
     pub fn discover(flags: Flags) -> Result<Self> {
         let may_search = flags.config.is_none() && !flags.no_config;
         let folder = std::env::current_dir().ok().filter(|_| may_search).unwrap_or_default();
@@ -102,7 +104,7 @@ impl Config {
         let has_document = !documents.is_empty();
         let file = match documents.pop() {
             Some((index, mut document)) => {
-                // A key with nothing under it, as when its entries are commented out, is as if absent.
+                // A key with no value, as when its entries are commented out, is treated as absent.
                 for section in ["policies", "exempt"] {
                     document.get_mut(section).into_iter().for_each(|section| section.drop_nulls());
                 }
@@ -119,7 +121,7 @@ impl Config {
         Ok(Self { flags: flags.clone(), file, origin, has_document, outside: Vec::new() })
     }
 
-    /// Whether there is no file, or nothing in it.
+    /// Returns whether there is no config file, or it is empty.
     pub fn is_blank(&self) -> bool {
         !self.has_document
     }
@@ -128,7 +130,8 @@ impl Config {
         self.flags.fail_on.or(self.file.fail_on).unwrap_or_default()
     }
 
-    /// Whether any target that it names, or else the default one, can deny a request.
+    /// Returns whether any configured target, or the default target if there are none, can deny a
+    /// request.
     pub fn enforces(&self) -> bool {
         let mut modes = self.file.targets.iter().map(|target| target.mode);
         let can_deny =
@@ -139,22 +142,23 @@ impl Config {
                 || modes.any(|mode| mode.is_none_or(|mode| mode == Mode::Enforce)))
     }
 
-    /// Whether it leaves out a policy source that an earlier configuration had.
+    /// Returns whether a policy source of an earlier configuration is missing from this one.
     pub fn drops_a_source_of(&self, earlier: &Self) -> bool {
         earlier.sources().0.iter().any(|source| !self.sources().0.contains(source))
     }
 
-    /// The baseline's file: the one that `--baseline` gives, or else the config's.
+    /// Returns the path of the baseline. `--baseline` overrides the config file.
     pub fn baseline(&self, flag: Option<&Path>) -> Option<PathBuf> {
         flag.map(Into::into).or_else(|| Some(self.folder().join(self.file.baseline.as_ref()?)))
     }
 
-    /// The folder from which the file's relative paths start.
+    /// Returns the folder that the config file's paths are relative to.
     pub fn folder(&self) -> &Path {
         self.flags.config.as_deref().and_then(Path::parent).unwrap_or(Path::new(""))
     }
 
-    /// The policy sources, and the folder from which they start. Flags replace the file's.
+    /// Returns the policy sources, and the folder that they are relative to. `--policy` replaces
+    /// the config file's sources.
     fn sources(&self) -> (&[String], &Path) {
         if self.flags.policy.is_empty() {
             (&self.file.policies.sources, self.folder())
@@ -163,7 +167,7 @@ impl Config {
         }
     }
 
-    /// The rule files, Wasm modules and folders to load.
+    /// Returns the paths of the rule files, Wasm modules and folders to load.
     pub fn policy_paths(&self) -> Vec<PathBuf> {
         let (sources, folder) = self.sources();
         sources
@@ -173,7 +177,7 @@ impl Config {
             .collect()
     }
 
-    /// The sources that are in registries.
+    /// Returns the `oci://` sources.
     pub fn policy_references(&self) -> Vec<String> {
         self.sources()
             .0
@@ -207,18 +211,20 @@ impl Config {
         self.origin.error_at(0, &format!("/policies/settings/{policy}{pointer}"), reason)
     }
 
-    /// Loads the policies, and checks every rule, gate and product that is named against them.
+    /// Loads the policies, and checks that every rule, gate and product in the configuration exists
+    /// in them.
     pub fn load(self) -> Result<Setup> {
         let setup = self.reload(Loading::default(), &PullCache::default())?;
         ensure!(!setup.set.policies.is_empty(), "no policy is loaded, so nothing could be found");
         Ok(setup)
     }
 
-    /// The same, for a server, which has an earlier set and copies of what it has pulled.
+    /// Like [`Self::load`], for a server that may have an earlier policy set and cached downloads.
     pub fn reload(self, loading: Loading, pulled: &PullCache) -> Result<Setup> {
         let access = self.registry_access();
         let fetch = |source: String| {
-            // A registry that has failed may hang again, which must not hold up an edit to something else.
+            // A registry that has already failed is not asked again here. It may hang, and must not
+            // delay an unrelated change.
             let copy = if loading.does_without(&source) {
                 pulled.held(&source, &access)
             } else {
@@ -236,19 +242,19 @@ impl Config {
             error.downcast_ref().map(|bad| self.in_settings(bad)).unwrap_or(error)
         })?;
         for policy in &set.policies {
-            let doubts =
+            let notices =
                 policy.manifest.notices.iter().map(|text| BadSettings::new(policy.name(), text));
-            set.notices.extend(doubts.map(|doubt| match &policy.rule_file {
-                Some(file) => file.locate(&doubt).to_string(),
-                None => self.in_settings(&doubt).to_string(),
+            set.notices.extend(notices.map(|notice| match &policy.rule_file {
+                Some(file) => file.locate(&notice).to_string(),
+                None => self.in_settings(&notice).to_string(),
             }));
         }
         names::check_flags(&self.flags, &set)?;
         if let Err(error) =
             names::check_file(&self.file, &self.origin, &set, !self.outside.is_empty())
         {
-            // A name may belong to a policy that has left its source, which must not keep every new
-            // replica from starting.
+            // The name may belong to a policy that has been removed from its source. That must not
+            // stop every new replica from starting.
             let source = self.origin.name.clone();
             if self.sources().0.is_empty()
                 || !(loading.skip_broken || loading.does_without(&source))

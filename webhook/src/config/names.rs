@@ -1,4 +1,4 @@
-//! Refusing names that no loaded policy knows: a misspelt one would otherwise do nothing, silently.
+//! Rejects names that no loaded policy knows. Otherwise a misspelt name would silently do nothing.
 
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
@@ -12,18 +12,18 @@ use crate::syntax::pointer;
 use crate::syntax::typed::Origin;
 use crate::text::suggestion;
 
-pub fn known(what: &str, name: &str, names: &BTreeSet<&str>) -> Result<(), String> {
+pub fn known(noun: &str, name: &str, names: &BTreeSet<&str>) -> Result<(), String> {
     if names.contains(name) {
         return Ok(());
     }
-    Err(format!("unknown {what} `{name}`{}", suggestion(name, names.iter().copied())))
+    Err(format!("unknown {noun} `{name}`{}", suggestion(name, names.iter().copied())))
 }
 
 /// The names that the loaded policies know.
 struct Names<'s> {
     set: &'s PolicySet,
     gates: OnceCell<BTreeSet<&'s str>>,
-    /// Whether some source's policy is not in the set.
+    /// Whether a configured policy is missing from the set, for example because it failed to load.
     lacks_policy: bool,
 }
 
@@ -32,23 +32,23 @@ impl<'s> Names<'s> {
         Self { set, gates: OnceCell::new(), lacks_policy }
     }
 
-    /// Any name passes if it may belong to a policy that was left out.
-    fn check(&self, what: &str, name: &str, names: &BTreeSet<&str>) -> Result<(), String> {
+    /// Checks one name. Any name is accepted if it could belong to a missing policy.
+    fn check(&self, noun: &str, name: &str, names: &BTreeSet<&str>) -> Result<(), String> {
         let is_of_loaded = name.split_once('/').is_some_and(|(owner, _)| {
             self.set.policies.iter().any(|policy| policy.name() == owner)
         });
-        if self.lacks_policy && !is_of_loaded { Ok(()) } else { known(what, name, names) }
+        if self.lacks_policy && !is_of_loaded { Ok(()) } else { known(noun, name, names) }
     }
 
     fn gate(&self, name: &str) -> Result<(), String> {
-        let all = || self.set.policies.iter().flat_map(|policy| policy.gates()).collect();
-        self.check("gate", name, self.gates.get_or_init(all))
+        let gates = || self.set.policies.iter().flat_map(|policy| policy.gates()).collect();
+        self.check("gate", name, self.gates.get_or_init(gates))
     }
 
     fn platform(&self, name: &str) -> Result<(), String> {
-        let all = self.set.knowledge.platforms.iter().map(|platform| &*platform.name).collect();
-        self.check("platform", name, &all).map_err(|message| {
-            format!("{message} (the policies know {})", Vec::from_iter(all).join(", "))
+        let platforms = self.set.knowledge.platforms.iter().map(|platform| &*platform.name).collect();
+        self.check("platform", name, &platforms).map_err(|message| {
+            format!("{message} (the policies know {})", Vec::from_iter(platforms).join(", "))
         })
     }
 

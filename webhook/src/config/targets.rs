@@ -1,4 +1,4 @@
-//! Working out the targets from what the user said and what the cluster is.
+//! Works out the targets from the configuration and the cluster's version.
 
 use std::sync::Arc;
 
@@ -8,23 +8,23 @@ use super::Setup;
 use crate::contract::Version;
 use crate::judge::{Basis, ClusterFacts, Judge, Mode, ReleaseSpec, Target, Upgrade};
 
-/// What targets depend on besides the configuration.
+/// The inputs other than the configuration that targets depend on.
 #[derive(Clone, Copy, Default)]
 pub struct TargetContext<'a> {
     pub cluster: Option<&'a Arc<ClusterFacts>>,
-    /// `--mode`: the mode of targets that name none, and the strictest that any may have.
+    /// The value of `--mode`. It sets the default mode, and no target can be stricter.
     pub mode: Option<Mode>,
     /// The upgrade to use, if the platform or the current release has been detected from objects.
     pub upgrade: Option<&'a Arc<Upgrade>>,
 }
 
 impl Setup {
-    /// The judge for the configured targets, or for `fallback` if there are none.
+    /// Returns a judge for the configured targets, or for `fallback` if there are none.
     pub fn judge(&self, context: TargetContext, fallback: &[(ReleaseSpec, Mode)]) -> Result<Judge> {
         Ok(self.judge_of(self.targets(context, fallback)?))
     }
 
-    /// Those targets as they are written, in which a release may repeat.
+    /// Returns the targets as they were written, in which a release may appear twice.
     pub fn targets(
         &self,
         context: TargetContext,
@@ -51,8 +51,9 @@ impl Setup {
         wanted.iter().map(|(spec, mode)| self.target(spec, *mode, context)).collect()
     }
 
-    /// The judge for these targets: Kubernetes first, in order of release, each once, at its
-    /// strictest mode and then its newest patch.
+    /// Returns a judge for these targets. They are sorted by release, with Kubernetes before other
+    /// products. If a release appears twice, the one with the strictest mode and then the newest
+    /// patch is kept.
     pub fn judge_of(&self, mut targets: Vec<Target>) -> Judge {
         targets.sort_by_cached_key(|target| {
             let patch = target.patch.unwrap_or(u16::MAX);
@@ -62,8 +63,8 @@ impl Setup {
         Judge { targets, overrides: Arc::new(self.config.file.rules.clone()) }
     }
 
-    /// The judge with a target for each release on the way from the cluster's to the last. Each
-    /// has the gates of the target that it leads to.
+    /// Adds a target for each release between the cluster's and the last target. Each added target
+    /// has the feature gates of the next target that the user gave.
     pub fn with_every_step(&self, judge: Judge, context: TargetContext) -> Result<Judge> {
         let mut reached = context.cluster.context("a plan needs a cluster")?.version.release;
         let mut steps = Vec::new();
@@ -87,7 +88,8 @@ impl Setup {
         Ok(self.judge_of(steps))
     }
 
-    /// One target, with the gates of the cluster, then the file, then the flags.
+    /// Builds one target. Feature gates from flags override the config file's, which override the
+    /// cluster's.
     pub fn target(
         &self,
         spec: &ReleaseSpec,
@@ -120,8 +122,8 @@ impl Setup {
         Ok(target)
     }
 
-    /// The current release and the platform. Flags win over the config file, which wins over the
-    /// cluster.
+    /// Returns the current release and the platform. Flags override the config file, which
+    /// overrides the cluster.
     fn upgrade(&self, cluster: Option<&ClusterFacts>) -> Upgrade {
         let (flags, file, known) = (&self.config.flags, &self.config.file, &self.set.knowledge);
         let stated = [(flags.from.as_ref(), Basis::Flag), (file.from.as_ref(), Basis::Config)];
@@ -151,8 +153,8 @@ impl Setup {
         Upgrade { from, platform, ..Upgrade::default() }
     }
 
-    /// A judge for every release from the cluster's to the one after the newest that the policies
-    /// know, and for the targets that this one has.
+    /// Adds a target for every release from the cluster's up to one past the newest that the
+    /// policies know.
     pub fn with_every_known_release(&self, judge: Judge, context: TargetContext) -> Result<Judge> {
         let horizon = self.set.knows().map(|newest| Version::from(newest.plus(1)));
         let mut targets = judge.targets;

@@ -1,15 +1,16 @@
-//! Tells which folders of a repository are never applied to the same cluster.
+//! Works out which folders of a repository are never applied to the same cluster.
 //!
-//! If `dev/` and `prod/` both define the Deployment `web`, they must be alternatives. A budget in
-//! `dev/` then has nothing to do with a budget in `prod/`, although both select the same labels.
+//! If `dev/` and `prod/` both define the Deployment `web`, they must be alternatives. A
+//! PodDisruptionBudget in `dev/` then has nothing to do with one in `prod/`, even if both select
+//! the same labels.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-/// For each name of a folder or file, the sets of alternatives that it is in.
+/// Maps the name of a folder or file to the sets of alternatives that it belongs to.
 #[derive(Default)]
 pub struct Environments(HashMap<String, HashSet<usize>>);
 
-/// The depth at which two paths first differ, and their two names at that depth.
+/// Returns the depth at which two paths first differ, and their two names at that depth.
 fn fork<'p>(a: &'p str, b: &'p str) -> Option<(usize, (&'p str, &'p str))> {
     a.split('/').zip(b.split('/')).enumerate().find(|(_, (a, b))| a != b)
 }
@@ -39,7 +40,7 @@ impl Environments {
         environments
     }
 
-    /// Whether two files belong to different environments.
+    /// Returns whether two files belong to different environments.
     pub fn separates(&self, a: &str, b: &str) -> bool {
         let sets = || fork(a, b).and_then(|(_, (a, b))| self.0.get(a).zip(self.0.get(b)));
         !self.0.is_empty() && sets().is_some_and(|(a, b)| !a.is_disjoint(b))

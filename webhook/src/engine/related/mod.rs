@@ -1,4 +1,5 @@
-//! The objects that rules need beside their subjects: gathered as a run goes, and asked about at its end.
+//! Lets a rule look up other objects, such as the Deployments that a PodDisruptionBudget selects.
+//! The objects are collected during a run, and rules query them at its end.
 
 mod environments;
 mod store;
@@ -17,20 +18,21 @@ use crate::text::shortened;
 use environments::Environments;
 use store::{Entry, Store};
 
-/// What is kept of every object, whatever is read.
+/// The fields that are kept of every object, whatever the rules read.
 const NAME: [&str; 4] = ["/apiVersion", "/kind", "/metadata/name", "/metadata/namespace"];
 
-/// The name of a policy, and a kind as its needs spell it. No policy sees what another reads.
+/// A policy's name and a `group/Kind`. Each policy has its own store, so it never sees fields that
+/// only another policy reads.
 type Key = (String, String);
 
-/// All that the rules of one policy need of one kind.
+/// The fields of one kind that the rules of one policy need.
 struct Wanted {
     key: Key,
     rules: Vec<Arc<Rule>>,
     paths: Vec<Vec<String>>,
 }
 
-/// What a set of policies needs, by the kind without its group.
+/// The needs of all policies, by kind without its group.
 #[derive(Default)]
 pub(super) struct Needs(HashMap<String, Vec<Wanted>>);
 
@@ -53,7 +55,7 @@ impl Needs {
         needs
     }
 
-    /// Keeps what is read of an object, or with `is_whole` all of it.
+    /// Stores the fields of an object that rules read. With `is_whole`, stores the whole object.
     pub fn gather(
         &self,
         object: &Object,
@@ -64,9 +66,9 @@ impl Needs {
     ) {
         let identity = &object.identity;
         for Wanted { key, rules, paths } in self.0.get(&identity.kind).into_iter().flatten() {
-            let is_own_group = key.1.split_once('/').map(|(group, _)| group)
+            let is_same_group = key.1.split_once('/').map(|(group, _)| group)
                 == Some(api_group(&identity.api_version));
-            if is_own_group && rules.iter().any(|rule| relevant(rule, None)) {
+            if is_same_group && rules.iter().any(|rule| relevant(rule, None)) {
                 let paths = if is_whole {
                     vec![&[][..]]
                 } else {
@@ -84,11 +86,11 @@ impl Needs {
     }
 }
 
-/// The needed parts of the objects that have been seen so far.
+/// The needed fields of the objects seen so far.
 #[derive(Clone, Default)]
 pub struct Gathered {
     entries: HashMap<Key, Vec<Arc<Entry>>>,
-    /// The entries of one file share its name.
+    /// The name of the last file, so that its entries can share one string.
     last_file: Arc<str>,
 }
 
@@ -100,16 +102,17 @@ impl Gathered {
     }
 }
 
-/// How much of what exists a run has seen.
+/// How complete a run's view of the objects is.
 pub enum Extent {
-    /// Some of it: anything else may live elsewhere.
+    /// The run saw files, so other objects may exist elsewhere.
     Files,
-    /// All of it, or of one namespace, but for the kinds in `unlisted`: `group/Kind` or `group/*`.
+    /// The run saw a whole cluster or a whole namespace, except for the kinds in `unlisted`. Those
+    /// are written `group/Kind` or `group/*`.
     Cluster { is_one_namespace: bool, unlisted: Vec<String> },
 }
 
 impl Extent {
-    /// Whether a cluster's objects of a `group/Kind` could not be listed.
+    /// Returns whether the cluster's objects of a `group/Kind` could not be listed.
     pub fn lacks(&self, kind: &str) -> bool {
         let Self::Cluster { unlisted, .. } = self else { return false };
         let group = kind.split_once('/').map(|(group, _)| group);
@@ -117,7 +120,7 @@ impl Extent {
     }
 }
 
-/// All that a run has gathered.
+/// All the objects that a run has collected, ready for queries.
 pub struct Related {
     stores: HashMap<Key, Store>,
     environments: Environments,
@@ -132,7 +135,7 @@ impl Related {
         Arc::new(Self { stores, environments, extent })
     }
 
-    /// Whether a cluster has objects of a need that could not be listed.
+    /// Returns whether some objects that a need asks for could not be listed from the cluster.
     pub(super) fn lacks(&self, need: &Need) -> bool {
         let is_one_namespace =
             matches!(self.extent, Extent::Cluster { is_one_namespace: true, .. });
@@ -141,14 +144,14 @@ impl Related {
     }
 }
 
-/// The objects beside one that is in this file, or in none.
+/// The collected objects, and the file of the object being checked. The file is empty in a cluster.
 #[derive(Clone, Copy)]
 pub struct RelatedObjects<'a> {
     pub related: &'a Arc<Related>,
     pub file: &'a str,
 }
 
-/// What one call of one rule may ask about.
+/// The objects that one call of one rule may query.
 #[derive(Clone)]
 pub struct Lookup {
     related: Arc<Related>,
@@ -175,7 +178,8 @@ impl Lookup {
         Ok(matches!(self.related.extent, Extent::Cluster { .. }) && !self.related.lacks(need))
     }
 
-    /// The JSON of each object that fits. The time spent on a new index is added to `indexing`.
+    /// Returns the JSON of each matching object. Time spent building a new index is added to
+    /// `indexing`.
     pub(super) fn find(&self, query: &Query, indexing: &mut Duration) -> Result<Vec<&str>, String> {
         let need = self.need(&query.kind)?;
         if let Some(pointer) = query.filter.pointer() {

@@ -1,4 +1,4 @@
-//! The objects of one kind, and the indexes that keep a question from looking at them all.
+//! Stores the objects of one kind, with indexes so that a query does not have to read them all.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -13,21 +13,21 @@ use crate::contract::{Filter, Query};
 use crate::syntax::{Json, pointer};
 use crate::threads::lock;
 
-/// In how many ways one policy may search one kind.
+/// The maximum number of indexes that one policy may cause for one kind.
 const INDEXES: usize = 16;
 
-/// What is kept of one object. A run may hold hundreds of thousands.
+/// The stored form of one object. It is compact, because a run may hold hundreds of thousands.
 pub struct Entry {
-    /// Its namespace, its name and its JSON, end to end.
+    /// The object's namespace, name and JSON, concatenated.
     text: Box<str>,
-    /// Where the name and the JSON start.
+    /// The offsets in `text` of the name and of the JSON.
     starts: [u32; 2],
     file: Arc<str>,
 }
 
 impl Entry {
     pub fn new(namespace: &str, name: &str, file: Arc<str>, json: &str) -> Arc<Self> {
-        // No document is as large as 4 GiB.
+        // The size limits keep every document far below 4 GiB.
         let starts = [namespace.len(), namespace.len() + name.len()].map(|at| at as u32);
         Arc::new(Self { text: [namespace, name, json].concat().into(), starts, file })
     }
@@ -50,14 +50,15 @@ impl Entry {
 }
 
 pub struct Store {
-    /// In order, so that no answer depends on that of the input.
+    /// Sorted, so that answers do not depend on the order of the input.
     entries: Vec<Arc<Entry>>,
-    /// The entries of each object. Files may hold several forms of one, of which a subject sees one.
+    /// The range of entries for each object. Several files may define the same object, and a query
+    /// sees only one of them.
     objects: Vec<Range<usize>>,
     indexes: Mutex<HashMap<(Way, String), Arc<Index>>>,
 }
 
-/// What is at a pointer.
+/// The type of value that an index is built on.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Way {
     Texts,
@@ -65,11 +66,11 @@ enum Way {
     Selector,
 }
 
-/// From a text or a label to the positions of the objects that may fit it, in order.
+/// Maps a string or label to the sorted indexes of the objects that may match it.
 #[derive(Default)]
 struct Index(HashMap<String, Vec<usize>>);
 
-/// Stands for every label, for a selector that demands none.
+/// The index key for a selector that requires no particular label.
 const ANY_LABEL: &str = "";
 
 fn label(key: &str, value: &str) -> String {
@@ -81,18 +82,18 @@ fn labels(map: &Json) -> Vec<String> {
     fields.filter_map(|(key, value)| Some(label(key, &value.scalar()?))).collect()
 }
 
-/// For each of a selector's demands, the labels that meet it.
+/// Returns, for each requirement of a selector, the labels that satisfy it.
 fn demands(selector: &Selector) -> impl Iterator<Item = Vec<String>> {
     selector.demands().map(|(key, values)| values.iter().map(|value| label(key, value)).collect())
 }
 
-/// The scalars at a pointer in which `*` is any key or index.
+/// Returns the scalars at a pointer, in which `*` matches any key or index.
 fn texts<'j>(json: &'j Json, path: &str) -> Vec<Cow<'j, str>> {
     let mut values = vec![json];
     for step in pointer::segments(path) {
         let inside = |value: &'j Json<'j>| match (&*step, step.parse::<usize>()) {
             ("*", _) => Vec::from_iter(
-                value.items().iter().chain(value.fields().iter().map(|(_, one)| one)),
+                value.items().iter().chain(value.fields().iter().map(|(_, field)| field)),
             ),
             (_, Ok(index)) if !value.is_map() => Vec::from_iter(value.items().get(index)),
             (key, _) => vec![value.get(key)],
@@ -104,11 +105,11 @@ fn texts<'j>(json: &'j Json, path: &str) -> Vec<Cow<'j, str>> {
 
 impl Index {
     fn under(&self, term: &str, range: &Range<usize>) -> &[usize] {
-        let all = self.0.get(term).map_or(&[][..], Vec::as_slice);
-        &all[all.partition_point(|at| *at < range.start)..all.partition_point(|at| *at < range.end)]
+        let positions = self.0.get(term).map_or(&[][..], Vec::as_slice);
+        &positions[positions.partition_point(|at| *at < range.start)..positions.partition_point(|at| *at < range.end)]
     }
 
-    /// The demand that the fewest objects in a range are filed under.
+    /// Returns the selector's requirement that matches the fewest objects in the range.
     fn rarest(&self, selector: &Selector, range: &Range<usize>) -> Option<Vec<String>> {
         let count = |terms: &Vec<String>| -> usize {
             terms.iter().map(|term| self.under(term, range).len()).sum()
@@ -135,7 +136,7 @@ impl Index {
 impl Store {
     pub fn new(mut entries: Vec<Arc<Entry>>) -> Self {
         entries.sort_unstable_by(|a, b| a.order().cmp(&b.order()));
-        // An object that has no name is like no other.
+        // Objects without a name are never treated as the same object.
         let is_same = |a: &Arc<Entry>, b: &Arc<Entry>| {
             !a.name().is_empty() && (a.namespace(), a.name()) == (b.namespace(), b.name())
         };
@@ -147,7 +148,7 @@ impl Store {
         Self { entries, objects, indexes: Mutex::default() }
     }
 
-    /// The files of each object that has several forms.
+    /// Returns the files of each object that is defined more than once.
     pub fn files_of_each_object(&self) -> impl Iterator<Item = Vec<&str>> {
         let repeated = self.objects.iter().filter(|forms| forms.len() > 1);
         repeated.map(|forms| self.entries[forms.clone()].iter().map(|entry| &*entry.file).collect())
@@ -174,7 +175,7 @@ impl Store {
         Ok(index)
     }
 
-    /// The form of an object whose file is nearest to this one.
+    /// Returns the definition of an object whose file is nearest to `file`.
     fn nearest(&self, object: usize, file: &str) -> &Entry {
         let forms = &self.entries[self.objects[object].clone()];
         let after = forms.partition_point(|form| *form.file < *file);
@@ -193,23 +194,23 @@ impl Store {
         indexing: &mut Duration,
     ) -> Result<Vec<&str>, String> {
         let range = namespace.map_or(0..self.objects.len(), |namespace| {
-            let own = |object: &Range<usize>| self.entries[object.start].namespace();
+            let namespace_of = |object: &Range<usize>| self.entries[object.start].namespace();
             self.objects.partition_point(|object| own(object) < namespace)
                 ..self.objects.partition_point(|object| own(object) <= namespace)
         });
         let parse =
             |text| Json::parse(text).map_err(|error| format!("a query is not JSON: {error}"));
         let filed = |index: &Index, terms: &[String]| {
-            let mut all =
+            let mut positions =
                 Vec::from_iter(terms.iter().flat_map(|term| index.under(term, &range)).copied());
-            all.sort_unstable();
-            all.dedup();
-            all
+            positions.sort_unstable();
+            positions.dedup();
+            positions
         };
         let take = |candidates: Option<Vec<usize>>, fits: &dyn Fn(&Json) -> bool| {
-            let all = if candidates.is_none() { range.clone() } else { 0..0 };
+            let unindexed = if candidates.is_none() { range.clone() } else { 0..0 };
             let forms =
-                candidates.into_iter().flatten().chain(all).map(|at| self.nearest(at, file));
+                candidates.into_iter().flatten().chain(unindexed).map(|at| self.nearest(at, file));
             let forms =
                 forms.filter(|form| !environments.separates(file, &form.file)).map(Entry::json);
             let fitting = forms.filter(|json| Json::parse(json).is_ok_and(|json| fits(&json)));

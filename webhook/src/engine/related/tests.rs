@@ -45,9 +45,9 @@ fn an_index_gives_what_a_look_at_every_object_gives() {
     let mut found = 0;
     for (n, within) in (0..60).flat_map(|n| [(n, None), (n, Some("b"))]) {
         let expected = |fits: &dyn Fn(usize) -> bool| {
-            let all =
+            let expected =
                 (0..60).filter(|&at| fits(at) && within.is_none_or(|only| only == namespace(at)));
-            Vec::from_iter(all.map(|at| format!("{}/{at:02}", namespace(at))))
+            Vec::from_iter(expected.map(|at| format!("{}/{at:02}", namespace(at))))
         };
         let filter =
             Filter::SelectedBy { pointer: "/labels".into(), selector: selector(n).to_string() };

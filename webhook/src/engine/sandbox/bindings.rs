@@ -1,4 +1,5 @@
-//! The contract as Rust. The build script shares it, to take down the built-in policies' manifests.
+//! Rust bindings for the WIT contract. The build script uses them too, to record the metadata of
+//! the built-in policies.
 #![allow(missing_docs, unsafe_code)]
 
 wasmtime::component::bindgen!({

@@ -1,5 +1,6 @@
-//! Machine code kept on disk by the digest of its component. It is run as it is read, so it is
-//! used only from a folder that nobody else can write to. Any failure just means compiling.
+//! Caches compiled machine code on disk, keyed by the digest of its Wasm component. The code is run
+//! without verification, so the cache is used only if nobody else can write to its folder. On any
+//! failure, the component is simply compiled again.
 
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -12,7 +13,7 @@ use wasmtime::component::Component;
 
 use crate::files::{cache_folder, is_private};
 
-/// The oldest entries go once the folder holds more than this.
+/// The oldest entries are deleted when the folder grows beyond this size.
 const MAX_BYTES: u64 = 512 << 20;
 
 pub struct Entry(PathBuf);
@@ -29,14 +30,16 @@ impl Entry {
 
     #[allow(unsafe_code)]
     pub fn read(&self, engine: &Engine) -> Option<Component> {
-        // The open file is what is checked, in case a folder above has been swapped.
+        // Check the permissions of the open file, not of the path, in case a parent folder has been
+        // replaced.
         let mut file = fs::File::open(&self.0)
             .ok()
             .filter(|file| file.metadata().is_ok_and(|file| is_private(&file)))?;
         let mut bytes = Vec::new();
         std::io::Read::read_to_end(&mut file, &mut bytes).ok()?;
         let (code, checksum) = bytes.split_last_chunk::<SHA256_OUTPUT_LEN>()?;
-        // SAFETY: only this user can have written the file, and it is whole, so `write` made it.
+        // SAFETY: only this user can have written the file, and its checksum is correct, so it was
+        // made by `write`.
         (digest(&SHA256, code).as_ref() == checksum)
             .then(|| unsafe { Component::deserialize(engine, code) }.ok())?
     }

@@ -1,4 +1,4 @@
-//! Between the generated types of the contract and our own.
+//! Converts between the types that are generated from the WIT contract and Foghorn's own types.
 
 use std::sync::Arc;
 
@@ -23,7 +23,7 @@ fn try_all<A, B>(items: Vec<A>, convert: impl FnMut(A) -> Converted<B>) -> Conve
     items.into_iter().map(convert).collect()
 }
 
-/// The error is the reason why the policy's output is invalid.
+/// The result of a conversion. The error says why the policy's output is invalid.
 type Converted<T> = Result<T, String>;
 
 fn day(text: String) -> Converted<jiff::civil::Date> {
@@ -92,7 +92,7 @@ fn interest(from: wit::Interest) -> Converted<Interest> {
     })
 }
 
-/// The add-on that a rule is about, if any, with what the manifest says of its life cycle.
+/// Returns the add-on that a rule is about, if any, with its versions and end-of-life dates.
 fn addon(rule: &recorder::Rule, manifest: &recorder::Manifest) -> Converted<Option<Arc<Addon>>> {
     let Some(has_sidecars) = rule.addon else { return Ok(None) };
     let ends = Vec::from_iter(manifest.addon_ends.iter().filter(|(id, ..)| *id == rule.id));
@@ -151,7 +151,7 @@ fn rule(from: recorder::Rule, manifest: &recorder::Manifest) -> Converted<Arc<Ru
     }))
 }
 
-/// Its rules get their full ids when it is validated.
+/// Converts a policy's metadata. Its rules get their full ids later, when it is validated.
 pub fn manifest(mut from: recorder::Manifest) -> Converted<Manifest> {
     let read = |(subject, path), rule| Read { subject: subject_kind(subject), path, rule };
     let mut rules = std::mem::take(&mut from.rules);
@@ -196,7 +196,7 @@ fn fix(from: wit::Fix) -> Converted<Fix> {
 
 fn rule_named<'m>(name: &str, manifest: &'m Manifest) -> Converted<&'m Arc<Rule>> {
     let rule = manifest.rules.iter().find(|rule| rule.name == name);
-    rule.ok_or_else(|| format!("its manifest has no rule `{}`", shortened(name, 80)))
+    rule.ok_or_else(|| format!("the policy does not declare the rule `{}`", shortened(name, 80)))
 }
 
 pub fn fact(from: recorder::Finding, manifest: &Manifest) -> Converted<Fact> {

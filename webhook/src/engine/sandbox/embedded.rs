@@ -1,7 +1,8 @@
-//! Loads the machine code that the build compiled into the binary.
+//! Loads the machine code of the built-in policies, which the build compiled into the binary.
 //!
-//! On x86-64 Linux it runs where it lies, so only the pages that are used are ever read or resident.
-//! Elsewhere Wasmtime copies it, as it must then also flush the processor's instruction cache.
+//! On x86-64 Linux the code runs in place, so only the pages that are used are ever loaded into
+//! memory. On other systems Wasmtime copies it, because it must also flush the processor's
+//! instruction cache.
 #![allow(unsafe_code)]
 
 use std::sync::Arc;
@@ -13,7 +14,7 @@ use wasmtime::{Config, CustomCodeMemory, Engine};
 const RUNS_IN_PLACE: bool = cfg!(all(target_os = "linux", target_arch = "x86_64"));
 const PAGE: usize = 4096;
 
-/// The output of `precompile_component`, which starts at the start of a page.
+/// The output of `precompile_component`, aligned to a memory page.
 #[repr(C, align(4096))]
 pub struct MachineCode<Bytes: ?Sized = [u8]>(pub Bytes);
 
@@ -30,7 +31,8 @@ impl CustomCodeMemory for MarkExecutable {
         Ok(unsafe { mprotect(start.cast_mut().cast(), length, flags) }?)
     }
 
-    /// Embedded code may still be in use by another policy, and any other is about to be unmapped.
+    /// Does nothing. Embedded code may still be in use by another policy, and other code is about
+    /// to be unmapped anyway.
     fn unpublish_executable(&self, _: *const u8, _: usize) -> wasmtime::Result<()> {
         Ok(())
     }
@@ -42,7 +44,8 @@ pub fn configure(config: &mut Config) {
 }
 
 impl MachineCode {
-    /// Unmaps the pages that loading has read. Those that a call needs come back from the binary.
+    /// Releases the memory pages that loading has touched. The kernel reads a page from the binary
+    /// again when a call needs it.
     pub fn release_pages(&'static self) {
         #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
         // SAFETY: these are whole pages of the binary's file, which are never written to.
@@ -53,7 +56,8 @@ impl MachineCode {
     }
 
     pub fn load(&'static self, engine: &Engine) -> wasmtime::Result<Component> {
-        // SAFETY: only build.rs makes this type, and the bytes last unchanged as long as the process.
+        // SAFETY: only build.rs creates this type, and its bytes stay unchanged for the life of the
+        // process.
         unsafe {
             match RUNS_IN_PLACE {
                 true => Component::deserialize_raw(engine, (&self.0).into()),

@@ -1,4 +1,5 @@
-//! Wasmtime, narrowed to what Foghorn needs. Nothing outside this folder imports it.
+//! Wraps Wasmtime in the small API that Foghorn needs. No code outside this folder imports
+//! Wasmtime.
 
 mod bindings;
 mod cache;
@@ -36,22 +37,25 @@ use state::State;
 pub use state::Surroundings;
 pub use world::OldContract;
 
-/// How many instances may exist at once.
+/// The maximum number of policy instances that may exist at once.
 pub const INSTANCES: usize = 32;
-/// The stack of a thread that runs policies: a policy's own, and room to walk the deepest JSON.
+/// The stack size of a thread that runs policies. It covers the policy's own stack, plus room to
+/// walk the most deeply nested JSON.
 pub const STACK: usize = 8 << 20;
-/// How often running policies look at the clock.
+/// How often a running policy is interrupted to check its time limit.
 const TICK: Duration = Duration::from_millis(10);
 
 struct Runtime {
     engine: Engine,
     linker: Linker<State>,
-    /// The same with WASI, which takes a while to set up and which most policies do without.
+    /// A linker that also has WASI. It is built on demand, because that is slow and most policies
+    /// do not use WASI.
     wasi_linker: OnceLock<Linker<State>>,
 }
 
 static RUNTIME: LazyLock<Result<Runtime>> = LazyLock::new(|| {
-    // The pool reserves address space, which `ulimit -v` or a small machine may refuse.
+    // The instance pool reserves address space, which `ulimit -v` or a small machine may refuse. In
+    // that case, do without the pool.
     let mut config = codegen::config();
     embedded::configure(&mut config);
     let engine = Engine::new(config.clone().allocation_strategy(pool()))
@@ -68,8 +72,8 @@ static RUNTIME: LazyLock<Result<Runtime>> = LazyLock::new(|| {
     Ok(Runtime { engine, linker, wasi_linker: OnceLock::new() })
 });
 
-/// Defines the contract's imports under a version. Wasmtime also gives them to a component that was
-/// built against another version with the same major number.
+/// Defines the contract's imports under one version. Wasmtime also provides them to a component
+/// that was built against another version with the same major number.
 fn add_contract(linker: &mut Linker<State>, version: &str) -> wasmtime::Result<()> {
     use imports::{findings, host, manifests, related, types};
     let name = |interface: &str| format!("foghorn:policy/{interface}@{version}");
@@ -110,9 +114,10 @@ fn runtime() -> Result<&'static Runtime> {
     RUNTIME.as_ref().map_err(|error| anyhow!("the sandbox cannot start: {error:#}"))
 }
 
-/// Slots that are reset and reused. A Python component has dozens of core instances.
+/// Configures the pool of instance slots, which are reset and reused. The limits are high because a
+/// Python component has dozens of core instances.
 fn pool() -> PoolingAllocationConfig {
-    // A reload describes policies while every evaluation slot is taken.
+    // The extra slots let a reload read new policies while every other slot is in use.
     let instances = INSTANCES as u32 + 2;
     let mut pool = PoolingAllocationConfig::new();
     pool.total_component_instances(instances)
@@ -133,14 +138,14 @@ fn pool() -> PoolingAllocationConfig {
     pool
 }
 
-/// A built-in policy's manifest, as the build stored it.
+/// Decodes the metadata of a built-in policy, which the build script stored.
 pub fn stored_manifest(bytes: &[u8]) -> Result<Manifest> {
     convert::manifest(postcard::from_bytes(bytes)?).map_err(anyhow::Error::msg)
 }
 
 /// A policy's machine code.
 pub struct Code {
-    /// What the build compiled, if it is a built-in. It is linked only when first needed.
+    /// The precompiled code of a built-in policy. It is linked when it is first needed.
     embedded: Option<&'static MachineCode>,
     linked: OnceLock<Result<Linked, Fault>>,
 }
@@ -148,7 +153,8 @@ pub struct Code {
 type Linked = bindings::PolicyPre<State>;
 
 impl Code {
-    /// Compiles a component, refusing one that is not a policy. `is_reload` if reviews may be running.
+    /// Compiles a Wasm component, and fails if it is not a policy. Set `is_reload` if reviews may
+    /// be running, so that compiling uses low-priority threads.
     pub fn compile(wasm: &[u8], digest: &str, is_reload: bool) -> Result<Self> {
         world::require_component(wasm)?;
         let engine = &runtime()?.engine;
@@ -170,7 +176,7 @@ impl Code {
         Self { embedded: None, linked: Ok(linked).into() }
     }
 
-    /// Code that the build compiled into this binary.
+    /// Wraps code that the build compiled into this binary.
     pub fn embedded(code: &'static MachineCode) -> Self {
         Self { embedded: Some(code), linked: OnceLock::new() }
     }
@@ -178,19 +184,21 @@ impl Code {
     fn linked(&self) -> Result<&Linked, Fault> {
         let load =
             || Self::link(&self.embedded.context("it has no code")?.load(&runtime()?.engine)?);
-        // A built-in was linked once during the build, so only the machine can be at fault.
+        // The build has already linked every built-in policy once, so a failure here must come from
+        // the machine.
         let blamed = |error| Fault::Host(format!("a built-in policy cannot be loaded: {error:#}"));
         self.linked.get_or_init(|| load().map_err(blamed)).as_ref().map_err(Clone::clone)
     }
 
-    /// Does the work of a first call in advance, and gives back the memory that only that work needed.
+    /// Does the one-time work of the first call in advance, and then releases the memory that only
+    /// that work needed.
     pub fn warm_up(&self) -> Result<(), Fault> {
         let outcome = self.instantiate(None).map(drop);
         self.embedded.into_iter().for_each(MachineCode::release_pages);
         outcome
     }
 
-    /// The names of what it imports, and of what it exports.
+    /// Returns the names of the component's imports and exports.
     pub fn interfaces(&self) -> (Vec<String>, Vec<String>) {
         self.linked()
             .map(|linked| world::interfaces(linked.instance_pre().component()))
@@ -215,15 +223,15 @@ impl Code {
         })
     }
 
-    /// A fresh instance. None of its calls runs past `deadline`.
+    /// Creates a fresh instance. Its calls are interrupted at `deadline`.
     pub fn instantiate(&self, deadline: Option<Instant>) -> Result<Instance, Fault> {
         let (linked, mut store) = (self.linked()?, self.store(deadline)?);
         let policy = guarded(&mut store, |store| linked.instantiate(store))?;
         Ok(Instance { store, policy })
     }
 
-    /// The policy's manifest. The outer error is the sandbox's; the inner one is the policy's
-    /// refusal of its settings.
+    /// Asks the policy for its metadata. The outer error is a sandbox failure, and the inner error
+    /// means that the policy rejected its settings.
     pub fn describe(&self, settings: &str) -> Result<Result<Manifest, String>, Fault> {
         let Instance { mut store, policy } = self.instantiate(None)?;
         let answer = guarded(&mut store, |store| {
@@ -243,7 +251,7 @@ impl Code {
         store.limiter(|state| state);
         store.set_hostcall_fuel(OUTPUT);
         store.epoch_deadline_callback(|mut store| {
-            Ok(if store.data_mut().is_late() {
+            Ok(if store.data_mut().check_time_limit() {
                 UpdateDeadline::Interrupt
             } else {
                 UpdateDeadline::Continue(1)
@@ -253,11 +261,11 @@ impl Code {
     }
 }
 
-/// Threads on which compiling delays reviews less. At a lower priority still, a busy server would
-/// take too long to reload.
+/// Creates low-priority threads, so that compiling delays reviews less. At an even lower priority,
+/// a busy server would take too long to reload.
 fn low_priority_threads() -> Result<rayon::ThreadPool, rayon::ThreadPoolBuildError> {
     let lower = |_| {
-        // Only on Linux is the priority a thread's own.
+        // Only Linux has a priority for each thread. Elsewhere this would slow the whole process.
         if cfg!(target_os = "linux") {
             let _ = rustix::process::nice(15);
         }
@@ -265,7 +273,7 @@ fn low_priority_threads() -> Result<rayon::ThreadPool, rayon::ThreadPoolBuildErr
     rayon::ThreadPoolBuilder::new().start_handler(lower).build()
 }
 
-/// Runs guest code on the clock, and puts any failure into words.
+/// Runs policy code under the time limit, and converts any failure to a message.
 fn guarded<T>(
     store: &mut Store<State>,
     run: impl FnOnce(&mut Store<State>) -> wasmtime::Result<T>,
@@ -279,7 +287,7 @@ pub fn invalid(reason: String) -> Fault {
     format!("returned invalid output: {reason}").into()
 }
 
-/// A running policy, which sees one object.
+/// A running instance of a policy. It is used for one object only.
 pub struct Instance {
     store: Store<State>,
     policy: bindings::Policy,
@@ -313,7 +321,7 @@ impl Instance {
         Ok((facts, remarks.collect::<Result<_, _>>().map_err(invalid)?))
     }
 
-    /// The lines that it has logged.
+    /// Returns the lines that the policy has logged.
     pub fn into_log(self) -> Vec<String> {
         self.store.into_data().log
     }

@@ -1,6 +1,7 @@
-//! The host's side of the contract's resources: it writes down what a policy says through their methods.
+//! Implements the contract's resources on the host side, by recording each method call that a
+//! policy makes.
 //!
-//! The build script shares this file, to store the manifests of the built-in policies.
+//! The build script uses this file too, to store the metadata of the built-in policies.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -17,9 +18,9 @@ use crate::contract::declared::{
     Declared, DeclaredPlatform, GateSetting, KubeletDefault, Numbers, SupportDates,
 };
 
-/// How much one call of a policy may return.
+/// The maximum number of bytes that one call of a policy may return.
 pub const OUTPUT: usize = 8 << 20;
-/// The bytes that each method call adds to the policy's output, on top of its arguments.
+/// The number of bytes that each method call counts for, in addition to its arguments.
 const CALL_BYTES: usize = 32;
 
 #[derive(Debug)]
@@ -45,15 +46,18 @@ pub struct Manifest {
     pub products: Vec<String>,
     pub notices: Vec<String>,
     pub declared: Declared,
-    /// Each has a platform, a feature, and whether the change is avoidable.
+    /// Each entry has a platform, a feature, its timeline, and whether users can opt out of the
+    /// change.
     pub platform_timelines: Vec<(String, String, Timeline, bool)>,
-    /// Each has a Kubernetes version and its release date.
+    /// Each entry has a Kubernetes version and its release date.
     pub patches: Vec<(String, String)>,
-    /// Each has a rule and the name by which people know its add-on.
+    /// Each entry has a rule and the display name of its add-on.
     pub addon_titles: Vec<(String, String)>,
-    /// Each has a rule, a link to the upgrade notes, and how many minors one upgrade may advance.
+    /// Each entry has a rule, a link to the add-on's upgrade notes, and the number of minor
+    /// versions that one upgrade may advance.
     pub addon_upgrades: Vec<(String, String, Option<u32>)>,
-    /// Each has a rule, a version of its add-on, and the day on which support for that ends.
+    /// Each entry has a rule, a version of its add-on, and the day on which support for that
+    /// version ends.
     pub addon_ends: Vec<(String, String, String)>,
 }
 
@@ -84,7 +88,8 @@ pub struct Rule {
     pub impact: Impact,
     /// None unless the rule is about an add-on. Otherwise, whether the add-on injects sidecars.
     pub addon: Option<bool>,
-    /// Each has a name, its oldest and newest release, and whether it is advisable.
+    /// Each entry has an add-on version, the oldest and newest Kubernetes release that it supports,
+    /// and whether to recommend it.
     pub addon_versions: Vec<(String, Option<Release>, Option<Release>, bool)>,
 }
 
@@ -115,7 +120,8 @@ pub enum Remark {
     NotJudged { rule: String, id: String, reason: String, remedy: String, since: Option<Release> },
 }
 
-/// The values that a policy has handles to. No number is used twice, so an old handle finds nothing.
+/// The values that a policy holds handles to. Handle numbers are never reused, so a stale handle
+/// finds nothing.
 #[derive(Default)]
 pub struct Shelf<T> {
     values: BTreeMap<u32, T>,
@@ -173,7 +179,8 @@ fn numbers(release: Release) -> Numbers {
     (release.major, release.minor)
 }
 
-/// Writes a resource's `drop` and its methods. Each counts its arguments, then edits the value.
+/// Generates a resource's methods and its `drop`. Each method counts its arguments towards the
+/// output limit, and then edits the value.
 macro_rules! methods {
     ($handle:ty, $value:ident in $shelf:ident; $($name:ident($($argument:ident: $type:ty),*) => $edit:expr;)*) => {
         $(fn $name(&mut self, handle: Resource<$handle>, $($argument: $type),*) -> Result<()> {

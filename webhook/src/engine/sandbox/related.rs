@@ -33,7 +33,8 @@ impl related::Host for State {
             ));
         }
         let found = found.into_iter().map(Into::into).collect();
-        // An index serves every later call, and its cost grows with the input.
+        // The time spent building an index is not charged to the policy, because the index serves
+        // every later call and its cost depends on the input.
         self.extend_call(indexing);
         Ok(found)
     }

@@ -1,5 +1,5 @@
-//! Runs a module's start-up code during `policy build`, and saves the result as a new module.
-//! Every review gets a fresh instance, and would otherwise pay for that code each time.
+//! Runs a module's start-up code during `policy build`, and saves the resulting state as a new
+//! module. Every review gets a fresh instance, and would otherwise run that code each time.
 
 use std::io::Write;
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -22,12 +22,13 @@ const START_UP_TIME: Duration = Duration::from_secs(30);
 
 struct StartUp {
     limits: StoreLimits,
-    /// It is made after the module, whose memory it imports.
+    /// The adapter instance. It is created after the module, because it imports the module's
+    /// memory.
     adapter: Option<Instance>,
 }
 
-/// Returns a core module as it is after its start-up. `adapter` is a module that exports the WASI
-/// functions that it imports. What it prints meanwhile goes to standard error.
+/// Returns a core module in the state that it has after start-up. `adapter` is a module that
+/// exports the WASI functions that it imports. Anything that it prints goes to standard error.
 pub fn preinitialize(module: &[u8], adapter: &[u8]) -> Result<Vec<u8>> {
     let (mut store, instance) = start(&snapshot_module::exposing_globals(module)?, adapter)?;
     let mut globals = Vec::new();
@@ -74,7 +75,7 @@ fn start(module: &[u8], adapter: &[u8]) -> Result<(Store<StartUp>, Instance)> {
     }
 }
 
-/// Passes WASI calls on to the adapter, and refuses any other call.
+/// Creates a linker that forwards WASI calls to the adapter, and fails any other call.
 fn linker(module: &Module) -> Result<Linker<StartUp>> {
     let mut linker = Linker::<StartUp>::new(module.engine());
     // Go imports some functions twice.
@@ -101,7 +102,8 @@ fn linker(module: &Module) -> Result<Linker<StartUp>> {
     Ok(linker)
 }
 
-/// WASI's `fd_write`. It writes only the first buffer, as WASI allows, and returns an error number.
+/// Implements WASI's `fd_write`. It writes only the first buffer, which WASI allows, and returns an
+/// error number.
 fn print(mut caller: Caller<StartUp>, _: u32, buffers: u32, _: u32, written: u32) -> u32 {
     const BAD_ADDRESS: u32 = 21;
     let mut copy = || {

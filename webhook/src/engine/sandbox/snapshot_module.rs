@@ -1,4 +1,5 @@
-//! Rewrites a core module for a snapshot: first so that its state can be read, then to hold that state.
+//! Rewrites a core module for a snapshot: first so that its state can be read, and then so that it
+//! starts in that state.
 //!
 //! Wizer does this for any module, but keeps an empty data segment for each of the original ones, and
 //! Go's linker alone may use all 100,000 that are allowed. This handles only modules like Go's, which
@@ -17,16 +18,16 @@ use wasmparser::{ExportSectionReader, Parser, Payload};
 pub const START_UP: &str = "_initialize";
 
 const PAGE_BYTES: usize = 64 << 10;
-/// Blocks of this size that hold only zeros are left out. The 64 MiB that a policy may have then need
-/// at most 32,768 data segments.
+/// Blocks of this size that contain only zeros are left out. The 64 MiB that a policy may use then
+/// need at most 32,768 data segments.
 const BLOCK_BYTES: usize = 1024;
 
-/// The name under which [`exposing_globals`] exports a global.
+/// Returns the name under which [`exposing_globals`] exports a global.
 pub fn global_name(index: usize) -> String {
     format!("foghorn-global-{index}")
 }
 
-/// The same module, with each of its globals exported.
+/// Returns the module with each of its globals exported.
 pub fn exposing_globals(module: &[u8]) -> Result<Vec<u8>> {
     let (mut rewritten, mut global_count) = (Module::new(), 0);
     for payload in Parser::new(0).parse_all(module) {
@@ -49,7 +50,7 @@ pub fn exposing_globals(module: &[u8]) -> Result<Vec<u8>> {
     Ok(rewritten.finish())
 }
 
-/// The same module, which starts with these globals and this memory, and has no start-up to run.
+/// Returns the module with these initial globals and memory, and without its start-up function.
 pub fn with_state(module: &[u8], values: &[ConstExpr], memory: &[u8]) -> Result<Vec<u8>> {
     let mut rewritten = Module::new();
     for payload in Parser::new(0).parse_all(module) {
@@ -79,7 +80,7 @@ pub fn with_state(module: &[u8], values: &[ConstExpr], memory: &[u8]) -> Result<
                 }
                 rewritten.section(&section);
             }
-            // This optional section would give the old number of segments.
+            // This optional section is dropped, because it would give the old number of segments.
             Payload::DataCountSection { .. } => {}
             other => copy_section(&other, module, &mut rewritten),
         }
@@ -104,7 +105,7 @@ fn exports_except(exports: ExportSectionReader, unwanted: Option<&str>) -> Resul
     Ok(section)
 }
 
-/// The runs of blocks that are not all zeros.
+/// Returns the ranges of memory blocks that are not all zeros.
 fn used_ranges(memory: &[u8]) -> Vec<Range<usize>> {
     let mut ranges = Vec::<Range<usize>>::new();
     for (index, block) in memory.chunks(BLOCK_BYTES).enumerate() {

@@ -1,4 +1,4 @@
-//! What the host keeps for one instance: its limits, and what it has said.
+//! The host's state for one policy instance: its limits, and the output that it has produced.
 
 use std::time::{Duration, Instant};
 
@@ -12,35 +12,35 @@ use crate::contract::Prepared;
 use crate::engine::related::Lookup;
 use crate::text::{printable, shortened};
 
-/// How many lines one instance may log.
+/// The maximum number of lines that one instance may log.
 const LOG_LINES: usize = 20;
-/// How many bytes of a logged line or a panic's message are kept.
+/// A logged line or a panic message is cut to this many bytes.
 const LINE_BYTES: usize = 1000;
 
-/// What a policy may ask the host for, besides other objects.
+/// The data that a policy can request from the host, apart from other objects.
 #[derive(Clone, Default)]
 pub struct Surroundings {
-    /// The name and JSON of each variable that is known, and that some rule of the job reads.
+    /// The name and JSON of each CEL variable that is known, and that a rule of this job reads.
     pub variables: Vec<(&'static str, String)>,
     pub prepared: Option<Prepared>,
     pub is_explaining: bool,
 }
 
 pub struct State {
-    /// When the whole review must end.
+    /// The time by which the whole review must end.
     deadline: Option<Instant>,
-    /// The thread's processor time when the present call must end. Most calls end before the clock
-    /// first ticks, and so never read it.
+    /// The thread's CPU time at which the current call must end. It is set at the first tick, so
+    /// that the many calls which end sooner never read the clock.
     call_limit: Option<Duration>,
     memory: usize,
     out_of_memory: bool,
     panic: Option<String>,
     pub log: Vec<String>,
     pub recorder: Recorder,
-    /// What the present call may ask about. With none, it finds no other objects.
+    /// The objects that the current call may query. If None, every query finds nothing.
     pub lookup: Option<Lookup>,
     pub surroundings: Surroundings,
-    /// Made when the policy first uses it.
+    /// The WASI context, which is created when the policy first uses WASI.
     pub wasi: Option<Box<Wasi>>,
 }
 
@@ -65,7 +65,7 @@ impl State {
         self.recorder.start_call();
     }
 
-    /// Gives the present call back some time that was not the policy's.
+    /// Extends the current call's time limit, to make up for time that the host spent.
     pub fn extend_call(&mut self, time: Duration) {
         self.call_limit.iter_mut().for_each(|limit| *limit += time);
     }
@@ -74,13 +74,14 @@ impl State {
         self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 
-    /// A call is charged only the time for which it ran, so that a busy machine is not its fault.
-    pub fn is_late(&mut self) -> bool {
+    /// Returns whether the call has run out of time. The first use in a call starts its clock. Only
+    /// CPU time counts, so a busy machine does not make a policy fail.
+    pub fn check_time_limit(&mut self) -> bool {
         let used = crate::threads::processor_time();
         used >= *self.call_limit.get_or_insert(used + CALL_TIME) || self.is_past_deadline()
     }
 
-    /// Why a call failed.
+    /// Converts a Wasmtime error to a message that says why the call failed.
     pub fn explain(&mut self, error: &wasmtime::Error) -> Fault {
         if error.root_cause().downcast_ref() == Some(&rustix::io::Errno::NOMEM) {
             return Fault::Host(NO_ADDRESS_SPACE.into());
@@ -161,7 +162,7 @@ impl host::Host for State {
     }
 
     fn prepared(&mut self, rule: u32) -> wasmtime::Result<Vec<u8>> {
-        let stored = self.surroundings.prepared.as_ref().and_then(|all| all.get(rule as usize));
+        let stored = self.surroundings.prepared.as_ref().and_then(|rules| rules.get(rule as usize));
         Ok(stored.cloned().flatten().unwrap_or_default())
     }
 

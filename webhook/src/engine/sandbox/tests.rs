@@ -1,7 +1,7 @@
 use super::*;
 use crate::contract::{Identity, SubjectKind};
 
-/// `tests/probe`, as it was built against version 2.0.0 of the contract.
+/// The `tests/probe` policy, as built against version 2.0.0 of the contract.
 const FROZEN: &[u8] = include_bytes!("../../../../tests/fixtures/frozen/probe-2.0.0.wasm");
 
 #[test]

@@ -1,5 +1,5 @@
-//! A closed WASI, for languages whose runtimes import it: clocks and randomness, but no files,
-//! sockets, environment or output, and no sleeping.
+//! Provides a restricted WASI for languages whose runtimes import it. It has clocks and random
+//! numbers, but no files, sockets, environment variables, output or sleeping.
 
 use wasmtime::component::{HasSelf, Linker, Resource};
 use wasmtime_wasi::p2::DynPollable;
@@ -20,7 +20,7 @@ impl WasiView for State {
     }
 }
 
-/// The time limit interrupts only running code, so waiting on a timer is refused.
+/// Waiting on a timer is refused, because the time limit can only interrupt running code.
 impl monotonic_clock::Host for State {
     fn now(&mut self) -> wasmtime::Result<u64> {
         Ok(self.wasi.get_or_insert_default().started.elapsed().as_nanos() as u64)
