@@ -1,5 +1,5 @@
-//! `cargo xtask refresh-addons`, which updates the add-ons' `support` rows from their maintainers'
-//! tables. `policies/addons/data/REFRESH.md` is the manual.
+//! Implements `cargo xtask refresh-addons`, which updates the add-ons' `support` rows from their
+//! maintainers' compatibility tables. See `policies/addons/data/REFRESH.md`.
 
 mod cell;
 mod checkout;
@@ -45,7 +45,7 @@ pub fn run(args: &Args) -> Result<()> {
     Ok(())
 }
 
-/// Returns the report. No file is written unless every table could be read.
+/// Refreshes the files and returns the report. No file is written unless every table could be read.
 fn refresh(args: &Args, layouts: &[Layout]) -> Result<String> {
     let checkouts = checkout::find(&args.checkouts, layouts)?;
     let mut addons = Vec::new();
@@ -103,7 +103,7 @@ fn report(addons: &[(AddonFile, Outcome)], layouts: &[Layout], dry_run: bool) ->
             current.push(file.name.clone());
         }
     }
-    // Each line starts with its date.
+    // Each line starts with its date, so this puts the oldest first.
     others.sort();
     section("Read, with nothing to change", &current);
     section("For your judgement", &questions);
@@ -111,7 +111,7 @@ fn report(addons: &[(AddonFile, Outcome)], layouts: &[Layout], dry_run: bool) ->
     text + &format!("Rows {}: {count}\n", if dry_run { "that would change" } else { "changed" })
 }
 
-/// Says how old an add-on's data is, and where newer data can be found.
+/// Returns a line that says how old an add-on's data is, and where to find newer data.
 fn age_line(file: &AddonFile, layouts: &[Layout]) -> String {
     let layout = layouts.iter().find(|layout| layout.addon == file.name && layout.has_ranges());
     let (date, detail) = match file.rows.last() {

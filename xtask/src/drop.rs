@@ -1,4 +1,4 @@
-//! Making the tables end before a release.
+//! Removes a release and all later ones from the tables.
 
 use std::collections::BTreeSet;
 
@@ -8,7 +8,8 @@ use crate::tables::Tables;
 use crate::timeline::stage;
 
 pub fn run(tables: &mut Tables, release: Release) {
-    // Only these tables have rows for what has always been there.
+    // In these two tables a row can describe something that has always existed. Keep such a row,
+    // with an empty timeline.
     for table in [&mut tables.flags, &mut tables.plugins] {
         for row in table.rows.iter_mut().filter(|row| starts_from(row, release)) {
             if stage(&row.timeline.0[0].state) != "available" {
@@ -29,7 +30,7 @@ fn starts_from(row: &Row, release: Release) -> bool {
     row.timeline.0.first().is_some_and(|first| first.release >= release)
 }
 
-/// Takes out each replacement whose row is gone.
+/// Removes each replacement API version whose own row has been removed.
 fn forget_replacements(apis: &mut Table) {
     let name = |version: &str, row: &Row| (version.to_owned(), row.get("kind").to_owned());
     let rows = BTreeSet::from_iter(apis.rows.iter().map(|row| name(row.get("apiVersion"), row)));

@@ -1,4 +1,5 @@
-//! Writing what upstream says of a release into the tables, one file for each kind of fact.
+//! Imports the facts about a Kubernetes release into the tables. Each kind of fact has its own
+//! module.
 
 mod apis;
 mod field_gates;
@@ -15,7 +16,7 @@ use crate::release::Release;
 use crate::tables::Tables;
 use crate::upstream::Upstream;
 
-/// One run: what it reads, and what it leaves to a person.
+/// The state of one import: its inputs, and the questions that it leaves for a person.
 struct Import<'a> {
     release: Release,
     upstream: &'a Upstream,
@@ -28,10 +29,10 @@ impl Import<'_> {
     }
 }
 
-/// Changes the tables in memory, and returns what needs a person's judgement.
+/// Changes the tables in memory, and returns the questions that a person must answer.
 pub fn run(tables: &mut Tables, release: Release, upstream: &Upstream) -> Result<Vec<String>> {
     let import = &mut Import { release, upstream, questions: Vec::new() };
-    // An import of patches alone asks nothing about the rest of the release.
+    // If only patches are imported, skip the questions about the rest of the release.
     if upstream.has_contents() || !upstream.has_patches() {
         contents(import, tables)?;
     }
@@ -49,7 +50,7 @@ fn contents(import: &mut Import, tables: &mut Tables) -> Result<()> {
     gates::run(import, &mut tables.gates);
     flags::flags(import, &mut tables.flags);
     flags::plugins(import, &mut tables.plugins);
-    // Fields name gates, so they come after them.
+    // Fields refer to feature gates, so they are imported after the gates.
     field_gates::run(import, tables);
     fields::run(import, tables)?;
     if let (Some(old), Some(new)) = (&upstream.previous_metrics, &upstream.metrics) {
@@ -65,7 +66,7 @@ fn overdue_plans(import: &mut Import, tables: &mut Tables) {
     let release = import.release;
     for table in tables.all() {
         for row in &table.rows {
-            for plan in row.timeline.0.iter().filter(|one| one.planned && one.release <= release) {
+            for plan in row.timeline.0.iter().filter(|step| step.planned && step.release <= release) {
                 import.ask(
                     format!("{} {}", table.name, table.label(row)),
                     format!(
@@ -81,7 +82,7 @@ fn overdue_plans(import: &mut Import, tables: &mut Tables) {
 fn not_imported(import: &mut Import) {
     let up = import.upstream;
     let has_server = up.binaries.as_ref().is_some_and(|binaries| binaries.server.is_some());
-    for (is_covered, what, input) in [
+    for (is_covered, facts, input) in [
         (has_server || up.openapi.is_some(), "served kinds", "--openapi"),
         (up.markers.is_some(), "deprecations of APIs", "--api"),
         (has_server || up.features.is_some(), "gates", "--features"),
@@ -91,7 +92,7 @@ fn not_imported(import: &mut Import) {
         (up.schedule.is_some(), "the newest patch and the end of life", "--schedule"),
     ] {
         if !is_covered {
-            import.ask("not imported", format!("{what}. Give {input}."));
+            import.ask("not imported", format!("{facts}. Give {input}."));
         }
     }
     if up.binaries.is_some() && !has_server {

@@ -1,4 +1,5 @@
-//! Keeps the policies' tables in step with Kubernetes. `docs/releases.md` is the manual.
+//! Maintenance commands that keep the policies' tables in step with Kubernetes. See
+//! `docs/adding-a-release.md`.
 
 mod addons;
 mod drop;
@@ -23,14 +24,15 @@ use crate::upstream::{Inputs, Upstream};
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Command {
-    /// Write a shipped release's facts into the tables, and print what needs your judgement
+    /// Write the facts about a released Kubernetes version into the tables, and print the questions
+    /// that you must decide
     ImportRelease {
         #[command(flatten)]
         target: Target,
         #[command(flatten)]
         inputs: Box<Inputs>,
     },
-    /// Take a release and all later ones out of a copy of the tables, to try an import on it
+    /// Remove a release and all later ones from a copy of the tables, to test an import on it
     #[command(mut_arg("policies", |policies| policies.required(true).default_value(None)))]
     DropRelease(Target),
     /// Update the add-ons' tables from local checkouts of their repositories

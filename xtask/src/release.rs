@@ -5,12 +5,12 @@ use std::str::FromStr;
 
 use anyhow::{Context, Error, Result};
 
-/// The `34` of 1.34.
+/// The minor number, such as 34 for 1.34.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Release(pub u16);
 
 impl Release {
-    /// The release of a full version, such as `1.34.3`.
+    /// Parses the release from a full version, such as `1.34.3`.
     pub fn of_version(version: &str) -> Result<Self> {
         Vec::from_iter(version.split('.').take(2)).join(".").parse()
     }

@@ -1,4 +1,5 @@
-//! One tab-separated table. Cells that nothing sets are written back as they were read.
+//! Reads and writes one tab-separated table. Cells that are not changed are written back as they
+//! were read.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -8,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::timeline::Timeline;
 
-/// The names that the column of timelines goes by.
+/// The names that the timeline column can have.
 const TIMELINE: [&str; 2] = ["timeline", "life"];
 
 #[derive(Clone, PartialEq)]
@@ -18,7 +19,7 @@ pub struct Row {
 }
 
 impl Row {
-    /// A cell, which is empty if the table lacks its column.
+    /// Returns a cell, or an empty string if the table has no such column.
     pub fn get(&self, column: &str) -> &str {
         self.cells.get(column).map_or("", String::as_str)
     }
@@ -27,7 +28,7 @@ impl Row {
         self.cells.insert(column.into(), text.into());
     }
 
-    /// Adds to what the `source` cell says.
+    /// Adds a source to the `source` cell, unless it is there already.
     pub fn cite(&mut self, source: &str) {
         match self.get("source") {
             "" => self.set("source", source),
@@ -42,12 +43,12 @@ impl Row {
 }
 
 pub struct Table {
-    /// Its path from the folder of policies.
+    /// The table's path relative to the policies folder.
     pub name: String,
     pub rows: Vec<Row>,
     file: PathBuf,
     header: Vec<String>,
-    /// The columns that tell rows apart, in the order that they are sorted by.
+    /// The columns that identify a row, in the order that rows are sorted by.
     key: &'static [&'static str],
     original: Vec<Row>,
 }
@@ -60,7 +61,7 @@ impl Table {
         let mut lines = text.lines().map(|line| Vec::from_iter(line.split('\t').map(String::from)));
         let header = lines.next().unwrap_or_default();
         for column in key {
-            ensure!(header.iter().any(|own| own == column), "{name} has no column `{column}`");
+            ensure!(header.iter().any(|heading| heading == column), "{name} has no column `{column}`");
         }
         let row = |cells: Vec<String>| {
             ensure!(cells.len() == header.len(), "{} cells, not {}", cells.len(), header.len());
@@ -80,7 +81,7 @@ impl Table {
         self.rows.iter().find(|row| row.key(self.key) == key)
     }
 
-    /// The row with a key. If there is none, an empty one is added in its sorted place.
+    /// Returns the row with a key. If there is none, an empty one is added at its sorted position.
     pub fn entry(&mut self, key: &[&str]) -> &mut Row {
         let index =
             self.rows.iter().position(|row| row.key(self.key) == key).unwrap_or_else(|| {
@@ -94,7 +95,8 @@ impl Table {
         &mut self.rows[index]
     }
 
-    /// A table may keep the rows with the same first cell together without sorting those groups.
+    /// Returns the index for a new row. A table may group rows by their first cell without sorting
+    /// the groups.
     fn place_of(&self, key: &[&str]) -> usize {
         let is_later = |row: &Row| &row.key(self.key)[..] > key;
         let is_in_group = |row: &Row| row.key(self.key).first() == key.first();
@@ -104,12 +106,12 @@ impl Table {
         }
     }
 
-    /// A row's key, for a person to read.
+    /// Returns a row's key as text for a person to read.
     pub fn label(&self, row: &Row) -> String {
         row.key(self.key).join(" ").trim_end().into()
     }
 
-    /// A line for each row that was added (`+`), changed (`~`) or taken out (`-`).
+    /// Returns a line for each row that was added (`+`), changed (`~`) or removed (`-`).
     pub fn changes(&self) -> Vec<String> {
         let mut old = Vec::from_iter(&self.original);
         let mut new = Vec::from_iter(&self.rows);

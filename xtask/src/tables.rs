@@ -15,9 +15,9 @@ pub struct Tables {
     pub deprecated_fields: Table,
     pub volumes: Table,
     pub places: Table,
-    /// None in a folder that has no `metrics` policy.
+    /// None if the folder has no `metrics` policy.
     pub metrics: Option<MetricTables>,
-    /// None in a folder that has no `known-faults` policy.
+    /// None if the folder has no `known-faults` policy.
     pub patches: Option<PatchTables>,
 }
 
@@ -65,14 +65,14 @@ impl Tables {
         })
     }
 
-    /// Those that a command may change.
+    /// Returns the tables that a command may change.
     pub fn all(&mut self) -> Vec<&mut Table> {
-        let mut all = vec![&mut self.apis, &mut self.gates, &mut self.flags, &mut self.plugins];
-        all.extend([&mut self.new_fields, &mut self.deprecated_fields, &mut self.volumes]);
-        all.extend(self.metrics.iter_mut().flat_map(|both| [&mut both.names, &mut both.labels]));
-        all.extend(
+        let mut tables = vec![&mut self.apis, &mut self.gates, &mut self.flags, &mut self.plugins];
+        tables.extend([&mut self.new_fields, &mut self.deprecated_fields, &mut self.volumes]);
+        tables.extend(self.metrics.iter_mut().flat_map(|both| [&mut both.names, &mut both.labels]));
+        tables.extend(
             self.patches.iter_mut().flat_map(|tables| [&mut tables.patches, &mut tables.support]),
         );
-        all
+        tables
     }
 }

@@ -1,4 +1,4 @@
-//! The cell of a row that holds its history, such as `1.29 alpha off, 1.31 removed`.
+//! Parses and edits a row's timeline cell, such as `1.29 alpha off, 1.31 removed`.
 
 use std::fmt;
 use std::str::FromStr;
@@ -11,18 +11,18 @@ use crate::release::Release;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Milestone {
     pub release: Release,
-    /// None if it starts at the first patch of its release.
+    /// The patch or date at which the milestone starts. None means the first patch of its release.
     pub start: Option<Start>,
-    /// The words after the release, without `planned`. Each table has its own.
+    /// The words after the release, without `planned`. Each table has its own vocabulary.
     pub state: String,
     pub planned: bool,
 }
 
-/// Milestones in order. With none it is written `always`.
+/// Milestones in order. An empty timeline is written `always`.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Timeline(pub Vec<Milestone>);
 
-/// The first word of a state.
+/// Returns the first word of a state.
 pub fn stage(state: &str) -> &str {
     state.split(' ').next().unwrap_or(state)
 }
@@ -32,7 +32,7 @@ impl Timeline {
         self.0.iter().filter(|milestone| !milestone.planned)
     }
 
-    /// Whether some patch of a release has this state. An import may read any patch.
+    /// Returns whether any patch of a release has this state. An import may be run on any patch.
     pub fn has(&self, release: Release, state: &str) -> bool {
         let mut within = self.shipped().filter(|milestone| milestone.release == release).peekable();
         let starts_late = within.peek().is_some_and(|first| first.start.is_some());
@@ -41,13 +41,13 @@ impl Timeline {
             || within.any(|milestone| milestone.state == state)
     }
 
-    /// The state in force in the newest patch of a release. A plan does not count.
+    /// Returns the state in the newest patch of a release. Planned milestones are ignored.
     pub fn at(&self, release: Release) -> Option<&str> {
         let last = self.shipped().take_while(|milestone| milestone.release <= release).last();
         last.map(|milestone| milestone.state.as_str())
     }
 
-    /// The state in force in the release before.
+    /// Returns the state in the previous release.
     pub fn before(&self, release: Release) -> Option<&str> {
         self.at(Release(release.0.checked_sub(1)?))
     }

@@ -1,4 +1,4 @@
-//! Reading what Kubernetes says of a release. Nothing here changes a table.
+//! Reads upstream's files and binaries for a release. Nothing here changes a table.
 
 pub mod binaries;
 pub mod changelog;
@@ -39,19 +39,19 @@ pub struct Inputs {
     /// The release's versioned_feature_list.yaml
     #[arg(long, value_name = "FILE")]
     features: Option<PathBuf>,
-    /// That of the release before, to find removed gates
+    /// The previous release's feature list, to find removed gates
     #[arg(long, value_name = "FILE", requires = "features")]
     previous_features: Option<PathBuf>,
     /// The release's swagger.json
     #[arg(long, value_name = "FILE")]
     openapi: Option<PathBuf>,
-    /// That of the release before, to find new and deprecated fields
+    /// The previous release's swagger.json, to find new and deprecated fields
     #[arg(long, value_name = "FILE", requires = "openapi")]
     previous_openapi: Option<PathBuf>,
     /// The release's list of metrics, documentation-list.yaml
     #[arg(long, value_name = "FILE", requires = "previous_metrics")]
     metrics: Option<PathBuf>,
-    /// That of the release before
+    /// The previous release's list of metrics
     #[arg(long, value_name = "FILE", requires = "metrics")]
     previous_metrics: Option<PathBuf>,
     /// A folder with the release's components. With etcd and kubectl in it, an API server is started on loopback
@@ -99,12 +99,12 @@ impl Upstream {
         })
     }
 
-    /// Whether any input is about the release's patches.
+    /// Returns whether any input is about the release's patches.
     pub fn has_patches(&self) -> bool {
         self.changelog.is_some() || self.schedule.is_some()
     }
 
-    /// Whether any input is about what the release itself adds or removes.
+    /// Returns whether any input is about what the release itself adds or removes.
     pub fn has_contents(&self) -> bool {
         self.markers.is_some()
             || self.features.is_some()

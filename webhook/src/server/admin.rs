@@ -1,4 +1,4 @@
-//! The plain-HTTP port for probes and operators.
+//! The routes of the plain HTTP port: health probes, metrics and `/policies`.
 
 use std::sync::Arc;
 
@@ -21,7 +21,8 @@ pub fn routes(server: Arc<Server>) -> Router {
         .with_state(server)
 }
 
-/// The listeners open only once the first policy set has loaded.
+/// Fails only while draining. It need not wait for policies, because the ports open only after the
+/// first policy set has loaded.
 async fn ready(State(server): State<Arc<Server>>) -> (StatusCode, &'static str) {
     if server.is_serving() {
         (StatusCode::OK, "ok\n")

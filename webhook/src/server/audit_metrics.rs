@@ -1,5 +1,5 @@
-//! The last audit's verdicts, as metrics. Its Job is gone long before any scrape, so the replicas
-//! serve them from the summary that it saved.
+//! Exposes the last audit's verdicts as metrics. The audit's Job ends before Prometheus can scrape
+//! it, so the server reads the summary that the Job saved.
 
 use std::path::PathBuf;
 
@@ -10,12 +10,12 @@ use prometheus_client::metrics::MetricType::Gauge;
 use crate::assess::Verdict;
 use crate::audit::saved_plan::Summary;
 
-/// The summary's file, which is read at each scrape.
+/// The path of the summary file, which is read at each scrape.
 #[derive(Debug)]
 pub struct AuditMetrics(pub PathBuf);
 
 impl AuditMetrics {
-    /// Empty until an audit has saved one.
+    /// Reads the summary. It is empty until an audit has saved one.
     fn read(&self) -> Summary {
         let read = match std::fs::read(&self.0) {
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(Summary::default()),
@@ -31,7 +31,7 @@ impl AuditMetrics {
 impl Collector for AuditMetrics {
     fn encode(&self, mut out: DescriptorEncoder) -> std::fmt::Result {
         let Summary { timestamp, targets } = self.read();
-        // A label's value is written as it is given.
+        // The metrics library does not escape label values, so encode them here.
         const IN_LABEL: &percent_encoding::AsciiSet = &crate::text::URL_RESERVED.remove(b'=');
         let name =
             |target: &str| percent_encoding::utf8_percent_encode(target, IN_LABEL).to_string();

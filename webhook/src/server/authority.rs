@@ -1,7 +1,8 @@
-//! A private certificate authority and its one certificate, and when each is replaced.
+//! Creates and rotates a private certificate authority (CA) and the serving certificate that it
+//! signs.
 //!
-//! A new authority is trusted for a while before it signs, and an old one until it expires, so that
-//! whatever any replica serves is always in the bundle.
+//! A new CA is added to the trust bundle some time before it signs anything, and an old CA stays
+//! there until it expires. So the certificate of every replica is always trusted.
 
 use anyhow::Result;
 use rcgen::{
@@ -11,9 +12,9 @@ use rcgen::{
 use time::{Duration, OffsetDateTime};
 use x509_parser::pem::Pem;
 
-/// How many certificates' lives an authority lasts.
+/// A CA is valid this many times as long as a serving certificate.
 const AUTHORITY_LIVES: i32 = 4;
-/// Certificates start this long ago, for clocks that are behind.
+/// Certificates are backdated by this much, in case a client's clock is behind.
 const SKEW: Duration = Duration::minutes(10);
 
 /// A certificate and its key, in PEM. Either may be empty or corrupt.
@@ -23,14 +24,14 @@ pub struct Pair {
     pub key: String,
 }
 
-/// What the Secret holds.
+/// The content of the TLS Secret.
 #[derive(Clone, Default, PartialEq)]
 pub struct Material {
     pub serving: Pair,
     pub signer: Pair,
-    /// The authority that will sign next.
+    /// The CA that will sign next.
     pub successor: Pair,
-    /// The certificate of the one that signed before.
+    /// The certificate of the previous CA.
     pub retired: String,
 }
 
@@ -41,13 +42,13 @@ fn inspect<T>(
     Some(look(&Pem::iter_from_buffer(pem.as_bytes()).next()?.ok()?.parse_x509().ok()?))
 }
 
-/// When the first certificate in some PEM expires.
+/// Returns the expiry time of the first certificate in PEM text.
 pub fn expiry(pem: &str) -> Option<OffsetDateTime> {
     inspect(pem, |certificate| certificate.validity().not_after.to_datetime())
 }
 
 impl Pair {
-    /// How long it has left; nothing if it cannot be used.
+    /// Returns the time until the certificate expires, or zero if the pair is unusable.
     fn remaining(&self, now: OffsetDateTime) -> Duration {
         let is_whole =
             super::keys::certified(self.certificate.as_bytes(), self.key.as_bytes()).is_ok();
@@ -92,14 +93,15 @@ impl Pair {
 }
 
 impl Material {
-    /// The authorities that clients must trust.
+    /// Returns the CA certificates that clients must trust.
     pub fn bundle(&self) -> String {
         [&self.signer.certificate, &self.successor.certificate, &self.retired]
             .map(String::as_str)
             .concat()
     }
 
-    /// Takes whatever steps are due. `is_trusted` says whether clients have an authority's certificate.
+    /// Performs the rotation steps that are due. `is_trusted` returns whether clients already have
+    /// a CA's certificate.
     pub fn advance(
         &mut self,
         host: &str,

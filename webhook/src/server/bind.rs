@@ -1,4 +1,4 @@
-//! Opening a port.
+//! Opens a listening socket.
 
 use std::io;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
@@ -9,10 +9,11 @@ use tokio::net::{TcpListener, TcpSocket};
 
 use super::options::in_pod;
 
-/// The kernel lowers it to its own limit.
+/// The listen backlog. The kernel lowers it to its own limit.
 const BACKLOG: u32 = 4096;
 
-/// With no address, listens on loopback, or in a Pod on every address.
+/// Opens a listener. With no address it listens on loopback, or on every address when running in a
+/// Pod.
 pub fn bind(address: Option<SocketAddr>, port: u16, flag: &str) -> Result<TcpListener> {
     let usual: IpAddr =
         if in_pod() { Ipv6Addr::UNSPECIFIED.into() } else { Ipv4Addr::LOCALHOST.into() };
@@ -21,7 +22,7 @@ pub fn bind(address: Option<SocketAddr>, port: u16, flag: &str) -> Result<TcpLis
         .with_context(|| format!("cannot listen on {address}; choose another address with {flag}"))
 }
 
-/// `[::]` takes both families, or IPv4 alone on a kernel that has no IPv6.
+/// Opens the socket. `[::]` accepts both IPv4 and IPv6, or only IPv4 on a kernel without IPv6.
 fn open(address: SocketAddr) -> io::Result<TcpListener> {
     let socket = match address {
         SocketAddr::V4(_) => TcpSocket::new_v4()?,

@@ -1,5 +1,5 @@
-//! Reading a review's body within a budget of memory that all requests share. One that finds no
-//! room waits, unread, and that holds its sender back.
+//! Reads a request body within a memory budget that all requests share. If the budget is used up,
+//! the body is not read yet, which slows down its sender.
 
 use std::time::{Duration, Instant};
 
@@ -9,23 +9,25 @@ use memchr::memmem;
 use tokio::sync::{Semaphore, SemaphorePermit};
 use tokio::time::timeout_at;
 
-/// Two objects of 3 MiB, and the envelope.
+/// The largest body that is accepted. It allows two objects of 3 MiB, plus the rest of the review.
 pub const MAX_BODY: usize = 8 << 20;
-/// A body up to this size is always read: everyday requests must not suffer for large ones.
+/// A body up to this size is always read, so that large requests cannot delay ordinary ones.
 pub const SMALL: usize = 64 << 10;
 
-/// The largest body of each class, and the bytes that its bodies may hold between them. A body takes
-/// all that it needs at once, so none waits while it holds a part, and none waits for a larger class.
+/// The size classes: the largest body in each, and the total bytes that its bodies may hold. A body
+/// reserves all the memory that it needs at once, so it never waits while holding some, and small
+/// bodies never wait behind large ones.
 static CLASSES: [(usize, Semaphore); 2] =
     [(512 << 10, Semaphore::const_new(32 << 20)), (MAX_BODY, Semaphore::const_new(96 << 20))];
 
-/// How long the rest of a body that is answered unread is taken in.
+/// How long to keep reading and discarding a body that has been answered without being read.
 const DISCARDING: Duration = Duration::from_secs(5);
 
 pub enum Received {
-    /// With its share of the budget, if it is large.
+    /// The whole body. A large body comes with its share of the memory budget.
     Whole(Bytes, Option<SemaphorePermit<'static>>),
-    /// There was no room for it in time. This is [what comes before its object](envelope).
+    /// No memory became free in time. This holds [the part of the review before its
+    /// object](envelope).
     Shed(Vec<u8>),
     TooLarge,
     Late,
@@ -61,29 +63,30 @@ async fn read(body: &mut Body, deadline: Instant) -> Received {
                 return Received::TooLarge;
             };
             room = if declared.is_some() { size } else { *largest };
-            let Ok(Ok(own)) = timeout_at(deadline.into(), budget.acquire_many(room as u32)).await
+            let Ok(Ok(permit)) = timeout_at(deadline.into(), budget.acquire_many(room as u32)).await
             else {
                 return Received::Shed(envelope(&[&bytes[..], &part].concat()));
             };
-            share = Some(own);
+            share = Some(permit);
         } else if bytes.is_empty() && Some(total) == declared {
             return Received::Whole(part, None);
         }
-        // Pages are touched only as bytes arrive.
+        // Reserving is cheap, because memory pages are used only as bytes arrive.
         bytes.reserve(declared.unwrap_or(0).min(room).saturating_sub(bytes.len()));
         bytes.extend_from_slice(&part);
     }
 }
 
-/// Reads and drops the rest of a refused body while its answer goes out. A client that is cut off
-/// as it sends reports that, and never sees the answer.
+/// Reads and drops the rest of a refused body while the answer is sent. A client whose upload is
+/// cut off would report that error, and never see the answer.
 fn discard(mut body: Body) {
     let read = async move { while let Some(Ok(_)) = body.frame().await {} };
     tokio::spawn(tokio::time::timeout(DISCARDING, read));
 }
 
-/// A review that ends where this one's object begins. The API server writes who asks for what first.
-/// Of the object, it keeps only whether it seems to have an owner.
+/// Builds a small review from the start of a body, by cutting it off where the object begins. This
+/// works because the API server writes the user and operation first. Of the object, it keeps only
+/// whether it seems to have an owner.
 pub fn envelope(opening: &[u8]) -> Vec<u8> {
     let end = memmem::find(&opening[..opening.len().min(SMALL)], br#""object":"#).unwrap_or(0);
     let object: &[u8] = match memmem::find(opening, br#""ownerReferences""#) {

@@ -1,5 +1,5 @@
-//! Following the cluster's release and what it has switched on. While the API server cannot be
-//! reached, the last known state holds.
+//! Polls the cluster's version and feature gates. While the API server is unreachable, the last
+//! known state is used.
 
 use std::sync::Arc;
 
@@ -12,13 +12,14 @@ use crate::cluster::{Api, facts};
 use crate::engine::PolicySet;
 use crate::judge::{ClusterFacts, NodeSample};
 
-/// The server's metrics are megabytes, so they are read only every so many polls, or after a change.
+/// The API server's metrics are several megabytes, so they are read only once in this many polls,
+/// or after a change.
 const POLLS_PER_METRICS: u32 = 20;
-/// How often start-up asks for the metrics of a server that otherwise answers.
+/// How many times start-up tries to read the metrics of an API server that otherwise answers.
 const ATTEMPTS_AT_METRICS: u32 = 5;
 
-/// The cluster that this runs in or was pointed at. Outside a Pod, a kubeconfig that merely lies
-/// around is not used.
+/// Connects to the cluster that the server runs in, or that its flags name. Outside a Pod, the
+/// default kubeconfig is not used unless a flag needs a cluster.
 pub async fn connect(options: &Options) -> Result<Option<Api>> {
     let connection = &options.connection;
     let is_needed = connection.kubeconfig.is_some()
@@ -40,10 +41,12 @@ pub async fn connect(options: &Options) -> Result<Option<Api>> {
     }
 }
 
-/// The facts that are too costly to read at every poll: the API server's gates, and some Nodes.
+/// The facts that are too expensive to read at every poll: the API server's feature gates, and a
+/// sample of Nodes.
 #[derive(Default)]
 pub struct SlowFacts {
-    /// The lines of its metrics that tell of them; none without the right to read them.
+    /// The lines of the API server's metrics that list feature gates. Empty if Foghorn may not read
+    /// metrics.
     lines: String,
     nodes: NodeSample,
     are_fresh: bool,
@@ -51,7 +54,8 @@ pub struct SlowFacts {
 }
 
 impl SlowFacts {
-    /// A failure keeps what was known: the release must be followed all the same.
+    /// Reads the facts again. On failure the old values are kept, so that the cluster's version is
+    /// still followed.
     async fn refresh(&mut self, api: &Api) {
         match facts::node_sample(api).await {
             Ok(nodes) => self.nodes = nodes,
@@ -81,7 +85,8 @@ impl SlowFacts {
     }
 }
 
-/// Waits for the cluster: until it has answered, `current` means nothing.
+/// Waits until the cluster answers. The targets `current` and `next` cannot be resolved before
+/// that.
 pub async fn first_facts(api: &Api, slow: &mut SlowFacts) -> Arc<ClusterFacts> {
     // No policy is loaded yet. An empty set still has the facts that the built-in policies declare.
     let set = PolicySet::new(Vec::new(), Vec::new(), None);
@@ -104,8 +109,8 @@ pub async fn follow(server: Arc<Server>, api: Api, mut slow: SlowFacts) {
     server.metrics.cluster_reachable.set(1);
     for poll in (1..=POLLS_PER_METRICS).cycle() {
         tokio::time::sleep(server.options.poll()).await;
-        let outcome = look(&server, &api, &mut slow).await;
-        // After a change or an outage, the gates may have changed too.
+        let outcome = poll_once(&server, &api, &mut slow).await;
+        // After a change or an outage, the feature gates may have changed too.
         slow.are_fresh &= poll < POLLS_PER_METRICS && matches!(outcome, Ok(false));
         let was_reachable = server.metrics.cluster_reachable.set(outcome.is_ok().into()) == 1;
         if let Some(error) = outcome.err().filter(|_| was_reachable) {
@@ -117,8 +122,9 @@ pub async fn follow(server: Arc<Server>, api: Api, mut slow: SlowFacts) {
     }
 }
 
-/// Says whether the cluster has changed in more than its Nodes, which come and go.
-async fn look(server: &Server, api: &Api, slow: &mut SlowFacts) -> Result<bool> {
+/// Polls the cluster once, and updates the server. Returns whether anything changed apart from the
+/// Nodes, which come and go routinely.
+async fn poll_once(server: &Server, api: &Api, slow: &mut SlowFacts) -> Result<bool> {
     let snapshot = server.snapshot();
     let (before, now) = (snapshot.cluster.as_deref(), slow.facts(api, &snapshot.setup.set).await?);
     if before == Some(&now) {
@@ -126,5 +132,5 @@ async fn look(server: &Server, api: &Api, slow: &mut SlowFacts) -> Result<bool> 
     }
     let has_changed = before
         .is_none_or(|before| ClusterFacts { nodes: now.nodes.clone(), ..before.clone() } != now);
-    server.cluster_is(Arc::new(now)).map(|()| has_changed)
+    server.update_cluster(Arc::new(now)).map(|()| has_changed)
 }

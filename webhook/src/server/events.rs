@@ -1,7 +1,7 @@
-//! Records a Kubernetes Event for each write that was warned about or denied, for the users of tools
-//! such as Argo CD and Flux, which do not show admission warnings.
+//! Records a Kubernetes Event for each write that was warned about or denied. This is for users of
+//! tools such as Argo CD and Flux, which do not show admission warnings.
 //!
-//! A review only puts the Event in a queue. A failure to write it changes no answer.
+//! A review only puts the Event in a queue, so a failure to write it never changes an answer.
 
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -17,18 +17,19 @@ use crate::cluster::{Api, encoded};
 use crate::text::{printable, shortened};
 use crate::threads::lock;
 
-/// The same findings on the same object give one Event in this time. The API server keeps an Event
-/// for an hour by default, so one stays visible while a tool goes on applying the object.
+/// The same findings on the same object give at most one Event in this period. The API server keeps
+/// an Event for an hour by default, so one stays visible as long as a tool keeps applying the
+/// object.
 const REPEAT_AFTER: Duration = Duration::from_secs(30 * 60);
-/// How many recent Events are remembered for that.
+/// The number of recent Events that are remembered, to suppress repeats.
 const REMEMBERED: usize = 10_000;
-/// How many Events may wait to be written. Any more are dropped.
+/// The maximum number of Events that may wait to be written. Further ones are dropped.
 const QUEUE: usize = 100;
-/// The pause after each write, which allows five Events a second.
+/// The pause after each write, which limits the rate to five Events a second.
 const PAUSE: Duration = Duration::from_millis(200);
-/// The least time between two log lines about Events that could not be written.
+/// The minimum time between two log lines about Events that could not be written.
 const COMPLAIN_AFTER: Duration = Duration::from_secs(60);
-/// The API's limit for the text of an Event.
+/// The API's size limit for the message of an Event.
 const MESSAGE_BYTES: usize = 1024;
 
 pub struct Events {
@@ -36,8 +37,8 @@ pub struct Events {
     recent: Mutex<HashMap<u64, Instant>>,
 }
 
-/// Describes a finding in its rule's words. The finding's own message can quote the object, and more
-/// people may read Events than may read that object.
+/// Describes a finding using only its rule's summary. The finding's own message can quote the
+/// object, and more people may be allowed to read Events than to read that object.
 fn describe(item: &Item) -> String {
     let (rule, result) = (&item.finding.fact().rule, item.result());
     let link = item.link().map(|link| format!(" See {link}")).unwrap_or_default();
@@ -55,7 +56,7 @@ fn event(request: &Request, answer: &Answer, shown: &[&Item]) -> Option<Value> {
         false => ("UpgradeDenial", "Foghorn denied this write."),
     };
     let findings = Vec::from_iter(shown.iter().take(5).map(|item| describe(item))).join(" ");
-    // The Events of an object that has no namespace go in `default`, as the kubelet's do.
+    // Events about cluster-scoped objects go in `default`, as the kubelet's do.
     let namespace = if identity.namespace.is_empty() { "default" } else { &identity.namespace };
     Some(json!({
         "apiVersion": "v1",
@@ -79,8 +80,8 @@ fn event(request: &Request, answer: &Answer, shown: &[&Item]) -> Option<Value> {
     }))
 }
 
-/// A value that is equal for two reviews that would give the same Event. The objects that share a
-/// `generateName`, such as the Pods of one Job, count as one.
+/// Returns a hash that is the same for two reviews that would give the same Event. Objects that
+/// share a `generateName`, such as the Pods of one Job, count as one.
 fn key(request: &Request, answer: &Answer) -> u64 {
     let prefix =
         request.object.as_ref().map_or("", |object| object.metadata().text("generateName"));
@@ -113,7 +114,7 @@ impl Events {
         Self { queue, recent: Mutex::default() }
     }
 
-    /// Returns whether an Event is due for this key, and if so remembers the time.
+    /// Returns whether an Event is due for this key, and if so records the time.
     fn claim(&self, key: u64) -> bool {
         let (mut recent, now) = (lock(&self.recent), Instant::now());
         if recent.get(&key).is_some_and(|last| now - *last < REPEAT_AFTER) {
@@ -128,7 +129,7 @@ impl Events {
 
     pub fn record(&self, request: &Request, answer: &Answer) {
         let shown = Vec::from_iter(answer.items.iter().filter(|item| item.is_shown()));
-        // An Event about an Event would be reviewed in its turn.
+        // An Event about an Event would itself be reviewed, and could loop.
         if shown.is_empty() || request.is_dry_run() || request.kind() == "Event" {
             return;
         }

@@ -1,4 +1,4 @@
-//! Reading certificates and their keys.
+//! Parses certificates and private keys.
 
 use std::sync::Arc;
 
@@ -7,7 +7,7 @@ use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use rustls::sign::CertifiedKey;
 
-/// The one provider of cryptography, for servers and clients alike.
+/// Returns the cryptography provider that all of Foghorn's servers and clients use.
 #[allow(
     deprecated,
     reason = "it lacks post-quantum key exchange, but builds with a C compiler alone"
@@ -24,9 +24,9 @@ pub fn certificates(pem: &[u8]) -> Result<Vec<CertificateDer<'static>>> {
     Ok(found)
 }
 
-/// A chain and its key, known to belong together.
+/// Parses a certificate chain and its key, and checks that they belong together.
 pub fn certified(chain: &[u8], key: &[u8]) -> Result<CertifiedKey> {
     let key = PrivateKeyDer::from_pem_slice(key).context("there is no PEM private key")?;
     CertifiedKey::from_der(certificates(chain)?, key, &crypto())
-        .context("the key is not that of the certificate")
+        .context("the key does not match the certificate")
 }

@@ -1,4 +1,4 @@
-//! Accepting connections, ending idle ones, and letting the rest finish at shutdown.
+//! Accepts connections, closes idle ones, and lets the rest finish at shutdown.
 
 use std::pin::pin;
 use std::sync::Arc;
@@ -21,23 +21,25 @@ use super::repoll::repolled;
 use super::state::Phase;
 
 const HANDSHAKE: Duration = Duration::from_secs(10);
-/// How long a connection that is being closed may take over the request that it has.
+/// How long a connection that is being closed may take to finish its current request.
 const LINGER: Duration = Duration::from_secs(30);
-/// Past this many on one port, new connections wait in the kernel's backlog.
+/// The maximum number of open connections on one port. Further ones wait in the kernel's backlog.
 const CONNECTIONS: usize = 4096;
-/// What a connection keeps for reading, and so the most that a request's headers may take.
+/// The size of a connection's read buffer, which also limits the size of a request's headers.
 const READ_BUFFER: usize = 32 << 10;
-/// rustls asks for 4 KiB at a time. With this buffer, an everyday review takes one system call.
+/// The buffer between the socket and rustls, which reads only 4 KiB at a time. With it, an ordinary
+/// review is read in one system call.
 const SOCKET_BUFFER: usize = 16 << 10;
-/// How many requests an HTTP/2 connection carries at once, and how much of each may be unread.
+/// The number of requests that one HTTP/2 connection carries at once. `STREAM_WINDOW` is the unread
+/// data that each may have.
 const STREAMS: u32 = 200;
 const STREAM_WINDOW: u32 = 128 << 10;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Port {
-    /// TLS, and closed at shutdown.
+    /// The TLS port for admission reviews. It is closed at shutdown.
     Reviews,
-    /// Plain, and open for as long as the process lives.
+    /// The plain HTTP port for probes and metrics. It stays open until the process exits.
     Admin,
 }
 
@@ -50,7 +52,7 @@ async fn stopping(server: &Server, port: Port) {
     }
 }
 
-/// Returns once the server is stopping and every connection has ended.
+/// Serves a port. Returns when the server is stopping and every connection has ended.
 pub async fn serve(listener: TcpListener, port: Port, routes: Router, server: Arc<Server>) {
     let mut connections = JoinSet::new();
     loop {
@@ -61,7 +63,7 @@ pub async fn serve(listener: TcpListener, port: Port, routes: Router, server: Ar
         };
         match accepted {
             Ok((stream, _)) => {
-                drop(connections.spawn(greet(stream, port, routes.clone(), server.clone())))
+                drop(connections.spawn(accept_connection(stream, port, routes.clone(), server.clone())))
             }
             Err(error) => {
                 tracing::warn!(%error, "cannot accept a connection");
@@ -73,10 +75,10 @@ pub async fn serve(listener: TcpListener, port: Port, routes: Router, server: Ar
     while connections.join_next().await.is_some() {}
 }
 
-async fn greet(stream: TcpStream, port: Port, routes: Router, server: Arc<Server>) {
+async fn accept_connection(stream: TcpStream, port: Port, routes: Router, server: Arc<Server>) {
     let _ = stream.set_nodelay(true);
     if port == Port::Admin {
-        return converse(Box::new(stream), false, port, routes, server).await;
+        return serve_connection(Box::new(stream), false, port, routes, server).await;
     }
     server.record_call_while_draining();
     let Some(acceptor) = server.tls.acceptor() else { return };
@@ -87,18 +89,19 @@ async fn greet(stream: TcpStream, port: Port, routes: Router, server: Arc<Server
     match handshake {
         Ok(Ok(stream)) => {
             let http2 = stream.get_ref().1.alpn_protocol() == Some(b"h2");
-            converse(Box::new(stream), http2, port, routes, server).await;
+            serve_connection(Box::new(stream), http2, port, routes, server).await;
         }
         _ => drop(server.metrics.failed_handshakes.inc()),
     }
 }
 
-/// Plain or TLS. Behind a pointer, so that the HTTP server is compiled once.
+/// A plain or TLS stream. It is used as a trait object, so that the HTTP server is compiled only
+/// once.
 trait Stream: AsyncRead + AsyncWrite + Unpin + Send {}
 
 impl<S: AsyncRead + AsyncWrite + Unpin + Send> Stream for S {}
 
-async fn converse(
+async fn serve_connection(
     stream: Box<dyn Stream>,
     http2: bool,
     port: Port,
@@ -107,7 +110,7 @@ async fn converse(
 ) {
     let (routes, used) = (TowerToHyperService::new(routes), Arc::new(AtomicBool::new(false)));
     let idle = Duration::from_secs(server.options.idle_seconds.into());
-    // A task of its own watches the clock, so that a request pays for no timer.
+    // A separate task watches for idleness, so that requests do not pay for a timer.
     let (mut end, ending) = oneshot::channel::<()>();
     let (watched, called) = (used.clone(), server.clone());
     let called_late = Arc::new(Notify::new());
@@ -128,7 +131,8 @@ async fn converse(
     });
     let service = service_fn(move |request| {
         used.store(true, Ordering::Relaxed);
-        // So that the client's next request finds another replica. HTTP/1.1 says so in its response.
+        // While draining, close the connection so that the client's next request goes to another
+        // replica. HTTP/1.1 does this with a response header instead.
         if port == Port::Reviews && called.record_call_while_draining() && http2 {
             called_late.notify_one();
         }
@@ -136,7 +140,8 @@ async fn converse(
     });
     let mut builder = auto::Builder::new(TokioExecutor::new());
     builder.http1().max_buf_size(READ_BUFFER);
-    // Streams that wait for room keep what they were sent, and must not use up the others' window.
+    // Streams that wait for memory hold on to the data that they have received. The connection's
+    // window is large enough that they cannot block the others.
     builder
         .http2()
         .max_concurrent_streams(STREAMS)

@@ -1,5 +1,5 @@
-//! A certificate that the replicas agree on through a Secret. None leads: each does what is due, and
-//! the API server's optimistic locking settles every race.
+//! Keeps a serving certificate in a Secret that all replicas share. There is no leader: each
+//! replica does whatever is due, and the API server's optimistic locking settles any race.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -22,7 +22,7 @@ struct Keeper {
     life: Duration,
 }
 
-/// The Secret's keys, and what each holds.
+/// Pairs each key of the Secret with the field that it stores.
 fn entries(material: &mut Material) -> [(&'static str, &mut String); 7] {
     [
         ("tls.crt", &mut material.serving.certificate),
@@ -51,7 +51,7 @@ fn unless_missing(outcome: Result<Value, ApiError>) -> Result<Option<Value>, Api
 }
 
 impl Keeper {
-    /// Brings the Secret up to date, and returns what it then holds.
+    /// Brings the Secret up to date, and returns its content.
     async fn keep_secret(&self, trusted: &[String]) -> Result<Material> {
         let (secrets, name) = (
             format!("/api/v1/namespaces/{}/secrets", self.namespace),
@@ -84,13 +84,15 @@ impl Keeper {
         Ok(material)
     }
 
-    /// Says whether the webhook is registered and trusts what is served.
+    /// Updates the Secret, the webhook's `caBundle` and the served certificate. Returns whether the
+    /// webhook is registered.
     async fn reconcile(&self) -> Result<bool> {
         let path = format!(
             "/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations/{}",
             self.name
         );
-        // Read before the Secret and patched at that version, so that a bundle never goes back in time.
+        // The configuration is read before the Secret and patched at that same version, so that an
+        // older bundle never replaces a newer one.
         let registration = unless_missing(self.api.get_json(&path).await)
             .context("cannot read the webhook configuration")?
             .unwrap_or_default();
@@ -121,7 +123,8 @@ impl Keeper {
         Ok(!webhooks.is_empty())
     }
 
-    /// As [`Self::reconcile`], with none for a failure. Losing a race is no news.
+    /// Calls [`Self::reconcile`], and returns None on failure. Losing a race to another replica is
+    /// not logged.
     async fn attempt(&self) -> Option<bool> {
         let lost_race = |error: &anyhow::Error| {
             error.downcast_ref().is_some_and(|error: &ApiError| error.is(StatusCode::CONFLICT))
@@ -134,7 +137,7 @@ impl Keeper {
     }
 }
 
-/// Returns once there is a certificate to serve, and keeps it current from then on.
+/// Waits until there is a certificate to serve, and starts the task that keeps it current.
 pub async fn start(server: &Arc<Server>, api: &Api) {
     let Some((namespace, name)) = server.options.tls.manage_certificate.clone() else { return };
     let life = Duration::from_secs(server.options.tls.certificate_seconds.into());
@@ -144,7 +147,7 @@ pub async fn start(server: &Arc<Server>, api: &Api) {
     }
     let period = server.options.poll().min(life / 12);
     tokio::spawn(async move {
-        // Helm registers the webhook after it has made the Deployment, so look again soon at first.
+        // Helm registers the webhook after it creates the Deployment, so retry quickly at first.
         let mut wait = RETRY;
         loop {
             tokio::time::sleep(wait).await;

@@ -1,4 +1,5 @@
-//! Prometheus metrics. No request can add many values to a label: rules and policies are those loaded.
+//! The server's Prometheus metrics. Requests cannot create unlimited label values, because labels
+//! only name loaded rules and policies.
 
 use std::time::Duration;
 
@@ -20,9 +21,9 @@ pub enum Outcome {
     Allowed,
     Warned,
     Denied,
-    /// Answered unread, for want of memory.
+    /// The request was answered without being read, because the server was overloaded.
     Shed,
-    /// Refused as not a review, too large or too slow.
+    /// The request was refused because it was not a review, was too large, or arrived too slowly.
     Invalid,
 }
 
@@ -41,11 +42,11 @@ pub struct Metrics {
     reloads: [Counter; 2],
     pub failed_handshakes: Counter,
     pub cluster_reachable: Gauge,
-    /// Read from the server at each scrape.
+    /// Gauges that are read from the server's state at each scrape.
     readings: [Gauge; 4],
 }
 
-/// A counter for each value of a label, so that each is there from the start.
+/// Registers a counter for each value of a label, so that every series exists from the start.
 fn counters<const N: usize>(
     registry: &mut Registry,
     name: &str,
@@ -74,71 +75,71 @@ impl Metrics {
         if let Some(file) = &options.audit_summary {
             registry.register_collector(Box::new(AuditMetrics(file.clone())));
         }
-        let all = &mut registry;
+        let metrics = &mut registry;
         let readings = [
             ("certificate_expiry_timestamp_seconds", "When the serving certificate expires"),
-            ("policies", "Policies in force"),
+            ("policies", "Number of policies that are loaded"),
             ("broken_sources", "Policy sources that do not load or cannot be pulled"),
-            ("last_reload_successful", "Whether the files on disk are what is being served"),
+            ("last_reload_successful", "Whether the last reload of the config and policies succeeded"),
         ];
         Self {
             requests: counters(
-                all,
+                metrics,
                 "requests",
                 "Admission requests by outcome",
                 "outcome",
                 OUTCOMES,
             ),
             duration: registered(
-                all,
+                metrics,
                 "request_duration_seconds",
-                "From a request's head to its answer",
+                "Time from receiving a request's headers to sending its answer",
                 Histogram::new(exponential_buckets(0.000_062_5, 2.0, 18)),
             ),
             findings: registered(
-                all,
+                metrics,
                 "findings",
                 "Findings by rule and level",
                 Labelled::default(),
             ),
             would_deny: registered(
-                all,
+                metrics,
                 "would_deny",
                 "Requests that a rule denies at a target, or would if that were enforced",
                 Labelled::default(),
             ),
             policy_failures: registered(
-                all,
+                metrics,
                 "policy_failures",
-                "Objects on which a policy gave no answer",
+                "Objects on which a policy failed or timed out",
                 Labelled::default(),
             ),
             policy_runs: registered(
-                all,
+                metrics,
                 "policy_runs",
-                "Sandboxes entered for new objects",
+                "Times that a policy was run on the object of a request",
                 Counter::default(),
             ),
             reloads: counters(
-                all,
+                metrics,
                 "reloads",
                 "Reloads by result",
                 "result",
                 ["failure", "success"],
             ),
             failed_handshakes: registered(
-                all,
+                metrics,
                 "failed_handshakes",
                 "TLS handshakes that failed or timed out",
                 Counter::default(),
             ),
             cluster_reachable: registered(
-                all,
+                metrics,
                 "cluster_reachable",
                 "Whether the API server answered the last poll",
                 Gauge::default(),
             ),
-            readings: readings.map(|(name, help)| registered(all, name, help, Gauge::default())),
+            readings: readings.map(|(name, help)| registered(metrics, name, help, Gauge::default())),
             registry,
         }
     }
@@ -148,7 +149,7 @@ impl Metrics {
         self.duration.observe(took.as_secs_f64());
     }
 
-    /// Counts an answer that was given for these targets.
+    /// Counts the findings and failures in an answer that was given for these targets.
     pub fn found(&self, answer: &Answer, targets: &[Target], snapshot: &Snapshot) {
         if answer.runs > 0 {
             self.policy_runs.inc_by(answer.runs as u64);
@@ -175,18 +176,19 @@ impl Metrics {
     }
 }
 
-/// A route or a namespace's label can name any release, so those far from what is known share a value.
+/// Returns the label value for a target. A URL or a namespace label can name any release, so
+/// releases far beyond the known ones all become `other`.
 fn target_label(target: &Target, snapshot: &Snapshot) -> String {
     let mut configured = snapshot.judge.targets.iter();
     let horizon = snapshot.setup.set.knows().map(|knows| knows.plus(10));
     let is_bounded = (target.product.is_none() && Some(target.release) <= horizon)
-        || configured.any(|own| (&own.product, own.release) == (&target.product, target.release));
+        || configured.any(|known| (&known.product, known.release) == (&target.product, target.release));
     if is_bounded { target.to_string() } else { "other".into() }
 }
 
 impl Metrics {
-    /// The OpenMetrics text. The readings are the certificate's expiry, the numbers of policies and of
-    /// broken sources, and whether the last reload succeeded.
+    /// Returns the metrics in OpenMetrics format. `readings` has the certificate's expiry time, the
+    /// number of policies, the number of broken sources, and whether the last reload succeeded.
     pub fn text(&self, readings: [i64; 4]) -> Result<String, std::fmt::Error> {
         for (gauge, value) in self.readings.iter().zip(readings) {
             gauge.set(value);

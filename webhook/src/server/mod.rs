@@ -1,4 +1,5 @@
-//! The admission server: listeners, routes, certificates, and following files and the cluster.
+//! The admission server: its listeners, routes and certificates, and the tasks that watch files and
+//! the cluster.
 
 mod admin;
 mod audit_metrics;
@@ -35,10 +36,10 @@ use options::in_pod;
 pub use state::check_config;
 use state::{Phase, Server};
 
-/// Loads everything that an answer depends on, and starts the tasks that keep it current.
+/// Loads everything that the server needs, and starts the tasks that keep it current.
 async fn prepare(options: &Options) -> Result<Arc<Server>> {
     let hangup = signal(SignalKind::hangup())?;
-    // A bad file should stop start-up before any wait for the cluster.
+    // Read the config first, so that a bad file fails start-up without waiting for the cluster.
     let (watch, config) = reload::Watch::start(options)?;
     let api = cluster_watch::connect(options).await?;
     let mut slow = cluster_watch::SlowFacts::default();
@@ -57,7 +58,8 @@ async fn prepare(options: &Options) -> Result<Arc<Server>> {
     tokio::spawn(reload::run(server.clone(), watch, hangup));
     tokio::spawn(reload::poll_registries(server.clone()));
     tokio::spawn(reload::follow_certificate_files(server.clone()));
-    // Threads return freed memory as they go to sleep, so an idle server wakes one now and then.
+    // Threads return freed memory to the system when they go to sleep, so an idle server wakes one
+    // periodically.
     tokio::spawn(async {
         loop {
             tokio::time::sleep(crate::memory::RETURN_INTERVAL).await;
@@ -66,11 +68,13 @@ async fn prepare(options: &Options) -> Result<Arc<Server>> {
     Ok(server)
 }
 
-/// Serves until SIGTERM or SIGINT. `announce` is given a command that tries the server out.
+/// Serves until SIGTERM or SIGINT. If the server made its own certificate, `announce` is called
+/// with a curl command for trying it out.
 pub async fn run(options: Options, announce: impl FnOnce(&str)) -> Result<()> {
     let (mut terminate, mut interrupt) =
         (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
-    // The usual soft limit of 1,024 files would let idle connections crowd out the API server.
+    // Raise the limit on open files. With the usual 1,024, idle connections could lock out the API
+    // server.
     let most = getrlimit(Resource::Nofile).maximum;
     let _ = setrlimit(Resource::Nofile, Rlimit { current: most, maximum: most });
     let server = tokio::select! {
@@ -99,7 +103,8 @@ pub async fn run(options: Options, announce: impl FnOnce(&str)) -> Result<()> {
     }
 
     tokio::select! { _ = terminate.recv() => {}, _ = interrupt.recv() => {} }
-    // The API server goes on using open connections, and opens new ones until endpoints catch up.
+    // Keep answering for a while. The API server reuses open connections, and opens new ones until
+    // the Service's endpoints are updated.
     let quiet = options.drain_seconds.unwrap_or(if in_pod() { 5 } else { 0 });
     let limit = Duration::from_secs(quiet.max(options.drain_limit_seconds).into());
     tracing::info!(seconds = quiet, "draining");

@@ -1,5 +1,5 @@
-//! Watches the namespaces, for the labels by which each chooses its own targets, and for the rules
-//! that read `namespaceObject`.
+//! Watches Namespace objects. Their labels can choose targets, and CEL rules can read them as
+//! `namespaceObject`.
 
 use std::collections::HashMap;
 use std::pin::pin;
@@ -30,22 +30,23 @@ const LABELS: [(&str, Mode); 3] = [
     ("foghorn.dev/warn", Mode::Warn),
     ("foghorn.dev/audit", Mode::Audit),
 ];
-/// How long one watch lasts. One that is silent for a little longer has lost its server.
+/// The duration of one watch request. If a watch is silent for a little longer, its connection is
+/// assumed to be dead.
 const WATCH_SECONDS: u32 = 85;
-/// How long one page of the list may take.
+/// The time limit for one page of the list.
 const PAGE_TIME: Duration = Duration::from_secs(90);
 
-/// How long a review waits for a namespace that the watch has not brought yet.
+/// How long a review waits to look up a namespace that the watch has not delivered yet.
 const LOOK_UP_TIME: Duration = Duration::from_millis(500);
 
-/// What a namespace's labels say.
+/// One Namespace, and the targets that its labels choose.
 #[derive(Default)]
 struct Choices {
-    /// The Namespace, as rules see it.
+    /// The Namespace's JSON, as rules see it.
     json: String,
-    /// For each mode that it has a label for, the release; none for `off`.
+    /// The mode and release of each label. The release is None for the value `off`.
     targets: Vec<(Mode, Option<ReleaseSpec>)>,
-    /// A sentence on each label that cannot be read.
+    /// A message for each label whose value is invalid.
     complaints: Vec<String>,
 }
 
@@ -68,7 +69,7 @@ impl Choices {
 #[derive(Default)]
 pub struct Labels {
     by_name: RwLock<HashMap<String, Choices>>,
-    /// Set if the server may read namespaces.
+    /// The API client. It is set once listing namespaces has succeeded.
     api: OnceLock<Api>,
 }
 
@@ -77,15 +78,17 @@ impl Labels {
         self.by_name.read().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The JSON of a Namespace.
+    /// Returns the JSON of a Namespace.
     pub fn namespace(&self, name: &str) -> Option<String> {
         Some(self.read().get(name)?.json.clone())
     }
 
-    /// Asks the API server for a namespace that is not known, as one that was made a moment ago.
+    /// Asks the API server for a namespace that is not known yet, such as one that was just
+    /// created.
     pub async fn look_up_if_new(&self, name: &str) {
         let Some(api) = self.api.get().filter(|_| !self.read().contains_key(name)) else { return };
-        // The server has the right to list namespaces, and not to get one.
+        // This uses a list request, because Foghorn's role allows listing namespaces but not
+        // getting one.
         let path = format!("{PATH}?fieldSelector=metadata.name%3D{}", encoded(name));
         if let Ok(Ok(list)) = timeout(LOOK_UP_TIME, api.get_json(&path)).await
             && let Some((name, choices)) = choices(&list["items"][0])
@@ -94,10 +97,11 @@ impl Labels {
         }
     }
 
-    /// The judge for a namespace, if it is not the usual one.
+    /// Returns the judge for a namespace whose labels choose targets, or None for any other
+    /// namespace.
     pub fn judge(&self, namespace: &str, snapshot: &Snapshot) -> Option<Judge> {
-        let all = self.read();
-        let choices = Some(&all.get(namespace)?.targets).filter(|targets| !targets.is_empty())?;
+        let by_name = self.read();
+        let choices = Some(&by_name.get(namespace)?.targets).filter(|targets| !targets.is_empty())?;
         let kept = snapshot
             .targets
             .iter()
@@ -109,7 +113,8 @@ impl Labels {
         Some(snapshot.setup.judge_of(kept.chain(chosen).collect()))
     }
 
-    /// What is wrong with the labels of a request's namespace, or of the Namespace that it writes.
+    /// Returns warnings about invalid labels on the request's namespace, or on the Namespace that
+    /// the request writes.
     pub fn complaints(&self, request: &Request) -> Vec<String> {
         match &request.object {
             _ if request.passes_at_once() => Vec::new(),
@@ -138,7 +143,7 @@ fn choices(namespace: &Value) -> Option<(String, Choices)> {
     }
     let text = namespace.to_string();
     let mut object = Object::stored(Json::parse(&text).ok()?);
-    // The items of a list have no kind.
+    // The items of a list do not have their own kind.
     object.json.set("apiVersion", Json::String("v1".into()));
     object.json.set("kind", Json::String("Namespace".into()));
     Some((name.into(), Choices { json: serde_json::to_string(&object.json).ok()?, ..choices }))
@@ -148,7 +153,7 @@ fn choices_of(namespace: DynamicObject) -> Option<(String, Choices)> {
     choices(&serde_json::to_value(namespace).ok()?)
 }
 
-/// The status with which the API server refused a list or a watch.
+/// Returns the HTTP status with which the API server refused a list or a watch.
 fn refusal(error: &watcher::Error) -> Option<u16> {
     use watcher::Error::{InitialListFailed, WatchError, WatchStartFailed};
     match error {
@@ -159,8 +164,8 @@ fn refusal(error: &watcher::Error) -> Option<u16> {
     }
 }
 
-/// Lists the namespaces and follows their changes, until a request fails. `ready` is dropped as soon
-/// as the list is complete.
+/// Lists the namespaces and then watches them, until a request fails. `ready` is dropped as soon as
+/// the list is complete.
 async fn follow(
     labels: &Labels,
     api: &Api,
@@ -189,14 +194,15 @@ async fn follow(
             Ok(Event::Delete(namespace)) => {
                 labels.change(|known| _ = known.remove(&namespace.name_any()))
             }
-            // A watch's version expires routinely, and the watcher then lists again by itself.
+            // A watch's resource version expires routinely, and the watcher then lists again by
+            // itself.
             Err(watcher::Error::WatchError(status)) if status.code == StatusCode::GONE => {}
             Err(error) => return Some(error),
         }
     }
 }
 
-/// Starts following the namespaces. Returns once their labels are known, or once it is clear that
+/// Starts watching the namespaces. Returns when their labels are known, or when it is clear that
 /// they cannot be read.
 pub async fn start(labels: Arc<Labels>, api: &Api, poll: Duration) {
     let (api, (ready, started)) = (api.clone(), oneshot::channel());
@@ -223,7 +229,8 @@ pub async fn start(labels: Arc<Labels>, api: &Api, poll: Duration) {
                 }
             }
             ready.take_if(|_| is_hopeless);
-            // A list is heavy work for an API server that may be overloaded already.
+            // Once started, retry slowly, because listing is expensive for an API server that may
+            // already be overloaded.
             tokio::time::sleep(if ready.is_some() { RETRY } else { poll }).await;
         }
     });

@@ -1,7 +1,8 @@
-//! Noticing that the config, the baseline or a policy has changed.
+//! Detects changes to the config, the baseline and the policies, and reloads them.
 //!
-//! Files are polled. Unlike change notifications, that follows every chain of symlinks, a mounted
-//! ConfigMap's included, and works on any file system and for a folder that is replaced.
+//! Files are polled. Unlike change notifications, polling follows every chain of symbolic links,
+//! including a mounted ConfigMap's. It also works on any file system, and for a folder that is
+//! replaced.
 
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -17,10 +18,11 @@ use crate::engine::{has_yaml_name, policy_files};
 
 const POLL: Duration = Duration::from_millis(200);
 
-/// How long a config that was written in place must stand still before a risky change takes effect.
+/// How long a file that was written in place must stay unchanged before a risky change takes
+/// effect.
 const STILLNESS: Duration = Duration::from_secs(2);
 
-/// What shows that a file has changed.
+/// The file metadata that is compared to detect a change.
 #[derive(Clone, Copy, PartialEq)]
 struct Stamp {
     inode: u64,
@@ -28,7 +30,7 @@ struct Stamp {
     times: [i64; 4],
 }
 
-/// None for a file that cannot be seen.
+/// Returns a file's stamp, or None if the file cannot be read.
 fn stamp(path: &Path) -> Option<Stamp> {
     let file = std::fs::metadata(path).ok()?;
     let times = [file.mtime(), file.mtime_nsec(), file.ctime(), file.ctime_nsec()];
@@ -41,19 +43,19 @@ struct Stamps {
     others: Vec<(PathBuf, Option<Stamp>)>,
 }
 
-/// The files that the configuration depends on, as they were when it was last loaded.
+/// Watches the files that the configuration depends on.
 pub struct Watch {
     options: Options,
-    /// Files, and folders of components.
+    /// The files and policy folders to watch, apart from the config file.
     sources: Vec<PathBuf>,
     loaded: Stamps,
     seen: Stamps,
-    /// When the config or a rule file was last seen to change, if it was written in place and not replaced.
+    /// When the config or a rule file last changed, if it was written in place and not replaced.
     written_in_place: Option<Instant>,
 }
 
 impl Watch {
-    /// Reads the config, in such a way that no later change is missed.
+    /// Starts watching, and then reads the config. That order ensures that no change is missed.
     pub fn start(options: &Options) -> Result<(Self, Config)> {
         let mut watch = Self {
             options: options.clone(),
@@ -62,13 +64,13 @@ impl Watch {
             seen: Stamps::default(),
             written_in_place: None,
         };
-        watch.seen = watch.look();
+        watch.seen = watch.stamps();
         let config = Config::read(&options.flags)?;
         watch.mark_loaded(Some(&config));
         Ok((watch, config))
     }
 
-    fn look(&self) -> Stamps {
+    fn stamps(&self) -> Stamps {
         let files = self
             .sources
             .iter()
@@ -79,27 +81,29 @@ impl Watch {
         }
     }
 
-    /// Follows the sources that the config now names, even if they fail to load: mending one of
-    /// them is a change too.
+    /// Records the files as loaded, and watches the sources that the config now names. That
+    /// includes sources that failed to load, because fixing one must trigger a reload.
     fn mark_loaded(&mut self, config: Option<&Config>) {
         if let Some(config) = config {
             let baseline = config.baseline(self.options.baseline.as_deref()).into_iter().collect();
             self.sources =
                 [config.policy_paths(), config.registry_access().public_keys, baseline].concat();
         }
-        self.loaded = Stamps { config: self.seen.config, ..self.look() };
+        self.loaded = Stamps { config: self.seen.config, ..self.stamps() };
         self.seen = self.loaded.clone();
     }
 
-    /// Whether files have changed and then held still for a poll, as one being written does not.
-    fn has_settled_anew(&mut self) -> bool {
-        let now = self.look();
+    /// Looks at the files again. Returns true if they have changed since the last load and stayed
+    /// the same since the last poll, which suggests that writing has finished.
+    fn poll_for_change(&mut self) -> bool {
+        let now = self.stamps();
         if now.config != self.seen.config {
             let versions = now.config.zip(self.seen.config);
             let is_replaced = versions.is_some_and(|(new, old)| new.inode != old.inode);
             self.written_in_place = (!is_replaced).then(Instant::now);
         }
-        // The first part of a rule file can be valid too, with a rule that is wider than was meant.
+        // Half of a rule file can be valid too, and may have a rule that matches more than was
+        // meant.
         for (file, stamp) in
             now.others.iter().filter(|(file, _)| has_yaml_name(&file.to_string_lossy()))
         {
@@ -119,11 +123,11 @@ impl Watch {
         settled
     }
 
-    /// Reloads, unless the config may still be being written. Says whether it did.
+    /// Reloads, unless the config may still be being written. Returns whether it did.
     fn reload(&mut self, server: &Server) -> bool {
         let config = Config::read(&self.options.flags);
         let is_fresh = self.written_in_place.is_some_and(|at| at.elapsed() < STILLNESS);
-        if self.look().config != self.seen.config
+        if self.stamps().config != self.seen.config
             || (is_fresh && config.as_ref().is_ok_and(|config| server.is_risky(config)))
         {
             return false;
@@ -134,7 +138,8 @@ impl Watch {
     }
 }
 
-/// Reloads on every change to a file or a tag, and on SIGHUP, for as long as the server runs.
+/// Reloads whenever a file or a registry tag changes, and on SIGHUP, for as long as the server
+/// runs.
 pub async fn run(server: Arc<Server>, mut watch: Watch, mut hangup: Signal) {
     let mut is_asked = false;
     loop {
@@ -144,15 +149,16 @@ pub async fn run(server: Arc<Server>, mut watch: Watch, mut hangup: Signal) {
         };
         tokio::task::block_in_place(|| {
             is_asked |= server.pulled.take_news();
-            if watch.has_settled_anew() || is_asked {
+            if watch.poll_for_change() || is_asked {
                 is_asked &= !watch.reload(&server);
             }
         });
     }
 }
 
-/// Asks registries whether tags have moved, apart from the watch on files, which a slow one must
-/// not hold up. It follows the config as it stands, so that a source whose first pull failed is retried.
+/// Asks registries whether tags have moved. This is a separate task, so that a slow registry does
+/// not delay file changes. It reads the current config, so that a source whose first pull failed is
+/// retried.
 pub async fn poll_registries(server: Arc<Server>) {
     loop {
         tokio::time::sleep(server.options.poll()).await;
@@ -179,7 +185,8 @@ pub async fn poll_registries(server: Arc<Server>) {
     }
 }
 
-/// Takes up a rotated certificate. While the files disagree, the old one goes on being served.
+/// Reloads the certificate files when they change. While the certificate and key do not match, the
+/// old pair is still served.
 pub async fn follow_certificate_files(server: Arc<Server>) {
     let mut failing = None;
     loop {

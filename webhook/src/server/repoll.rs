@@ -1,5 +1,5 @@
-//! Polling a future again at once when it wakes itself, as an HTTP/1.1 connection does for each body.
-//! Left to Tokio, such a wake-up also rouses an idle thread, which finds nothing to do.
+//! Polls a future again immediately when it wakes itself, as an HTTP/1.1 connection does for each
+//! body. If Tokio handled that wake-up, it would also wake an idle thread that has nothing to do.
 
 use std::future::poll_fn;
 use std::pin::Pin;
@@ -10,7 +10,7 @@ use std::task::{Context, Poll, Wake, Waker};
 
 use futures::task::AtomicWaker;
 
-/// After this many polls in a row, other tasks get their turn.
+/// After this many polls in a row, the future yields to other tasks.
 const POLLS: usize = 3;
 
 const IDLE: u8 = 0;
@@ -58,7 +58,7 @@ mod tests {
 
     use super::*;
 
-    /// Polls once, and says whether the future ended and whether its task was woken.
+    /// Polls once, and returns whether the future finished and whether its task was woken.
     fn poll_once(future: impl Future + Send, afterwards: impl FnOnce()) -> (bool, bool) {
         let (task, future) = (Arc::new(Wakes::default()), pin!(future));
         let mut future = pin!(repolled(future));

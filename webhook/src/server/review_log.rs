@@ -1,4 +1,5 @@
-//! What the log says of reviews. Messages can quote an object, so they stay out of it.
+//! Logs the outcome of reviews. The messages of findings can quote an object, so they are never
+//! logged.
 
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
@@ -7,7 +8,7 @@ use crate::admission::{Answer, Request};
 use crate::text::shortened;
 use crate::threads::lock;
 
-/// How many lines of one sort are written each second.
+/// The maximum number of lines of one sort that are written each second.
 const LINES_A_SECOND: usize = 20;
 
 static FAILURES: RateLimit = RateLimit(Mutex::new(None));
@@ -21,7 +22,8 @@ struct Window {
 }
 
 impl RateLimit {
-    /// None if a line is to be left out; or else how many were left out just before it.
+    /// Counts a line. Returns None if it must be dropped, and otherwise the number of lines that
+    /// were dropped just before it.
     fn admit(&self, now: Instant) -> Option<usize> {
         let mut window = lock(&self.0);
         let ended = window.take_if(|window| now - window.start >= Duration::from_secs(1));
@@ -32,7 +34,7 @@ impl RateLimit {
     }
 }
 
-/// Writes an event that names a request and its object.
+/// Logs an event with fields that identify a request and its object.
 macro_rules! about {
     ($level:ident, $request:expr, $($rest:tt)*) => {
         tracing::$level!(
@@ -78,9 +80,10 @@ pub fn answered(request: &Request, answer: &Answer) {
     }
 }
 
-/// For a review that was answered unread. With no request, not even its opening could be read.
+/// Logs a review that was answered without being read. `answered` is None if not even its start
+/// could be parsed.
 pub fn shed(answered: Option<(&Request, &Answer)>) {
-    const MESSAGE: &str = "a review was shed: there was no room or no time to read it";
+    const MESSAGE: &str = "a review was shed: the server had no memory or no time to read it";
     match (SHED.admit(Instant::now()), answered) {
         (Some(left_out), Some((request, answer))) => {
             about!(warn, request, allowed = answer.is_allowed(), left_out, "{MESSAGE}")

@@ -1,4 +1,4 @@
-//! The policies, configuration and targets that one request is answered under.
+//! The policies, configuration and targets with which a request is answered.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -15,13 +15,13 @@ use crate::judge::{ClusterFacts, Judge, Mode, Override, ReleaseSpec, Target, Upg
 const CLUSTER_TARGETS: [(ReleaseSpec, Mode); 2] =
     [(ReleaseSpec::Current(0), Mode::Warn), (ReleaseSpec::Current(1), Mode::Warn)];
 
-/// Why a rule cannot run in admission.
+/// A rule that cannot run in admission, with the reasons.
 #[derive(serde::Serialize)]
 pub struct IdleRule<'s> {
     rule: &'s str,
-    /// The kinds of the other objects that it needs.
+    /// The kinds of the other objects that the rule needs.
     needs: Vec<&'s str>,
-    /// Its products that have no target.
+    /// The rule's products, such as Istio, for which no target is configured.
     products: BTreeSet<&'s str>,
 }
 
@@ -32,7 +32,8 @@ pub struct Snapshot {
     pub lanes: Arc<Lanes>,
     pub baseline: Arc<Listed>,
     pub judge: Judge,
-    /// The judge's targets before those of one release were merged, for a namespace to choose from.
+    /// The targets as configured, before targets for the same release were merged. A namespace's
+    /// labels replace some of these.
     pub targets: Vec<Target>,
     /// The facts from the last successful poll of the cluster.
     pub cluster: Option<Arc<ClusterFacts>>,
@@ -40,7 +41,7 @@ pub struct Snapshot {
     /// The platform and current release, from the configuration, the API server and the sampled
     /// Nodes.
     pub upgrade: Option<Arc<Upgrade>>,
-    /// 1 at start-up, and one more for each reload that succeeds.
+    /// Starts at 1, and increases with each successful reload.
     pub generation: u64,
 }
 
@@ -66,14 +67,14 @@ impl Snapshot {
         let judge = self.setup.judge_of(targets.clone());
         for target in judge.targets.iter().filter(|target| target.is_beyond(self.setup.set.knows()))
         {
-            tracing::warn!(%target, "the target is newer than the policies know, so it is judged on plans");
+            tracing::warn!(%target, "the target is newer than the policies know, so it is judged on announced plans");
         }
         let snapshot = Self { judge, targets, ..self };
         snapshot.log_limits();
         Ok(snapshot)
     }
 
-    /// The rules that cannot run in admission, or not on everything that they are about.
+    /// Returns the rules that cannot run in admission, or can only run in part.
     pub fn idle_rules(&self) -> Vec<IdleRule<'_>> {
         let is_on = |rule: &&Rule| self.judge.override_of(rule) != Some(Override::Off);
         let idle = self.setup.set.rules().filter(is_on).map(|rule| IdleRule {

@@ -1,4 +1,4 @@
-//! What the server holds: one snapshot that requests read and that changes replace.
+//! The server's shared state. Requests read one snapshot, and each change replaces that snapshot.
 
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -21,20 +21,21 @@ use crate::fetch::PullCache;
 use crate::judge::{ClusterFacts, Judge, Mode};
 use crate::threads::lock;
 
-/// How far along its life the server is.
+/// The stage of the server's life.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Phase {
     Serving,
-    /// Unready, still answering, and closing each connection after a response.
+    /// The server reports that it is not ready, but still answers. It closes each connection after
+    /// a response.
     Draining,
-    /// Finishing the requests that it has.
+    /// The server accepts no new requests, and finishes those in progress.
     Stopping,
 }
 
 pub struct Server {
     pub options: Options,
     pub phase: watch::Sender<Phase>,
-    /// Told of each connection and review while the server drains.
+    /// Notified of each connection and review while the server drains.
     calls: Notify,
     pub tls: Tls,
     pub metrics: Metrics,
@@ -43,13 +44,13 @@ pub struct Server {
     /// None unless `--record-events` is given.
     pub events: Option<Events>,
     snapshot: ArcSwap<Snapshot>,
-    /// Held while a snapshot is made from the one before, so that no change overwrites another.
+    /// Held while a new snapshot is built from the old one, so that no change overwrites another.
     changing: Mutex<()>,
-    /// Why the last reload failed, or left something out that it had not before.
+    /// The reason why the last reload failed, or why it newly left out a source.
     reload_error: Mutex<Option<String>>,
 }
 
-/// What a configuration's files hold.
+/// The result of loading a configuration's files.
 struct Loaded {
     setup: Arc<Setup>,
     lanes: Arc<Lanes>,
@@ -67,13 +68,14 @@ fn load(
         previous: old.map(|old| &old.set),
         skip_broken: options.skip_broken_policies && old.is_none(),
     };
-    // A shell's `>` empties the file first, and the defaults would enforce.
+    // A shell's `>` empties the file before writing it. Do not load the defaults in between,
+    // because they enforce.
     ensure!(
         !config.is_blank() || old.is_none_or(|old| old.config.is_blank()),
         "the config file is empty, as while it is being written; for the defaults, write {{}} in it"
     );
     let mut setup = config.reload(loading, pulled)?;
-    // A slip in a new tag or path must not lose the policy that it was meant to replace.
+    // A typo in a new tag or path must not remove the policy that it was meant to replace.
     if let Some(old) = old.filter(|old| setup.config.drops_a_source_of(&old.config))
         && let Some(Broken { source, error, .. }) = setup.set.broken.iter().find(|broken| {
             !broken.is_kept && old.set.broken.iter().all(|old| old.source != broken.source)
@@ -90,7 +92,7 @@ fn load(
         .notices
         .iter()
         .for_each(|notice| tracing::warn!(notice, "the policies may not be as intended"));
-    for exception in setup.config.file.exceptions.iter().filter(|one| !one.is_in_force()) {
+    for exception in setup.config.file.exceptions.iter().filter(|entry| !entry.is_in_force()) {
         tracing::warn!(exception = exception.describe(0), "an exception has expired");
     }
     setup.set.policies.iter().try_for_each(|policy| policy.warm_up())?;
@@ -98,11 +100,12 @@ fn load(
     Ok(Loaded { setup: Arc::new(setup), lanes: Arc::new(lanes), baseline })
 }
 
-/// Fails if a server would not start with these files, or if one that runs would refuse to take
-/// them up. It reads neither the cluster nor the serving certificate.
+/// Implements `serve --check`. Fails if a server would not start with these files, or would refuse
+/// to reload them. It reads neither the cluster nor the serving certificate.
 pub fn check_config(options: &Options) -> Result<()> {
     let loaded = load(options, Config::read(&options.flags)?, &PullCache::default(), None)?;
-    // A server may start without a broken source, but an upgrade must not drop a working policy.
+    // A server may start without a broken source, but upgrading Foghorn must not drop a policy that
+    // used to work.
     if let Some(Broken { source, error, .. }) =
         loaded.setup.set.broken.iter().find(|broken| broken.is_outdated)
     {
@@ -112,8 +115,8 @@ pub fn check_config(options: &Options) -> Result<()> {
     loaded.setup.require_known_names()
 }
 
-/// A baseline that has become unreadable keeps its last good version. One that never was readable is
-/// an error, as enforcing without it would deny what it was meant to let through.
+/// Loads the baseline. If it has become unreadable, the last good version is kept. If it was never
+/// readable that is an error, because enforcing without it would deny what it was meant to allow.
 fn baseline(options: &Options, setup: &mut Setup, old: Option<&Snapshot>) -> Result<Arc<Listed>> {
     let file_of = |setup: &Setup| setup.config.baseline(options.baseline.as_deref());
     let Some(file) = file_of(setup) else { return Ok(Arc::default()) };
@@ -170,16 +173,17 @@ impl Server {
         *self.phase.borrow() == Phase::Serving
     }
 
-    /// Records a connection or a review, which prolongs a drain. Returns whether the server is draining.
+    /// Records a connection or a review, which extends a drain. Returns whether the server is
+    /// draining.
     pub fn record_call_while_draining(&self) -> bool {
-        let is_late = !self.is_serving();
-        if is_late {
+        let is_draining = !self.is_serving();
+        if is_draining {
             self.calls.notify_one();
         }
-        is_late
+        is_draining
     }
 
-    /// Turns unready, and returns once nobody has called for this long.
+    /// Marks the server as not ready, and returns when no client has called for the `quiet` period.
     pub async fn drain(&self, quiet: Duration) {
         self.phase.send_replace(Phase::Draining);
         while !quiet.is_zero() && tokio::time::timeout(quiet, self.calls.notified()).await.is_ok() {
@@ -197,15 +201,15 @@ impl Server {
         Ok(new)
     }
 
-    /// Moves `current` and `next`, and the gates that are on.
-    pub fn cluster_is(&self, cluster: Arc<ClusterFacts>) -> Result<()> {
+    /// Updates the cluster's facts, which changes `current`, `next` and the enabled feature gates.
+    pub fn update_cluster(&self, cluster: Arc<ClusterFacts>) -> Result<()> {
         let new = self.change(|old| Snapshot { cluster: Some(cluster), ..old })?;
         tracing::info!(targets = new.target_list(), "the cluster has changed");
         Ok(())
     }
 
-    /// Builds a whole new policy set and configuration aside and swaps them in. If that fails, the
-    /// old ones serve on.
+    /// Loads a new policy set and configuration, and then swaps them in. If loading fails, the old
+    /// ones stay in use.
     pub fn reload(&self, config: Result<Config>) {
         let before = self.snapshot();
         let outcome = config
@@ -236,10 +240,10 @@ impl Server {
         *lock(&self.reload_error) = error;
     }
 
-    /// Whether a configuration could do harm if it were only the first part of its file.
+    /// Returns whether a configuration could do harm if its file were only partly written.
     pub fn is_risky(&self, config: &Config) -> bool {
         let now = self.snapshot();
-        // In a cluster, a namespace's label can enforce what the file does not.
+        // In a cluster, a namespace's label can switch on enforcement even if the file does not.
         let may_deny = now.mode.is_none_or(|mode| mode == Mode::Enforce)
             && (config.enforces() || now.cluster.is_some());
         may_deny || config.drops_a_source_of(&now.setup.config)

@@ -1,4 +1,5 @@
-//! What the TLS port presents and demands. It can be replaced at any time; open connections stay.
+//! The certificate and client authentication of the TLS port. They can be replaced at any time
+//! without closing open connections.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -19,14 +20,15 @@ use crate::threads::lock;
 
 pub struct Tls {
     options: options::Tls,
-    /// None only until a managed certificate has been fetched.
+    /// The current settings. None only until a managed certificate has been fetched.
     current: ArcSwapOption<Served>,
-    /// Where a certificate made at start-up is kept, for clients to trust, until the server stops.
+    /// The file with the self-signed certificate that was made at start-up, for clients to trust.
+    /// It is deleted when the server stops.
     made_here: Mutex<Option<NamedTempFile>>,
 }
 
 struct Served {
-    /// The chain, the key and the client authorities, in PEM.
+    /// The chain, the key and the client CAs, in PEM.
     material: [Vec<u8>; 3],
     acceptor: TlsAcceptor,
 }
@@ -35,7 +37,7 @@ fn read(file: &Path, flag: &str) -> Result<Vec<u8>> {
     std::fs::read(file).with_context(|| format!("{flag}: cannot read {}", file.display()))
 }
 
-/// Demands a certificate from these authorities, if there are any.
+/// Returns a verifier that requires a client certificate from these CAs, if any are given.
 fn verifier(authorities: Option<Vec<u8>>) -> Result<Arc<dyn ClientCertVerifier>> {
     let Some(pem) = authorities else { return Ok(WebPkiClientVerifier::no_client_auth()) };
     let mut roots = RootCertStore::empty();
@@ -78,13 +80,15 @@ impl Tls {
         Ok(tls)
     }
 
-    /// Takes up whatever has changed in the files. On failure what is served stays as it is.
+    /// Reloads the certificate files if they have changed. On failure, the old certificate stays in
+    /// use.
     pub fn read_files(&self) -> Result<()> {
         match (&self.options.tls_cert, &self.options.tls_key, self.current.load_full()) {
             (Some(chain), Some(key), _) => {
                 self.serve(&read(chain, "--tls-cert")?, &read(key, "--tls-key")?)
             }
-            // A managed certificate's keeper calls `serve` itself, and must not be overtaken.
+            // A managed certificate is left alone here, because its own task calls `serve`, and
+            // this could overwrite a newer one.
             (.., Some(served)) if self.options.manage_certificate.is_none() => {
                 self.serve(&served.material[0], &served.material[1])
             }
@@ -92,7 +96,7 @@ impl Tls {
         }
     }
 
-    /// Presents this chain to new connections.
+    /// Uses this chain and key for new connections.
     pub fn serve(&self, chain: &[u8], key: &[u8]) -> Result<()> {
         let clients =
             self.options.client_ca.as_deref().map(|file| read(file, "--client-ca")).transpose()?;
@@ -122,7 +126,7 @@ impl Tls {
         self.current.load().as_ref().map(|served| served.acceptor.clone())
     }
 
-    /// When the certificate expires, in seconds since 1970.
+    /// Returns the certificate's expiry time, in seconds since 1970.
     pub fn expiry(&self) -> Option<i64> {
         super::authority::expiry(&String::from_utf8_lossy(&self.current.load_full()?.material[0]))
             .map(time::OffsetDateTime::unix_timestamp)

@@ -19,10 +19,10 @@ use crate::admission::{self, Context, ParsePermit};
 use crate::judge::Judge;
 use crate::text::{printable, shell_quoted, shortened};
 
-/// The API server's default `timeout`, and its greatest.
+/// The API server's default and maximum webhook timeouts.
 const TIMEOUTS: [Duration; 2] = [Duration::from_secs(10), Duration::from_secs(30)];
 
-/// Why a request gets no review back.
+/// The HTTP status and message for a request that does not get an AdmissionReview back.
 type Refusal = (StatusCode, String);
 
 pub fn routes(server: Arc<Server>) -> Router {
@@ -64,7 +64,8 @@ async fn respond(server: &Server, release: Option<&str>, request: Request) -> Re
     response
 }
 
-/// How long a review may take. The API server rounds its `timeout` up to whole seconds.
+/// Returns how long a review may take. It leaves a margin, because the API server rounds its
+/// `timeout` parameter up to whole seconds.
 fn time_allowed(query: Option<&str>) -> Duration {
     let seconds = query.and_then(|query| {
         query
@@ -160,7 +161,7 @@ async fn review(
     Ok((outcome, answer.to_json(request.uid())))
 }
 
-/// A command that gets a warning out of a server with the default policies.
+/// Returns a curl command that gets a warning from a server with the default policies.
 pub fn example(mut address: SocketAddr, certificate: &FilePath) -> String {
     if address.ip().is_unspecified() {
         address.set_ip([127, 0, 0, 1].into());

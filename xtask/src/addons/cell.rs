@@ -8,7 +8,7 @@ use jiff::civil::Date;
 
 use crate::release::Release;
 
-/// A version of an add-on. Without a patch, it stands for a whole minor.
+/// A version of an add-on. Without a patch number, it means every patch of that minor version.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Version {
     major: u16,
@@ -21,7 +21,7 @@ impl Version {
         Self { patch: None, ..self }
     }
 
-    /// The oldest patch that it stands for.
+    /// Returns the oldest patch that this version covers.
     pub fn first_patch(self) -> Self {
         Self { patch: self.patch.or(Some(0)), ..self }
     }
@@ -30,7 +30,7 @@ impl Version {
 impl FromStr for Version {
     type Err = Error;
 
-    /// Reads `1.15`, `v1.15.3` or `1.15.x`.
+    /// Parses `1.15`, `v1.15.3` or `1.15.x`.
     fn from_str(text: &str) -> Result<Self> {
         let numbers = text.trim_start_matches('v').trim_end_matches(".x").split('.');
         match numbers.map(str::parse).collect::<Result<Vec<u16>, _>>().as_deref() {
@@ -48,7 +48,7 @@ impl fmt::Display for Version {
     }
 }
 
-/// Kubernetes releases. `None` is no limit.
+/// A range of Kubernetes releases. `None` means that there is no limit on that side.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Range {
     pub min: Option<Release>,
@@ -60,7 +60,7 @@ impl Range {
         Self { min: Some(release), max: Some(release) }
     }
 
-    /// The smallest range that holds both.
+    /// Returns the smallest range that contains both.
     pub fn union(self, other: Self) -> Self {
         let max = self.max.zip(other.max).map(|(left, right)| left.max(right));
         Self { min: self.min.min(other.min), max }
@@ -78,8 +78,8 @@ impl fmt::Display for Range {
     }
 }
 
-/// The version in a cell such as `v1.12 LTS`. There is none for a branch such as `main`, for a
-/// pre-release, or for a span of old versions such as `v0.4-v0.9`.
+/// Parses the version in a cell such as `v1.12 LTS`. Returns None for a branch such as `main`, a
+/// pre-release, or a span of old versions such as `v0.4-v0.9`.
 pub fn version(cell: &str) -> Result<Option<Version>> {
     let has_digit = |word: &&str| word.contains(|c: char| c.is_ascii_digit());
     let Some(word) = cell.split_whitespace().find(has_digit) else { return Ok(None) };
@@ -89,19 +89,20 @@ pub fn version(cell: &str) -> Result<Option<Version>> {
     }
 }
 
-/// The Kubernetes release in a word such as `v1.33` or `1.33.x`.
+/// Parses the Kubernetes release in a word such as `v1.33` or `1.33.x`.
 pub fn release(word: &str) -> Result<Release> {
     Release::of_version(word.trim_start_matches('v'))
 }
 
-/// The releases in a cell such as `1.30 - 1.33`, `v1.32, v1.31` or `1.28+`. There are none if it is
-/// empty or says `TBD`. An unknown word is an error, because it could reverse the meaning.
+/// Parses the releases in a cell such as `1.30 - 1.33`, `v1.32, v1.31` or `1.28+`. Returns None if
+/// the cell is empty or says `TBD`. An unknown word is an error, because it could reverse the
+/// meaning.
 pub fn range(cell: &str) -> Result<Option<Range>> {
     if ["", "-", "tbd", "n/a", "skipped"].contains(&cell.to_lowercase().as_str()) {
         return Ok(None);
     }
     let fault = || format!("`{cell}` is not a range of Kubernetes releases");
-    // Remarks are in brackets, and cert-manager gives OpenShift's releases after a slash.
+    // Drop remarks in brackets, and the OpenShift releases that cert-manager lists after a slash.
     let text = without_remarks(cell).to_lowercase();
     let text = text.split(" / 4.").next().unwrap_or_default();
     let text = text.replace(['-', '–', '→'], " to ").replace('+', " later ").replace(',', " ");
@@ -131,8 +132,8 @@ fn without_remarks(cell: &str) -> String {
 const MONTHS: [&str; 12] =
     ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 
-/// The day in a cell such as `2026/05/13`, `Jul 08, 2026` or `29 Sep 2026`, as YYYY-MM-DD. There is
-/// none in an estimate such as `~ Dec 2026` or `Release of 1.23`.
+/// Parses a date such as `2026/05/13`, `Jul 08, 2026` or `29 Sep 2026`, and returns it as
+/// YYYY-MM-DD. Returns None for an estimate such as `~ Dec 2026` or `Release of 1.23`.
 pub fn date(cell: &str) -> Option<String> {
     let cell = cell.to_lowercase();
     let words = Vec::from_iter(cell.split([' ', ',', '-', '/']).filter(|word| !word.is_empty()));

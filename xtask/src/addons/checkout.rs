@@ -11,12 +11,12 @@ use jiff::Timestamp;
 use super::cell::Version;
 use super::layout::Layout;
 
-/// How far below an argument a checkout may be, as in `ARGUMENT/OWNER/REPOSITORY`.
+/// How many folders below an argument a checkout may be, as in `ARGUMENT/OWNER/REPOSITORY`.
 const MAX_DEPTH: usize = 2;
 
 pub struct Checkout(PathBuf);
 
-/// The checkouts in or below `folders`, by the name that the layouts give their repository.
+/// Finds the checkouts in or below `folders`, keyed by their repository's name in `tables.toml`.
 pub fn find(folders: &[PathBuf], layouts: &[Layout]) -> Result<BTreeMap<String, Checkout>> {
     let mut checkouts = BTreeMap::new();
     for folder in folders {
@@ -69,7 +69,7 @@ impl Checkout {
         fs::read_to_string(self.join(path)).with_context(|| format!("cannot open {path}"))
     }
 
-    /// Replaces a `*` in a path by the folder that is named after the highest version.
+    /// Replaces the `*` in a path with the folder that is named after the highest version.
     pub fn locate(&self, pattern: &str) -> Result<String> {
         let Some((parent, rest)) = pattern.split_once('*') else { return Ok(pattern.into()) };
         let versions = subfolders(&self.join(parent)).into_iter().filter_map(|name| {
@@ -79,8 +79,8 @@ impl Checkout {
         newest.with_context(|| format!("no file matches {}", self.join(pattern).display()))
     }
 
-    /// The day of the commit. Without a git directory, it is the day on which the file was last
-    /// modified, which `git archive` sets to the time of the commit.
+    /// Returns the date of the checked-out commit. Without a `.git` directory it uses the file's
+    /// modification date, which `git archive` sets to the time of the commit.
     pub fn date(&self, path: &str) -> Result<String> {
         if self.has_git() {
             return self.git(&["log", "-1", "--no-show-signature", "--format=%cs"]);
@@ -89,7 +89,8 @@ impl Checkout {
         Ok(modified.strftime("%F").to_string())
     }
 
-    /// The listed repository that a git remote names, or else the folder's name.
+    /// Identifies which listed repository this is, from its git remotes or else from the folder's
+    /// name.
     fn repository<'l>(&self, layouts: &'l [Layout]) -> Option<&'l str> {
         let remotes = self.has_git().then(|| self.git(&["remote", "-v"]).ok()).flatten();
         let remotes = remotes.unwrap_or_default();
@@ -98,7 +99,8 @@ impl Checkout {
         let by_full_name = urls.chain([&*folder]).find_map(|address| {
             layouts.iter().find(|layout| ends_with_name(address, &layout.repository))
         });
-        // Many repositories are called `website`, so a name with no owner needs the file as proof.
+        // Many repositories are called `website`, so a name without an owner matches only if the
+        // table's file exists.
         let by_short_name = || {
             layouts.iter().find(|layout| {
                 let name = layout.repository.rsplit('/').next().unwrap_or_default();
@@ -109,7 +111,8 @@ impl Checkout {
         by_full_name.or_else(by_short_name).map(|layout| layout.repository.as_str())
     }
 
-    /// Whether it is the top of a git work tree. Git itself would also accept a parent folder.
+    /// Returns whether this folder is the root of a git work tree. Asking git would also accept a
+    /// folder inside one.
     fn has_git(&self) -> bool {
         self.join(".git").exists()
     }
@@ -123,7 +126,7 @@ impl Checkout {
     }
 }
 
-/// Whether a URL or a path ends with `name`, in which `/` may also be written as `+`.
+/// Returns whether a URL or path ends with `name`. The `/` in the name may also be written as `+`.
 fn ends_with_name(address: &str, name: &str) -> bool {
     let address = address.to_lowercase().replace(['+', ':', '\\'], "/");
     let address = address.trim_end_matches('/').trim_end_matches(".git");

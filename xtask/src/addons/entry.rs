@@ -1,4 +1,4 @@
-//! Reads what a maintainers' table says of each version.
+//! Reads the entry for each version in a maintainers' compatibility table.
 
 use std::collections::BTreeMap;
 
@@ -10,7 +10,7 @@ use super::layout::{Format, Layout};
 use super::{Record, markdown, yaml};
 use crate::release::Release;
 
-/// A maintainers' table, as one checkout has it.
+/// The content of a maintainers' table, with the date of its checkout.
 pub struct Published {
     pub date: String,
     pub entries: BTreeMap<Version, Entry>,
@@ -18,7 +18,8 @@ pub struct Published {
 
 pub struct Entry {
     pub range: Option<Range>,
-    /// Whether the range starts in the oldest column of a matrix, and so may really start earlier.
+    /// Whether the range starts in the oldest column of a matrix, so that it may really start
+    /// earlier.
     pub is_cut_off: bool,
     pub is_released: bool,
     pub end_of_life: Option<String>,
@@ -41,7 +42,8 @@ pub fn read(layout: &Layout, checkout: &Checkout, path: &str) -> Result<Publishe
         let Some(version) = cell::version(name)? else { continue };
         let entry = Entry::read(layout, record, &date);
         let mut entry = entry.with_context(|| format!("the row of {version}"))?;
-        // Karpenter lists a version a second time when it adds a Kubernetes release to it.
+        // Karpenter lists a version a second time when it gains support for another Kubernetes
+        // release.
         let earlier = entries.get(&version).and_then(|earlier| earlier.range);
         entry.range = entry.range.into_iter().chain(earlier).reduce(Range::union);
         entries.insert(version, entry);
@@ -71,7 +73,7 @@ impl Entry {
     }
 }
 
-/// The range of a row whose cells name Kubernetes releases.
+/// Returns the range of a row whose cells name Kubernetes releases.
 fn written_range(layout: &Layout, record: &Record) -> Result<Option<Range>> {
     let read = |column: &String| record.get(column).map_or(Ok(None), |text| cell::range(text));
     let bound = |column: &Option<String>| column.as_ref().map_or(Ok(None), read);
@@ -88,8 +90,8 @@ fn written_range(layout: &Layout, record: &Record) -> Result<Option<Range>> {
     Ok(range.map(|range| Range { min: range.min.map(lower), ..range }))
 }
 
-/// The range of a row in a matrix that has a column for each Kubernetes release, and whether that
-/// range reaches the oldest column.
+/// Returns the range of a row in a matrix with a column for each Kubernetes release, and whether
+/// that range reaches the oldest column.
 fn marked_range(layout: &Layout, record: &Record) -> Result<(Option<Range>, bool)> {
     let columns = Vec::from_iter(record.iter().filter_map(|(heading, mark)| {
         Some((heading.split(' ').find_map(|word| cell::release(word).ok())?, mark))

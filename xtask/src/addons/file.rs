@@ -37,7 +37,7 @@ impl Row {
         })
     }
 
-    /// The value of each of `KEYS`.
+    /// Returns the value for each of `KEYS`.
     fn values(&self) -> [Option<String>; 6] {
         [
             Some(self.version.to_string()),
@@ -61,7 +61,7 @@ impl Row {
         table.fmt();
     }
 
-    /// Describes how it differs from `old`, as in `max 1.35 -> 1.36`.
+    /// Describes how the row differs from `old`, as in `max 1.35 -> 1.36`.
     fn difference(&self, old: &Self) -> String {
         let pairs = KEYS.into_iter().zip(old.values().into_iter().zip(self.values()));
         let changes = pairs.filter(|(_, (old, new))| old != new).map(|(key, (old, new))| {
@@ -81,7 +81,7 @@ pub struct AddonFile {
 }
 
 impl AddonFile {
-    /// The files in a folder, in order of name.
+    /// Reads all the add-on files in a folder, sorted by name.
     pub fn read_all(folder: &Path) -> Result<Vec<Self>> {
         let entries = fs::read_dir(folder);
         let entries = entries.with_context(|| format!("cannot open {}", folder.display()))?;
@@ -106,14 +106,14 @@ impl AddonFile {
         self.document.get("sources")?.get(source)?.get("url")?.as_str()
     }
 
-    /// The newest `as_of` in any of its lists, or in `retired`.
+    /// Returns the newest `as_of` date in any of the file's lists, or in `retired`.
     pub fn newest_date(&self) -> Option<&str> {
         let lists = self.document.iter().filter_map(|(_, item)| item.as_array());
         let rows = lists.flatten().chain(self.document.get("retired").and_then(Item::as_value));
         rows.filter_map(|row| row.as_inline_table()?.get("as_of")?.as_str()).max()
     }
 
-    /// Makes the layout's key of `[sources]` point at the file that was read.
+    /// Updates the layout's entry in `[sources]` to point to the file that was read.
     pub fn cite(&mut self, layout: &Layout, path: &str) -> Result<()> {
         if self.url(&layout.source).is_some_and(|url| url.ends_with(path)) {
             return Ok(());
@@ -130,7 +130,7 @@ impl AddonFile {
         Ok(())
     }
 
-    /// A line for each row that is new or changed.
+    /// Returns a line for each row that is new or changed.
     pub fn changes(&self) -> Vec<String> {
         let lines = self.rows.iter().filter_map(|row| match self.on_disk(row) {
             None => Some(format!("+ {}: {}", row.version, row.range)),

@@ -6,9 +6,10 @@ use toml_edit::{DocumentMut, Item, Table};
 pub const BUILT_IN: &str = include_str!("tables.toml");
 
 pub enum Format {
-    /// The file has this many tables with the layout's columns.
+    /// A Markdown file, which must have this many tables with the layout's columns.
     Markdown { tables: usize },
-    /// The rows are the list under this top-level key, or else the whole document.
+    /// A YAML or JSON file. The rows are the list under this top-level key, or else the whole
+    /// document.
     Yaml { list: Option<String> },
 }
 
@@ -41,7 +42,8 @@ impl Layout {
             let layout = Self::parse(Keys(table.clone()));
             layouts.push(layout.with_context(|| format!("table {} of tables.toml", index + 1))?);
         }
-        // Ranges come first, so that a row that they add gets its end of life in the same run.
+        // Tables with ranges go first, so that a row that they add gets its end-of-life date in the
+        // same run.
         layouts.sort_by_key(|layout| !layout.has_ranges());
         Ok(layouts)
     }
@@ -76,7 +78,7 @@ impl Layout {
         Ok(layout)
     }
 
-    /// Whether the table gives Kubernetes releases, and not only end-of-life days.
+    /// Returns whether the table gives Kubernetes releases, and not only end-of-life dates.
     pub fn has_ranges(&self) -> bool {
         self.range_columns().next().is_some() || !self.marks.is_empty()
     }
@@ -85,7 +87,7 @@ impl Layout {
         self.releases.iter().chain(&self.min).chain(&self.max)
     }
 
-    /// The columns that the table must have.
+    /// Returns the columns that the table must have.
     pub fn columns(&self) -> Vec<&str> {
         let columns = [&self.version].into_iter().chain(self.range_columns());
         columns.chain(&self.released).chain(&self.end_of_life).map(String::as_str).collect()

@@ -4,7 +4,8 @@ use anyhow::{Result, ensure};
 
 use super::Record;
 
-/// The rows of the tables that have all of `columns`. There must be `count` such tables.
+/// Returns the rows of the tables that have all of `columns`. Fails unless there are exactly
+/// `count` such tables.
 pub fn records(text: &str, columns: &[&str], count: usize) -> Result<Vec<Record>> {
     let lines = Vec::from_iter(text.lines());
     let (mut records, mut found) = (Vec::new(), 0);
@@ -31,7 +32,7 @@ pub fn records(text: &str, columns: &[&str], count: usize) -> Result<Vec<Record>
     Ok(records)
 }
 
-/// Whether it is the line below a table's headings, such as `|---|:-:|`.
+/// Returns whether this is the line below a table's headings, such as `|---|:-:|`.
 fn is_rule(line: &str) -> bool {
     line.contains('|') && line.contains('-') && line.chars().all(|c| "|-: \t".contains(c))
 }
@@ -42,7 +43,7 @@ fn cells(line: &str) -> Vec<String> {
     line.strip_suffix('|').unwrap_or(line).split('|').map(plain_text).collect()
 }
 
-/// A cell without its emphasis, footnote marks and link targets.
+/// Returns a cell's text without emphasis, footnote marks and link targets.
 fn plain_text(cell: &str) -> String {
     let mut text = cell.to_owned();
     for (open, close) in [("](", ")"), ("][", "]"), ("[^", "]"), ("<sup>", "</sup>")] {

@@ -7,18 +7,18 @@ use super::entry::{Entry, Published};
 use super::file::Row;
 use super::layout::Layout;
 
-/// What the report says of an add-on, besides its changed rows.
+/// The information about an add-on that the report needs, apart from its changed rows.
 #[derive(Default)]
 pub struct Outcome {
     pub has_read_ranges: bool,
     pub questions: Vec<String>,
 }
 
-/// Adds to `rows` and changes them. They stay in order, and none is removed.
+/// Adds and updates rows from a table. The rows stay sorted, and none is removed.
 pub fn merge(rows: &mut Vec<Row>, layout: &Layout, table: &Published, outcome: &mut Outcome) {
     outcome.has_read_ranges |= layout.has_ranges();
     let oldest = rows.first().map(|row| row.version.without_patch());
-    // The rows leave out older versions on purpose.
+    // Versions older than the first row were left out on purpose, so do not add them.
     let start = oldest.map_or(Bound::Unbounded, Bound::Included);
     for (&version, entry) in table.entries.range((start, Bound::Unbounded)) {
         if let Some(range) = entry.range {
@@ -36,7 +36,7 @@ pub fn merge(rows: &mut Vec<Row>, layout: &Layout, table: &Published, outcome: &
     }
 }
 
-/// Returns a question if the entry cannot be applied without a person's judgement.
+/// Applies one entry of the table. Returns a question instead if a person must decide.
 fn merge_range(
     rows: &mut Vec<Row>,
     source: &str,
@@ -53,7 +53,7 @@ fn merge_range(
         as_of: table.date.clone(),
         source: source.to_owned(),
     };
-    // A table that lists no patches describes each minor as it is now, at its newest patch.
+    // If a table lists no patch versions, its entry is for the newest patch of that minor version.
     let lists_patches = (table.entries.keys())
         .any(|listed| listed.patch.is_some() && listed.without_patch() == minor);
     let end = rows.partition_point(|row| match lists_patches {

@@ -29,7 +29,7 @@ const DATA: &str = "policies/addons/data/widget.toml";
 struct Folder(TempDir);
 
 impl Folder {
-    /// A folder with the add-on, and a checkout whose table is `text`.
+    /// Creates a folder with the add-on's file, and a checkout whose table is `text`.
     fn new(text: &str) -> Self {
         let folder = Self(tempfile::tempdir().unwrap());
         folder.write(DATA, ADDON);

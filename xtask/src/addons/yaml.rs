@@ -5,8 +5,8 @@ use libyaml_safer::{Document, NodeData, Parser};
 
 use super::Record;
 
-/// The items of the list under the top-level key `list`, or of the document itself. A column is a
-/// path such as `dependencies.kubernetes`, and at least one item must have it.
+/// Returns the items of the list under the top-level key `list`, or of the document itself. A
+/// column is a path such as `dependencies.kubernetes`, and at least one item must have it.
 pub fn records(text: &str, list: Option<&str>, columns: &[&str]) -> Result<Vec<Record>> {
     let mut parser = Parser::new();
     parser.set_input(text.as_bytes());
@@ -40,7 +40,7 @@ fn data(document: &Document, node: i32) -> Option<&NodeData> {
     document.get_node(node).map(|node| &node.data)
 }
 
-/// A scalar as it is written, so that 1.30 does not become 1.3.
+/// Returns a scalar as it is written, so that 1.30 does not become 1.3.
 fn scalar(document: &Document, node: i32) -> Option<&str> {
     let NodeData::Scalar { value, .. } = data(document, node)? else { return None };
     Some(value)
@@ -51,7 +51,7 @@ fn child(document: &Document, node: i32, key: &str) -> Option<i32> {
     pairs.iter().find(|pair| scalar(document, pair.key) == Some(key)).map(|pair| pair.value)
 }
 
-/// A scalar, or a list of scalars joined by commas.
+/// Returns a scalar, or a list of scalars joined by commas.
 fn cell(document: &Document, node: i32) -> Option<String> {
     let NodeData::Sequence { items, .. } = data(document, node)? else {
         return scalar(document, node).map(String::from);

@@ -1,4 +1,4 @@
-//! `apis.tsv`: which versions of which kinds are served.
+//! Updates `apis.tsv`, which records the API versions that each release serves.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -16,12 +16,12 @@ pub fn run(import: &mut Import, table: &mut Table) {
     let served = server.map(|server| server.resources.clone());
     let served = served.or_else(|| upstream.openapi.as_ref().map(|document| document.resources()));
     let life = |kind: &Kind| upstream.markers.as_ref()?.lifecycles.get(kind).copied();
-    // An older release's plans must not replace what happened since.
+    // The plans of an older release must not overwrite what has happened since.
     let is_newest =
-        table.rows.iter().flat_map(|row| row.timeline.shipped()).all(|one| one.release <= release);
+        table.rows.iter().flat_map(|row| row.timeline.shipped()).all(|step| step.release <= release);
 
     let added = add_rows(import, table, served.as_ref());
-    // Nothing lists every version that a subresource accepts.
+    // Subresources are skipped, because no input lists every version that they accept.
     for row in table.rows.iter_mut().filter(|row| !row.get("resource").contains('/')) {
         let kind = kind_of(row);
         let life = life(&kind);
@@ -56,10 +56,10 @@ pub fn run(import: &mut Import, table: &mut Table) {
         let ends = row
             .timeline
             .shipped()
-            .any(|one| one.release == release && stage(&one.state) != "available");
+            .any(|step| step.release == release && stage(&step.state) != "available");
         let is_silent = row.get("replacements").is_empty() && row.get("advice").is_empty();
         if is_silent && ends {
-            import.ask(table.label(row), "it is going, and has no replacement. Write its advice.");
+            import.ask(table.label(row), "it is deprecated or removed, and has no replacement. Write its advice.");
         }
     }
 }
@@ -68,7 +68,7 @@ fn kind_of(row: &Row) -> Kind {
     (row.get("apiVersion").into(), row.get("kind").into())
 }
 
-/// Adds a row with no timeline for each served kind that lacks one, and returns those kinds.
+/// Adds an empty row for each served kind that has none, and returns those kinds.
 fn add_rows(
     import: &mut Import,
     table: &mut Table,
@@ -95,9 +95,9 @@ fn add_rows(
     added
 }
 
-/// The part of a state that says whether a version is off unless `--runtime-config` names it.
+/// Returns the suffix of a state that marks a version as off unless `--runtime-config` enables it.
 fn switch(version: &str, by_default: Option<bool>, old: Option<&str>) -> String {
-    // Since 1.24 a new beta is off, as every alpha is.
+    // Since 1.24, new beta APIs are off by default, like all alpha APIs.
     let presumed = old.map_or(maturity(version).0 == STABLE, |state| !state.ends_with("=off"));
     if by_default.unwrap_or(presumed) { String::new() } else { format!(" {version}=off") }
 }
@@ -117,7 +117,8 @@ const ALPHA: u8 = 0;
 const BETA: u8 = 1;
 const STABLE: u8 = 2;
 
-/// Orders the versions of a group as Kubernetes does: `v2`, `v1`, `v1beta2`, `v1beta1`, `v1alpha1`.
+/// Returns a sort key that orders versions as Kubernetes does: `v2`, `v1`, `v1beta2`, `v1beta1`,
+/// `v1alpha1`.
 fn maturity(api_version: &str) -> (u8, Vec<u32>) {
     let version = api_version.rsplit('/').next().unwrap_or(api_version);
     let level = match version {
@@ -128,7 +129,8 @@ fn maturity(api_version: &str) -> (u8, Vec<u32>) {
     (level, version.split(char::is_alphabetic).filter_map(|digits| digits.parse().ok()).collect())
 }
 
-/// Names a new beta or stable version in the rows of its kind's older versions, and the reverse.
+/// Lists a new beta or stable version as a replacement for the older versions of its kind, and any
+/// newer versions as replacements for it.
 fn offer_as_replacement(import: &mut Import, table: &mut Table, (new, kind): &Kind) {
     let group = |version: &str| version.rsplit_once('/').map(|(group, _)| group.to_owned());
     let relatives = (table.rows.iter().map(kind_of))

@@ -1,4 +1,5 @@
-//! Fields whose gate is gone. While it lasts, their rows take its history from `gates.tsv`.
+//! Asks about fields whose feature gate has been removed. While a gate exists, the rows of its
+//! fields take their history from `gates.tsv`.
 
 use super::Import;
 use crate::tables::Tables;

@@ -1,4 +1,4 @@
-//! The fields that came, went or were deprecated between two OpenAPI documents.
+//! Finds the fields that were added, removed or deprecated between two OpenAPI documents.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,10 +9,11 @@ use crate::table::Table;
 use crate::tables::Tables;
 use crate::upstream::openapi::{Field, Location};
 
-/// Drivers and controllers write these, and not people.
+/// Kinds that are skipped, because drivers and controllers write them, not people.
 const LEFT_OUT: [&str; 2] = ["discovery.k8s.io/EndpointSlice", "resource.k8s.io/ResourceSlice"];
 
-/// How a description says what a field allows. Only the words show it, as the schema has no enums.
+/// Phrases with which a description lists a field's allowed values. The schema has no enums, so the
+/// text is the only source.
 const LIMITS: [&str; 6] = [
     "allowed value",
     "only be set",
@@ -64,7 +65,8 @@ pub fn run(import: &mut Import, tables: &mut Tables) -> Result<()> {
     Ok(())
 }
 
-/// The sentences of a description that say which values a field takes, or where it may be set.
+/// Returns the sentences of a description that say which values a field takes, or where it may be
+/// set.
 fn limits(field: &Field) -> Vec<String> {
     let description = field.description.to_lowercase();
     let sentences = description.lines().flat_map(|line| line.split(". "));
@@ -72,16 +74,17 @@ fn limits(field: &Field) -> Vec<String> {
     limits.map(String::from).collect()
 }
 
-/// The locations that rows are about, which may have wildcards.
+/// Returns the locations that the rows describe. They may contain wildcards.
 fn tabled(places: &Table, tables: &[&Table]) -> Result<Vec<Location>> {
-    let mut all = Vec::new();
+    let mut locations = Vec::new();
     for row in tables.iter().flat_map(|table| &table.rows) {
-        all.extend(scopes::locations(places, row.get("scope"), row.get("path"))?);
+        locations.extend(scopes::locations(places, row.get("scope"), row.get("path"))?);
     }
-    Ok(all)
+    Ok(locations)
 }
 
-/// The scope and path of each field that `other` lacks although it has the field's parent.
+/// Returns the scope and path of each field that is missing from `other` although its parent is
+/// there.
 fn only_in<'a>(
     fields: &'a Fields,
     other: &Fields,
@@ -103,9 +106,10 @@ fn only_in<'a>(
         {
             continue;
         }
-        // A scope will not do if the field is in one of its other places on both sides.
+        // Skip a scope that is too wide, because the field already exists in another of its
+        // locations.
         for (scope, path) in scopes::names(places, location)? {
-            if !scopes::locations(places, &scope, &path)?.iter().any(|one| other.contains_key(one))
+            if !scopes::locations(places, &scope, &path)?.iter().any(|place| other.contains_key(place))
             {
                 found.insert((scope, path), field);
                 break;
@@ -125,7 +129,7 @@ fn add_row(
 ) {
     let (release, markers) = (import.release, import.upstream.markers.as_ref());
     let marked = markers.and_then(|markers| markers.gates.get(&field.name));
-    // A gate named Foo is mentioned as "the Foo feature gate", and a type of that name is not.
+    // Look for a phrase such as "the Foo feature gate", because the name alone could be a type.
     let words = Vec::from_iter(field.description.split(|next: char| !next.is_alphanumeric()));
     let described = words.windows(2).filter_map(|pair| match *pair {
         [name, "feature" | "gate"] | ["gate", name] => gates.find(&[name, "*"]).map(|_| name),
@@ -148,7 +152,7 @@ fn add_row(
     let folder = Vec::from_iter(field.name.split('.').skip(3).take(2)).join("/");
     let row = table.entry(&[scope, path, "set"]);
     row.timeline.set(release, &state);
-    // Nobody has yet seen what a server does with it, so it must not block anyone.
+    // The field has not been tested against a real server yet, so it must not block anyone.
     row.set("confidence", "likely");
     row.set("effect", "the API server drops or rejects it");
     row.set("source", format!("https://github.com/kubernetes/api/tree/release-{release}/{folder}"));

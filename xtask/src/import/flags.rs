@@ -1,4 +1,5 @@
-//! `flags.tsv` and `plugins.tsv`: what the components accept on their command lines.
+//! Updates `flags.tsv` and `plugins.tsv`, which record what the components accept on their command
+//! lines.
 
 use std::collections::BTreeSet;
 
@@ -30,7 +31,7 @@ pub fn flags(import: &mut Import, table: &mut Table) {
 
 pub fn plugins(import: &mut Import, table: &mut Table) {
     let binaries = import.upstream.binaries.as_ref();
-    let Some(listed) = binaries.and_then(|all| all.api_server()).map(|one| one.plugins()) else {
+    let Some(listed) = binaries.and_then(|binaries| binaries.api_server()).map(|server| server.plugins()) else {
         return;
     };
     if listed.is_empty() {
@@ -50,7 +51,8 @@ pub fn plugins(import: &mut Import, table: &mut Table) {
     }
 }
 
-/// A timeline that does not open with `available` is of something that was always there.
+/// Returns whether a release accepts the flag or plugin. If its timeline does not start with
+/// `available`, it has always existed.
 fn is_accepted(row: &Row, release: Release) -> bool {
     let opens_late = row.timeline.0.first().is_some_and(|first| first.state == "available");
     row.timeline.at(release).map_or(!opens_late, |state| state != "removed")
@@ -66,7 +68,7 @@ fn record(import: &mut Import, row: &mut Row, subject: &str, status: FlagStatus,
             return import.ask(subject, "the binary lacks it. Did it come in a later patch?");
         }
         FlagStatus::Unknown => "removed",
-        // `available` here would say that earlier releases lack it.
+        // Do not record `available` here, because that would mean that earlier releases lack it.
         _ if !was_accepted && was_there_before => {
             row.timeline.0.retain(|milestone| milestone.release != release);
             import.ask(subject, "the binary accepts it, so its removal is taken back.");
@@ -74,14 +76,15 @@ fn record(import: &mut Import, row: &mut Row, subject: &str, status: FlagStatus,
         }
         _ if !was_accepted => "available",
         FlagStatus::Deprecated => "deprecated",
-        // Some deprecations are announced only in the release notes, so none is taken back.
+        // Some deprecations are announced only in the release notes, so a deprecation is never
+        // removed.
         FlagStatus::Accepted | FlagStatus::Hidden => return,
     };
     if row.timeline.at(release) == Some(state) {
         return;
     }
-    // A new flag that is born deprecated has no room for a second milestone.
-    if state == "deprecated" && row.timeline.shipped().any(|one| one.release == release) {
+    // A flag that is new in this release cannot get a second milestone in the same release.
+    if state == "deprecated" && row.timeline.shipped().any(|step| step.release == release) {
         return;
     }
     row.timeline.set(release, state);

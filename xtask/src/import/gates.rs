@@ -1,4 +1,4 @@
-//! `gates.tsv`: the stage, default and lock of each feature gate.
+//! Updates `gates.tsv`, which records the stage, default and lock of each feature gate.
 
 use std::collections::BTreeSet;
 
@@ -55,7 +55,8 @@ pub fn run(import: &mut Import, table: &mut Table) {
         {
             continue;
         }
-        // The list never has the gates of client-go, and a binary can predate a backport.
+        // A missing gate is not always removed: the list never has client-go's gates, and a binary
+        // can be older than a backport.
         let was_there = match (server, &upstream.previous_features) {
             (Some(_), _) => row.timeline.before(release).is_some(),
             (None, previous) => previous.as_ref().is_some_and(|old| old.contains_key(&name)),

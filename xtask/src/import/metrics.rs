@@ -1,4 +1,4 @@
-//! `names.tsv` and `labels.tsv`: what changed between two lists of metrics.
+//! Updates `names.tsv` and `labels.tsv` with the differences between two lists of metrics.
 
 use super::Import;
 use crate::release::Release;
@@ -15,7 +15,8 @@ pub fn run(import: &mut Import, tables: &mut MetricTables, old: &Metrics, new: &
     let server = import.upstream.binaries.as_ref().and_then(|binaries| binaries.server.as_ref());
     let exported = server.map(|server| &server.metrics);
     let mut new = new.clone();
-    // A server exports only the metrics that it has had a use for, so it cannot show a removal.
+    // A server exports only the metrics that it has used so far, so it cannot show that one was
+    // removed.
     for (name, real) in exported.into_iter().flatten() {
         if let Some(listed) = new.get_mut(name) {
             (listed.labels, listed.deprecated) = (real.labels.clone(), real.deprecated);
@@ -31,7 +32,7 @@ pub fn run(import: &mut Import, tables: &mut MetricTables, old: &Metrics, new: &
     };
     for (name, before) in old {
         let known = tables.names.find(&[name]);
-        // The list can be a release or two late, so a date that a row has is kept.
+        // The list can lag by a release or two, so a removal that is already recorded is kept.
         if known.is_some_and(|row| has(row, &["removed", "renamed"])) {
             continue;
         }
@@ -79,20 +80,22 @@ pub fn run(import: &mut Import, tables: &mut MetricTables, old: &Metrics, new: &
         .ask("metrics", "the list can lag behind the code. Check each date in the release notes.");
 }
 
-/// What to call the end of a name or label. A list cannot tell a renaming, but a plan can.
+/// Returns `renamed` if a renaming was planned, and otherwise `removed`. The lists alone cannot
+/// show a renaming.
 fn end_of(row: &Row) -> &'static str {
     let is_renamed = row.timeline.0.iter().any(|plan| plan.state == "renamed");
     if is_renamed { "renamed" } else { "removed" }
 }
 
-/// The release that hides a deprecated metric, by `shouldHide` in component-base.
+/// Returns the release in which a deprecated metric is hidden, following `shouldHide` in
+/// component-base.
 fn hidden_from(deprecated: Release, stability: &str) -> Release {
     let graded = deprecated.plus(match stability {
         "STABLE" => 3,
         "BETA" => 1,
         _ => 0,
     });
-    // Until 1.35 the stability made no difference.
+    // Before 1.35 the stability level made no difference.
     if deprecated < Release(34) { deprecated.plus(1) } else { graded.max(Release(35)) }
 }
 
@@ -106,7 +109,7 @@ fn describe(import: &mut Import, row: &mut Row, metric: &Metric, source: &str) {
     }
 }
 
-/// The new names that share the longest start with a name.
+/// Suggests successors for a metric: the new names that share the longest prefix with it.
 fn successors(name: &str, old: &Metrics, new: &Metrics) -> String {
     let shared =
         |other: &str| name.split('_').zip(other.split('_')).take_while(|(a, b)| a == b).count();

@@ -1,4 +1,5 @@
-//! A release's newest patch, its end of life, and the notes of its patches that need a ledger row.
+//! Imports a release's newest patch and end-of-life date, and lists the patch notes that may
+//! describe a known fault.
 
 use std::collections::BTreeSet;
 
@@ -11,7 +12,7 @@ use crate::tables::PatchTables;
 use crate::upstream::changelog::Changelog;
 use crate::upstream::schedule::{self, Schedule};
 
-/// The ways in which a note says that an earlier release broke something.
+/// The phrases with which a note says that an earlier release broke something.
 const REGRESSION: &str = r"(?xi)
     regress | \brevert | \broll(ed|s|ing)?\s?back\sthe\b
     | \b(since|starting\s(in|with|from))\s(kubernetes\s)?v?1\.\d
@@ -44,7 +45,8 @@ fn known_patch(import: &Import, patches: &Table) -> Option<u16> {
 }
 
 fn import_schedule(import: &mut Import, tables: &mut PatchTables, schedule: &Schedule) {
-    // The schedule can lag behind the changelog, and then still has a shipped patch as the next.
+    // The schedule can lag behind the changelog, and then still lists a released patch as the next
+    // one.
     let shipped = import.upstream.changelog.as_ref().and_then(|changelog| changelog.newest_patch);
     let next = schedule.next.filter(|next| Some(next.number) <= shipped);
     let newest = next.unwrap_or(schedule.newest);
@@ -61,7 +63,8 @@ fn import_schedule(import: &mut Import, tables: &mut PatchTables, schedule: &Sch
     }
 }
 
-/// A row that is already right keeps its day and source, so that a second run changes nothing.
+/// Sets a row's cells. A row that is already right keeps its date and source, so that a second run
+/// changes nothing.
 fn update(row: &mut Row, cells: &[(&str, String)]) {
     if cells.iter().any(|(column, text)| row.get(column) != text) {
         cells.iter().for_each(|(column, text)| row.set(column, text));
@@ -74,7 +77,7 @@ fn list_regressions(import: &mut Import, ledger: &Table, changelog: &Changelog) 
     let regression = Regex::new(REGRESSION)?;
     let pulls =
         ledger.rows.iter().flat_map(|row| row.get("pull").split(|c: char| !c.is_ascii_digit()));
-    // A changelog repeats an urgent note under its kind.
+    // A changelog lists an urgent note twice, so remember the pull requests seen.
     let mut seen = BTreeSet::from_iter(pulls);
     for note in changelog.notes.iter().filter(|note| regression.is_match(&note.text)) {
         if seen.insert(&note.pull) {

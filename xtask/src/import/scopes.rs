@@ -1,11 +1,11 @@
-//! Translating between a field's locations in objects and its scope and path in the tables.
+//! Converts between a field's locations in objects, and its scope and path in the tables.
 
 use anyhow::{Result, ensure};
 
 use crate::table::Table;
 use crate::upstream::openapi::Location;
 
-/// Every location of a path within a scope.
+/// Returns every location of a path within a scope.
 pub fn locations(places: &Table, scope: &str, path: &str) -> Result<Vec<Location>> {
     let (mut found, mut waiting) = (Vec::new(), vec![(scope, path.to_owned(), 0)]);
     while let Some((scope, path, depth)) = waiting.pop() {
@@ -27,11 +27,11 @@ pub fn locations(places: &Table, scope: &str, path: &str) -> Result<Vec<Location
     Ok(found)
 }
 
-/// Each scope and path that names a location, the narrowest scope first.
+/// Returns each scope and path that names a location, with the narrowest scope first.
 pub fn names(places: &Table, (kind, pointer): &Location) -> Result<Vec<(String, String)>> {
     let mut names = Vec::new();
     for scope in places.rows.iter().map(|row| row.get("scope")) {
-        for (_, prefix) in locations(places, scope, "")?.iter().filter(|(own, _)| own == kind) {
+        for (_, prefix) in locations(places, scope, "")?.iter().filter(|(other, _)| other == kind) {
             let path = pointer.strip_prefix(prefix).filter(|path| path.starts_with('/'));
             names.extend(path.map(|path| (scope.to_owned(), path.to_owned())));
         }
@@ -41,19 +41,20 @@ pub fn names(places: &Table, (kind, pointer): &Location) -> Result<Vec<(String, 
     Ok(names)
 }
 
-/// Whether one of the rows' locations is a field, or lies within it.
+/// Returns whether one of the rows' locations is this field, or is inside it.
 pub fn covers(rows: &[Location], (kind, pointer): &Location) -> bool {
     let path = Vec::from_iter(pointer.split('/'));
-    let mut patterns = rows.iter().filter(|(own, _)| own == kind);
+    let mut patterns = rows.iter().filter(|(other, _)| other == kind);
     patterns.any(|(_, pattern)| reaches(&Vec::from_iter(pattern.split('/')), &path))
 }
 
-/// A wildcard at the path's last key says nothing of that key, unless the pattern ends there.
+/// Returns whether a pattern matches a path or something inside it. A wildcard does not match the
+/// path's last key, unless the pattern ends there.
 fn reaches(pattern: &[&str], path: &[&str]) -> bool {
     match (pattern, path) {
         ([], _) | (_, []) => false,
         (["**", rest @ ..], _) => reaches(rest, path) || reaches(pattern, &path[1..]),
-        ([own, rest @ ..], [last]) => own == last || (*own == "*" && rest.is_empty()),
-        ([own, rest @ ..], [key, tail @ ..]) => (own == key || *own == "*") && reaches(rest, tail),
+        ([step, rest @ ..], [last]) => step == last || (*step == "*" && rest.is_empty()),
+        ([step, rest @ ..], [key, tail @ ..]) => (step == key || *step == "*") && reaches(rest, tail),
     }
 }

@@ -1,4 +1,4 @@
-//! What a release's own programs say. The kubelet is only ever asked for its `--help`.
+//! Gets facts from a release's own binaries. The kubelet is only ever run with `--help`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -15,18 +15,18 @@ use super::server::Server;
 use crate::release::Release;
 
 pub struct Binaries {
-    /// Those that the folder has.
+    /// The components that the folder has.
     pub components: Vec<Binary>,
     /// None if the folder lacks kube-apiserver, etcd or kubectl.
     pub server: Option<ServerFacts>,
 }
 
-/// What a running API server has.
+/// The facts that were read from a running API server.
 pub struct ServerFacts {
     pub gates: Gates,
-    /// Those that it exports just after it starts.
+    /// The metrics that the server exports just after it starts.
     pub metrics: BTreeMap<String, Exported>,
-    /// The resource of each kind that is served with everything switched on.
+    /// The resource name of each kind that is served when every API is enabled.
     pub resources: BTreeMap<Kind, String>,
     pub served_by_default: BTreeSet<Kind>,
 }
@@ -35,7 +35,8 @@ pub struct ServerFacts {
 pub enum FlagStatus {
     Accepted,
     Deprecated,
-    /// Accepted, but not in `--help`, and with no word on whether it is deprecated.
+    /// The flag is accepted but is not in `--help`, and the binary does not say whether it is
+    /// deprecated.
     Hidden,
     Unknown,
 }
@@ -47,7 +48,7 @@ impl Binaries {
         for name in COMPONENTS.into_iter().filter(|name| folder.join(name).exists()) {
             let path = folder.join(name);
             let shown = path.display();
-            // The probes panic at a program that cannot be run.
+            // Check first that the program runs, because the probes would panic if it does not.
             Command::new(&path)
                 .arg("--help")
                 .output()
@@ -56,7 +57,7 @@ impl Binaries {
             ensure!(!binary.listed_flags().is_empty(), "{shown} --help lists no flags");
             if name != "kubelet" {
                 let version = binary.version();
-                let matches = Release::of_version(&version).is_ok_and(|own| own == release);
+                let matches = Release::of_version(&version).is_ok_and(|found| found == release);
                 ensure!(matches, "{shown} is {version}, not {release}");
             }
             components.push(binary);
@@ -69,7 +70,7 @@ impl Binaries {
         let mut binaries = Self { components, server: None };
         if ["etcd", "kubectl"].iter().all(|name| folder.join(name).exists()) {
             binaries.server =
-                binaries.api_server().map(|one| ask_server(folder, one)).transpose()?;
+                binaries.api_server().map(|server| ask_server(folder, server)).transpose()?;
         }
         Ok(binaries)
     }
@@ -79,7 +80,7 @@ impl Binaries {
     }
 }
 
-/// What a component makes of each flag in its `--help`, and of those in `others`.
+/// Returns the status of each flag in a component's `--help`, and of each flag in `others`.
 pub fn flags(binary: &Binary, others: BTreeSet<String>) -> BTreeMap<String, FlagStatus> {
     let listed = binary.listed_flags();
     let status = |flag: &String| match listed.contains(flag) {
@@ -96,7 +97,8 @@ pub fn flags(binary: &Binary, others: BTreeSet<String>) -> BTreeMap<String, Flag
     listed.union(&others).map(|flag| (flag.clone(), status(flag))).collect()
 }
 
-/// Most of the kubelet's flags are marked only because its config file has them too.
+/// Returns whether the help marks a flag as deprecated. Most kubelet flags are marked only because
+/// the config file can set them too, and those do not count.
 fn is_marked_deprecated(help: &str, flag: &str) -> bool {
     let start = format!("--{flag} ");
     let line = help.lines().find(|line| line.get(6..).is_some_and(|rest| rest.starts_with(&start)));
@@ -121,7 +123,8 @@ fn ask_server(folder: &Path, api_server: &Binary) -> Result<ServerFacts> {
     })
 }
 
-/// The metrics give each gate's stage and default. It is locked if the other value is refused.
+/// Reads each feature gate's stage and default from the metrics. A gate is locked if the server
+/// refuses the opposite value.
 fn gates(metrics: &str, api_server: &Binary) -> Result<Gates> {
     let found = Vec::from_iter(metrics.lines().filter_map(|line| {
         let (name, rest) =

@@ -1,4 +1,4 @@
-//! The notes of the patch releases in a `CHANGELOG-1.35.md`.
+//! Reads the notes of the patch releases in a file such as `CHANGELOG-1.35.md`.
 
 use anyhow::{Result, ensure};
 use regex_lite::Regex;
@@ -16,7 +16,7 @@ pub struct Note {
     pub patch: u16,
     /// The number of the pull request that the note ends with.
     pub pull: String,
-    /// On one line, without the pull request and its author.
+    /// The note on one line, without the pull request and its author.
     pub text: String,
 }
 

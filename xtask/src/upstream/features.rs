@@ -1,4 +1,4 @@
-//! Feature gates, from `versioned_feature_list.yaml`.
+//! Reads feature gates from `versioned_feature_list.yaml`.
 
 use std::collections::BTreeMap;
 
@@ -7,16 +7,17 @@ use anyhow::{Context, Result, bail};
 use super::yaml;
 use crate::release::Release;
 
-/// The list names a gate by its Go constant. These gates are spelled otherwise on a command line.
+/// The list names each gate by its Go constant. These gates have a different name on the command
+/// line.
 const SPELLINGS: [(&str, &str); 2] = [
     ("CPUCFSQuotaPeriod", "CustomCPUCFSQuotaPeriod"),
     ("RuntimeClassInImageCriAPI", "RuntimeClassInImageCriApi"),
 ];
 
-/// Each gate's state in one release, in the words of `gates.tsv`.
+/// The state of each gate in one release, in the format of `gates.tsv`.
 pub type Gates = BTreeMap<String, String>;
 
-/// Upstream's stage, default and lock in the words of `gates.tsv`.
+/// Converts upstream's stage, default and lock to the format of `gates.tsv`.
 pub fn state(stage: &str, on: bool, locked: bool) -> Result<String> {
     let stage = match stage.to_lowercase().as_str() {
         "alpha" => "alpha",
@@ -46,7 +47,7 @@ pub fn parse(text: &str, release: Release) -> Result<Gates> {
             }
         }
     }
-    // A later list lacks the gates that were removed since, and backdates others.
+    // A later release's list cannot be used, because it omits removed gates and backdates others.
     if newest != release {
         bail!("it is the list of {newest}, not of {release}");
     }

@@ -1,4 +1,4 @@
-//! Lifecycle and feature-gate markers, from a checkout of kubernetes/api.
+//! Reads the lifecycle and feature gate markers in a checkout of kubernetes/api.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -18,11 +18,12 @@ pub struct Lifecycle {
 
 #[derive(Default)]
 pub struct Markers {
-    /// Of every type that has one, whether or not it is a resource.
+    /// The lifecycle of every type that has one, whether or not it is a resource.
     pub lifecycles: BTreeMap<Kind, Lifecycle>,
     /// The folder of each `apiVersion`, such as `apps/v1`.
     pub folders: BTreeMap<String, String>,
-    /// The gates of a field, by its name in OpenAPI, such as `io.k8s.api.core.v1.PodSpec.os`.
+    /// The feature gates of each field, by its OpenAPI name, such as
+    /// `io.k8s.api.core.v1.PodSpec.os`.
     pub gates: BTreeMap<String, Vec<String>>,
 }
 
@@ -106,6 +107,6 @@ fn read(file: &Path) -> Result<String> {
 }
 
 fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
-    let paths = fs::read_dir(folder).and_then(|all| all.map(|entry| Ok(entry?.path())).collect());
+    let paths = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     paths.with_context(|| format!("cannot read {}", folder.display()))
 }

@@ -1,4 +1,4 @@
-//! Metrics, from `documentation-list.yaml` and from a running component.
+//! Reads metrics from `documentation-list.yaml` and from a running component.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,10 +7,10 @@ use anyhow::Result;
 use super::yaml;
 use crate::release::Release;
 
-/// Metrics that follow releases other than those of Kubernetes.
+/// Prefixes of metrics that are skipped, because they are not versioned with Kubernetes.
 const LEFT_OUT: [&str; 2] = ["cloudprovider_", "etcd_version_info"];
 
-/// By full name.
+/// Metrics by their full name.
 pub type Metrics = BTreeMap<String, Metric>;
 
 #[derive(Clone, PartialEq)]
@@ -40,14 +40,14 @@ pub fn parse(text: &str) -> Result<Metrics> {
             deprecated: item["deprecatedVersion"].as_str().map(Release::of_version).transpose()?,
             labels: BTreeSet::new(),
         });
-        // Two components can define one name.
+        // Two components can define the same metric, so merge their labels.
         let labels = item["labels"].as_array().into_iter().flatten();
         metric.labels.extend(labels.filter_map(|label| label.as_str()).map(String::from));
     }
     Ok(metrics)
 }
 
-/// What a component's own `/metrics` shows of a metric.
+/// A metric as a running component's `/metrics` shows it.
 #[derive(Debug, PartialEq)]
 pub struct Exported {
     pub deprecated: Option<Release>,

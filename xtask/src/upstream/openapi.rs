@@ -1,4 +1,4 @@
-//! Served kinds and their fields, from an OpenAPI 2 document.
+//! Reads the served kinds and their fields from an OpenAPI 2 document.
 
 use std::collections::BTreeMap;
 
@@ -11,11 +11,11 @@ const GVK: &str = "x-kubernetes-group-version-kind";
 
 pub struct OpenApi(Value);
 
-/// Where a field is: `group/Kind`, and a pointer with `*` for any index or key.
+/// The location of a field: its `group/Kind`, and a pointer in which `*` means any index or key.
 pub type Location = (String, String);
 
 pub struct Field<'a> {
-    /// Such as `io.k8s.api.core.v1.PodSpec.os`.
+    /// The field's full name, such as `io.k8s.api.core.v1.PodSpec.os`.
     pub name: String,
     pub description: &'a str,
 }
@@ -23,7 +23,8 @@ pub struct Field<'a> {
 impl OpenApi {
     pub fn parse(text: &str) -> Result<Self> {
         let document = Self(serde_json::from_str(text)?);
-        // Were it taken for the whole, all else would count as removed.
+        // If a partial document were accepted, everything missing from it would be recorded as
+        // removed.
         ensure!(
             document.resources().contains_key(&("v1".into(), "Pod".into()))
                 && document.0["definitions"].is_object(),
@@ -32,7 +33,7 @@ impl OpenApi {
         Ok(document)
     }
 
-    /// The resource of each served kind. Subresources are left out.
+    /// Returns the resource name of each served kind. Subresources are left out.
     pub fn resources(&self) -> BTreeMap<Kind, String> {
         let mut resources = BTreeMap::new();
         for (path, item) in self.0["paths"].as_object().into_iter().flatten() {
@@ -50,7 +51,7 @@ impl OpenApi {
         resources
     }
 
-    /// Every field that a user can write in some version of a served kind.
+    /// Returns every field that a user can write in some version of a served kind.
     pub fn fields(&self) -> BTreeMap<Location, Field<'_>> {
         let served = self.resources();
         let mut fields = BTreeMap::new();
@@ -64,8 +65,8 @@ impl OpenApi {
         fields
     }
 
-    /// Adds the fields of the last definition of `trail`, and all below them.
-    fn walk<'a>(&'a self, at: &Location, trail: &[&str], all: &mut BTreeMap<Location, Field<'a>>) {
+    /// Adds the fields of the last definition in `trail`, and all the fields below them.
+    fn walk<'a>(&'a self, at: &Location, trail: &[&str], fields: &mut BTreeMap<Location, Field<'a>>) {
         let Some(&owner) = trail.last() else { return };
         let properties = self.0["definitions"][owner]["properties"].as_object();
         for (key, property) in properties.into_iter().flatten().filter(|(key, _)| *key != "status")
@@ -73,7 +74,7 @@ impl OpenApi {
             let mut location = (at.0.clone(), format!("{}/{key}", at.1));
             let description = property["description"].as_str().unwrap_or("");
             let field = Field { name: format!("{owner}.{key}"), description };
-            all.entry(location.clone()).or_insert(field);
+            fields.entry(location.clone()).or_insert(field);
 
             let element = property.get("items").or(property.get("additionalProperties"));
             location.1.extend(element.map(|_| "/*"));
@@ -81,10 +82,10 @@ impl OpenApi {
             let Some(target) = target.and_then(|target| target.rsplit('/').next()) else {
                 continue;
             };
-            // The tables describe a pod once, whatever holds its template.
+            // Pod templates are skipped, because the tables describe a pod only once.
             let is_template = target.ends_with(".PodTemplateSpec");
             if !is_template && !target.ends_with(".ObjectMeta") && !trail.contains(&target) {
-                self.walk(&location, &[trail, &[target]].concat(), all);
+                self.walk(&location, &[trail, &[target]].concat(), fields);
             }
         }
     }

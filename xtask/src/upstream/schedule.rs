@@ -1,4 +1,4 @@
-//! A release's entry in `data/releases/schedule.yaml` of kubernetes/website.
+//! Reads a release's entry in `data/releases/schedule.yaml` of kubernetes/website.
 
 use anyhow::{Context, Result};
 use jiff::civil::Date;
@@ -24,7 +24,7 @@ pub struct Patch {
     pub date: Date,
 }
 
-/// None if the schedule does not list the release, as it lists only those that are supported.
+/// Parses the schedule. Returns None if it does not list the release; it lists only supported ones.
 pub fn parse(text: &str, release: Release) -> Result<Option<Schedule>> {
     let document = yaml::document(text)?;
     let entries = document["schedules"].as_array().context("it has no list of `schedules`")?;
@@ -43,7 +43,7 @@ pub fn parse(text: &str, release: Release) -> Result<Option<Schedule>> {
             Some(patch) => patch,
             None => Patch { number: 0, date: date(entry, "releaseDate")? },
         },
-        // A plan may have no date yet.
+        // The next patch may have no date yet.
         next: patch(&entry["next"], release).ok(),
     }))
 }

@@ -1,4 +1,4 @@
-//! A throwaway etcd and kube-apiserver on loopback, asked through kubectl.
+//! Runs a temporary etcd and kube-apiserver on loopback, and queries them with kubectl.
 
 use std::fs::{self, File};
 use std::net::TcpListener;
@@ -19,7 +19,8 @@ pub struct Server {
 }
 
 impl Server {
-    /// Starts one from a folder of binaries, with more flags for kube-apiserver.
+    /// Starts the servers from a folder of binaries. `flags` are added to kube-apiserver's command
+    /// line.
     pub fn start(binaries: &Path, flags: &[&str]) -> Result<Self> {
         let folder = tempfile::tempdir()?;
         let mut server = Self { binaries: binaries.into(), processes: Vec::new(), folder };
@@ -37,7 +38,7 @@ impl Server {
             ],
         )?;
         server.write_credentials(port)?;
-        let own = [
+        let required = [
             &format!("--etcd-servers={store}"),
             &format!("--secure-port={port}"),
             "--bind-address=127.0.0.1",
@@ -53,7 +54,7 @@ impl Server {
             "--service-cluster-ip-range=10.96.0.0/16",
             "--enable-aggregator-routing",
         ];
-        server.spawn("kube-apiserver", &[&own, flags].concat())?;
+        server.spawn("kube-apiserver", &[&required, flags].concat())?;
         server.wait_until_ready()?;
         Ok(server)
     }
@@ -70,7 +71,7 @@ impl Server {
 
     fn command(&self, program: &str) -> Command {
         let mut command = Command::new(self.binaries.join(program));
-        // Variables such as ETCD_DATA_DIR and KUBE_FEATURE_* would change what is observed.
+        // Variables such as ETCD_DATA_DIR and KUBE_FEATURE_* would change the results.
         command.current_dir(&self.folder).env_clear();
         command
     }
@@ -127,7 +128,7 @@ impl Server {
 impl Drop for Server {
     fn drop(&mut self) {
         for (_, child) in self.processes.iter_mut().rev() {
-            // An error means that it has ended already.
+            // An error means that the process has already ended.
             let _ = child.kill().and_then(|()| child.wait());
         }
     }

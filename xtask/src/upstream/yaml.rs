@@ -1,20 +1,20 @@
-//! Upstream's YAML files, as JSON values whose scalars are all strings.
+//! Parses upstream's YAML files into JSON values in which every scalar is a string.
 
 use anyhow::{Context, Result, bail, ensure};
 use libyaml_safer::{Document, NodeData, Parser};
 use serde_json::Value;
 
-/// Deeper than any of the lists. It ends a cycle of aliases.
+/// The maximum nesting depth. It is more than any real file needs, and stops a cycle of aliases.
 const MAX_DEPTH: usize = 16;
 
-/// The first document of a text.
+/// Parses the first document of a text.
 pub fn document(text: &str) -> Result<Value> {
     let mut parser = Parser::new();
     parser.set_input(text.as_bytes());
     value(&Document::load(&mut parser)?, 1, 0)
 }
 
-/// The items of a document that is a list, and not an empty one.
+/// Parses a document that must be a list with at least one item.
 pub fn list(text: &str) -> Result<Vec<Value>> {
     match document(text)? {
         Value::Array(items) if !items.is_empty() => Ok(items),
@@ -22,7 +22,7 @@ pub fn list(text: &str) -> Result<Vec<Value>> {
     }
 }
 
-/// A key that an item must have.
+/// Returns the string under a key that an item must have.
 pub fn text<'v>(item: &'v Value, key: &str) -> Result<&'v str> {
     item[key].as_str().with_context(|| format!("no `{key}` in {item}"))
 }

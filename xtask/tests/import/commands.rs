@@ -1,4 +1,4 @@
-//! What holds for any input: dropping, dry runs and errors.
+//! Tests of `drop-release`, dry runs and errors.
 
 use std::path::Path;
 

@@ -1,4 +1,5 @@
-//! A folder with tables and inputs, and the program run in it. In a table, `|` stands for a tab.
+//! A test folder with tables and inputs, in which the program is run. In a table, `|` is written
+//! for a tab.
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
@@ -31,7 +32,8 @@ const TABLES: [(&str, &str, &str); 13] = [
     ("platforms", "support", "platform|release|until|extended|as_of|source"),
 ];
 
-/// A script cannot be run while another thread's child has inherited it open for writing.
+/// Prevents writing files while a program is started. A script cannot be run while another thread's
+/// child process has inherited it open for writing.
 static FILES: RwLock<()> = RwLock::new(());
 
 pub struct Folder(TempDir);
@@ -91,7 +93,7 @@ impl Folder {
         printed
     }
 
-    /// The error of an import of 1.40 that must fail.
+    /// Runs an import of 1.40 that must fail, and returns its error.
     pub fn error(&self, inputs: &str) -> String {
         let output = self.output(&format!("import-release 1.40 {inputs}"));
         assert_eq!(output.status.code(), Some(1), "{output:?}");

@@ -1,11 +1,11 @@
-//! What one instance may reach through WASI.
+//! The WASI context of one policy instance, which gives it no files and no network.
 
 use std::time::Instant;
 
 use wasmtime::component::ResourceTable;
 use wasmtime_wasi::WasiCtx;
 
-/// How many streams and other handles an instance may hold.
+/// The maximum number of streams and other handles that an instance may hold.
 const HANDLES: usize = 1000;
 
 pub struct Wasi {

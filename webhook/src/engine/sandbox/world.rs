@@ -1,4 +1,5 @@
-//! Refusing what is not a policy, with what was found and what was expected.
+//! Rejects a file that is not a policy, with an error that says what was found and what was
+//! expected.
 
 use std::collections::BTreeSet;
 
@@ -38,7 +39,7 @@ pub fn require_component(wasm: &[u8]) -> Result<()> {
     bail!("found {found}; expected a component of {CONTRACT}")
 }
 
-/// The names of what a component imports, and of what it exports. They are sorted, as their order
+/// Returns the names of a component's imports and exports. They are sorted, because their order
 /// differs from build to build.
 pub fn interfaces(component: &Component) -> (Vec<String>, Vec<String>) {
     let (kind, engine) = (component.component_type(), component.engine());
