@@ -1,10 +1,11 @@
-//! The keys of a case that are about platforms, patches, observations and what was not judged.
+//! Tests the keys of a policy case that describe platforms, patches, observations and gaps.
 
 use serde_json::{Value, json};
 
 use crate::support::{Folder, Run, assert_has, probe_object, probe_variant};
 
-/// Runs one case, made of a probe object with this spec and these other keys, on a probe with a mark.
+/// Runs one case against a variant of the probe policy. The case has a probe object with this spec,
+/// plus the given keys.
 fn run_case(mark: &str, spec: &Value, mut case: Value) -> Run {
     case["name"] = "the case".into();
     case["object"] = probe_object(spec.clone());
@@ -52,17 +53,17 @@ fn observes_lists_exactly_what_the_policy_observes_in_any_order() {
     });
     let run_with =
         |observes: &[&str]| run_case("platform moon", &spec, json!({"observes": observes}));
-    let all = [
+    let observations = [
         "gate Gate=true",
         "feature-absent probing",
         "release 1.32",
         "node-release 1.32.9",
         "platform moon",
     ];
-    run_with(&all).exits(0);
-    assert_has(run_with(&all[1..]).exits(1).stdout, "gate Gate=true");
+    run_with(&observations).exits(0);
+    assert_has(run_with(&observations[1..]).exits(1).stdout, "gate Gate=true");
     assert_has(run_with(&[]).exits(1).stdout, "platform moon");
-    assert_has(run_with(&[&all[..], &["release 1.33"]].concat()).exits(1).stdout, "release 1.33");
+    assert_has(run_with(&[&observations[..], &["release 1.33"]].concat()).exits(1).stdout, "release 1.33");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Which components load, and what an author is told about them.
+//! Tests which Wasm components load, and the errors for those that do not.
 
 use std::os::unix::fs::PermissionsExt;
 

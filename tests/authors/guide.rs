@@ -1,4 +1,4 @@
-//! The author's guide, block by block.
+//! Follows each code block of `docs/writing-policies.md`.
 
 use serde_json::json;
 

@@ -14,7 +14,8 @@ fn may_install() -> bool {
     asked
 }
 
-/// Goes into the template, ahead of its own `evaluate`: tries to get out of the sandbox on request.
+/// Python code that is added to the template. It wraps `evaluate`, and tries to leave the sandbox
+/// when an object asks it to.
 const ESCAPES: &str = r#"
 import os, socket, time
 _evaluate = Guest.evaluate
@@ -123,9 +124,9 @@ fn the_guide_quotes_the_go_template() {
 fn a_go_policy_that_panics_in_init_does_not_build() {
     let Some(folder) = go_project() else { return };
     folder.write("gopher/table.go", "package main\n\nfunc init() { panic(\"a bad table\") }\n");
-    let said = in_go_project(&folder, "foghorn policy build").exits(2).stderr;
+    let stderr = in_go_project(&folder, "foghorn policy build").exits(2).stderr;
     for part in ["panic: a bad table", "table.go:3", "init functions failed"] {
-        assert_has(&said, part);
+        assert_has(&stderr, part);
     }
 }
 

@@ -1,4 +1,4 @@
-//! A policy author's way, with real compilers and a real registry, outside the checkout.
+//! Tests a policy author's workflow, with real compilers and a real registry, outside the checkout.
 #![allow(clippy::unwrap_used, reason = "a failure in a helper is a failed test")]
 
 #[path = "../support/mod.rs"]

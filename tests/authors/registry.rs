@@ -69,7 +69,7 @@ fn with_a_public_key_only_what_cosign_signed_with_it_is_accepted() {
     for owner in ["ours", "theirs"] {
         cosign(&old, &format!("generate-key-pair --output-key-prefix {owner}"));
     }
-    // Neither may call on a public transparency log.
+    // Neither version of cosign may contact a public transparency log.
     for (name, program, offline) in [
         ("old", &old, "--tlog-upload=false"),
         ("new", &new, "--use-signing-config=false --tlog-upload=false"),
@@ -167,7 +167,7 @@ fn an_upload_may_take_longer_than_a_registry_may_be_silent() {
     let Some(registry) = Registry::start(false) else { return };
     let (link, host) = (TcpListener::bind("127.0.0.1:0").unwrap(), registry.host.clone());
     let reference = format!("{}/policies/probe:1", link.local_addr().unwrap());
-    // A link that stalls for 12 s in the middle of the component.
+    // A proxy that stalls for 12 s in the middle of the download.
     std::thread::spawn(move || {
         for mut client in link.incoming().map_while(Result::ok) {
             let mut server = TcpStream::connect(&host).unwrap();

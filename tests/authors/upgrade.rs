@@ -67,7 +67,7 @@ fn a_rust_project_gets_the_new_sdk_and_keeps_its_old_files_in_a_backup() {
         ],
     );
 
-    let said = folder.foghorn(&["policy", "upgrade", "project"]).exits(0).stdout;
+    let stdout = folder.foghorn(&["policy", "upgrade", "project"]).exits(0).stdout;
     for words in [
         "added    sdk/src/guest.rs",
         "replaced sdk/src/node.rs",
@@ -75,9 +75,9 @@ fn a_rust_project_gets_the_new_sdk_and_keeps_its_old_files_in_a_backup() {
         BACKUP,
         "Next: foghorn policy test",
     ] {
-        assert_has(&said, words);
+        assert_has(&stdout, words);
     }
-    assert!(!said.contains("must now port"), "{said}");
+    assert!(!stdout.contains("must now port"), "{stdout}");
     assert_eq!(without_backups(contents(&folder, "project")), expected);
     assert_eq!(contents(&folder, BACKUP), old);
     assert!(!Path::new(&folder.path("project/wit/1.1")).exists());
@@ -105,9 +105,9 @@ fn python_and_javascript_projects_get_the_new_contract_and_are_told_to_port() {
             ],
         );
 
-        let said = folder.foghorn(&["policy", "upgrade", "project"]).exits(0).stdout;
-        assert_has(&said, &format!("port {source}"));
-        assert_has(&said, "docs/writing-policies.md");
+        let stdout = folder.foghorn(&["policy", "upgrade", "project"]).exits(0).stdout;
+        assert_has(&stdout, &format!("port {source}"));
+        assert_has(&stdout, "docs/writing-policies.md");
         assert_eq!(without_backups(contents(&folder, "project")), expected);
         assert_eq!(contents(&folder, BACKUP), old);
         let again = folder.foghorn(&["policy", "upgrade", "project"]).exits(0);

@@ -1,4 +1,4 @@
-//! The server beside its peers, and beside itself.
+//! Benchmarks of the admission server, against OPA and against itself in other configurations.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -14,7 +14,7 @@ use crate::workloads::{self, Workload, clean_pod, config_map, deployment, offend
 const TARGET: &str = "--target=1.35";
 
 fn peers(folder: &Folder) -> [Contender; 3] {
-    [Contender::foghorn(&[TARGET]), Contender::floor(folder), Contender::opa(folder)]
+    [Contender::foghorn(&[TARGET]), Contender::empty(folder), Contender::opa(folder)]
 }
 
 fn race(
@@ -34,25 +34,26 @@ fn race(
     assert_eq!(verdict == (true, false), workload.name.starts_with("Clean"));
     let samples = alternate(rounds, |index| load(&peers[index], workload, in_flight, seconds))
         .map(|rounds| Sample::median(&rounds));
-    let [ours, _, opa] = samples;
-    assert_eq!(ours.unchecked, 0.0, "some of {} went unjudged", workload.name);
+    let [foghorn, _, opa] = samples;
+    assert_eq!(foghorn.unchecked, 0.0, "some of {} went unjudged", workload.name);
     let cells = |field: fn(&Sample) -> f64, digits: usize| {
         samples.each_ref().map(|sample| format!("{:.digits$}", field(sample))).join(" / ")
     };
     println!(
         "| {} | {in_flight} | {:.1} | {} | {} | {} |",
         workload.name,
-        opa.cpu / ours.cpu,
+        opa.cpu / foghorn.cpu,
         cells(|sample| sample.cpu, 0),
         cells(|sample| sample.p99, 2),
         cells(|sample| sample.resident, 0)
     );
 }
 
-/// Races new servers on each workload, with some number in flight, so that memory is that workload's.
+/// Prints a row for each workload and number of requests in flight. Each row starts new servers, so
+/// that their memory reflects only that workload.
 fn table(rows: &[(Workload, usize)], rounds: usize, seconds: f64) {
     let folder = Folder::new();
-    println!("A cell with three figures has those of Foghorn, the floor and OPA.\n");
+    println!("A cell with three figures has those of Foghorn, the empty server and OPA.\n");
     println!(
         "| Review | In flight | Times OPA's reviews per CPU-second | CPU, µs | p99, ms | Resident, MiB |"
     );
@@ -62,7 +63,7 @@ fn table(rows: &[(Workload, usize)], rounds: usize, seconds: f64) {
     }
 }
 
-/// Three reviews as a real API server sent them.
+/// Measures three reviews that were captured from a real API server.
 pub fn headline() {
     let rows = [1, 16].map(|in_flight| {
         [clean_pod(), deployment(true), config_map(true, 0)].map(|workload| (workload, in_flight))
@@ -70,7 +71,7 @@ pub fn headline() {
     table(rows.as_flattened(), 7, 1.0);
 }
 
-/// The other reviews.
+/// Measures other reviews and higher concurrency.
 pub fn matrix() {
     let rows = [
         (clean_pod(), 256),
@@ -85,7 +86,7 @@ pub fn matrix() {
     table(&rows, 3, 1.0);
 }
 
-/// Whether large reviews are all judged in time, and in how much memory.
+/// Measures whether large reviews are all checked in time, and how much memory they take.
 pub fn large() {
     for (workload, in_flight) in [(config_map(true, 1024), 256), (workloads::dense_config_map(), 2)]
     {
@@ -101,7 +102,7 @@ pub fn large() {
     }
 }
 
-/// Whether the memory that a flood of large reviews has taken is given back.
+/// Measures whether the server returns the memory that a flood of large reviews has taken.
 pub fn flood() {
     let server = Contender::foghorn(&[TARGET]);
     let before = load(&server, &clean_pod(), 16, 2.0).resident;
@@ -114,7 +115,7 @@ pub fn flood() {
     );
 }
 
-/// Replaces the folder's component by one never seen before.
+/// Replaces the folder's Wasm component with one that has never been compiled.
 fn replace(folder: &Folder) {
     let mark = std::time::UNIX_EPOCH.elapsed().unwrap().as_millis().to_string();
     folder.write("swapped/p.wasm", probe_variant("probe", &mark));
@@ -145,7 +146,7 @@ fn reloads(contender: &Contender) -> usize {
     contender.process.output().matches(r#""message":"reloaded""#).count()
 }
 
-/// What a clean Pod costs, against the same policies less `addons`.
+/// Measures the cost of a clean Pod with and without the `addons` policy.
 pub fn addons() {
     let folder = Folder::new();
     folder.foghorn(&["policy", "export", "others"]).exits(0);
@@ -170,11 +171,12 @@ pub fn variants() {
     ]
     .map(Contender::foghorn);
     for workload in [clean_pod(), offending_pod()] {
-        // Many short rounds, as the machine drifts by more than the differences that are sought.
-        let [one, five, many] =
+        // Use many short rounds, because the machine's speed drifts by more than the differences
+        // being measured.
+        let [single, five, many] =
             alternate(45, |index| load(&servers[index], &workload, 16, 0.5).cpu);
         let ratio =
-            |other: Vec<f64>| median(other.iter().zip(&one).map(|(other, one)| other / one));
+            |other: Vec<f64>| median(other.iter().zip(&single).map(|(other, single)| other / single));
         println!(
             "{}: five targets take {:.2}× the CPU of one; 100 more policies take {:.2}×",
             workload.name,
@@ -184,7 +186,7 @@ pub fn variants() {
     }
 }
 
-/// What reviews suffer while a component is replaced each second.
+/// Measures review latency while a component is replaced each second.
 pub fn swapping() {
     let folder = Folder::new();
     let (server, workload) = (swappable(&folder), clean_pod());
@@ -202,7 +204,7 @@ pub fn swapping() {
     );
 }
 
-/// How long a component never seen before takes to be in force, with the cores idle and with them full.
+/// Measures how long a new component takes to be in use, on idle cores and on busy ones.
 pub fn swap() {
     let folder = Folder::new();
     let (server, workload) = (swappable(&folder), clean_pod());
@@ -226,7 +228,7 @@ pub fn swap() {
     }
 }
 
-/// What each component in `FOGHORN_BENCH_COMPONENTS` costs on an object that its template flags.
+/// Measures each component in `FOGHORN_BENCH_COMPONENTS` on an object that its template flags.
 pub fn components() {
     let mut workload = clean_pod();
     workload.review["request"]["object"]["metadata"]["annotations"]["example.com/legacy"] =

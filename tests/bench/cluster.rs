@@ -1,4 +1,4 @@
-//! Against a real API server.
+//! Benchmarks against a real API server.
 
 use std::process::Command;
 use std::time::Instant;
@@ -19,10 +19,11 @@ fn pod(workload: Workload, name: &str) -> Value {
     json!({"metadata": {"name": name, "labels": object["metadata"]["labels"]}, "spec": object["spec"]})
 }
 
-/// Each contender answers for the namespace of its name, so that single requests can take turns.
-const NAMESPACES: [&str; 5] = ["foghorn", "floor", "opa", "cel", "none"];
+/// Each contender handles the namespace with its name, so that single requests can alternate
+/// between them.
+const NAMESPACES: [&str; 5] = ["foghorn", "empty", "opa", "cel", "none"];
 
-/// Foghorn and its floor are registered under the chart's conditions.
+/// Registers the contenders. Foghorn and the empty server get the chart's `matchConditions`.
 fn register(plane: &ControlPlane, contenders: &[Contender; 3]) {
     let chart = rendered(&[]).unwrap();
     let conditions =
@@ -51,7 +52,7 @@ pub fn added_latency() {
     let (plane, folder) = (ControlPlane::start(&[]).unwrap(), Folder::new());
     let contenders = [
         Contender::foghorn(&["--target=1.35"]),
-        Contender::floor(&folder),
+        Contender::empty(&folder),
         Contender::opa(&folder),
     ];
     register(&plane, &contenders);
@@ -72,17 +73,17 @@ pub fn added_latency() {
     let clean = pod(workloads::clean_pod(), "p");
     println!("Microseconds added to a Pod's dry-run create.\n");
     println!(
-        "| Writer | Foghorn | The floor | OPA | CEL policy | The create alone |\n|---|---|---|---|---|---|"
+        "| Writer | Foghorn | The empty server | OPA | CEL policy | The create alone |\n|---|---|---|---|---|---|"
     );
     let controller = "system:serviceaccount:kube-system:replicaset-controller";
     for (writer, user) in [("A controller", controller), ("A person", "admin")] {
-        let [ours, floor, opa, cel, none] = alternate(2000, |index| {
+        let [foghorn_times, empty, opa, cel, none] = alternate(2000, |index| {
             let started = Instant::now();
             create(user, NAMESPACES[index], &clean).error_for_status().unwrap().bytes().unwrap();
             started.elapsed().as_secs_f64() * 1e6
         })
         .map(median);
-        let added = [ours, floor, opa, cel].map(|took| format!("{:.0}", took - none));
+        let added = [foghorn_times, empty, opa, cel].map(|took| format!("{:.0}", took - none));
         println!("| {writer} | {} | {none:.0} |", added.join(" | "));
     }
 }
@@ -127,7 +128,7 @@ pub fn audit() {
     std::thread::scope(|scope| {
         (0..8).for_each(|part| drop(scope.spawn(move || (part..50_000).step_by(8).for_each(seed))))
     });
-    let [(ours, peak), (kubent, kubent_peak), (kubectl, kubectl_peak)] =
+    let [(seconds, peak), (kubent, kubent_peak), (kubectl, kubectl_peak)] =
         alternate(3, |index| match index {
             0 => finish(foghorn().args(["audit", "--kubeconfig", &plane.kubeconfig]), 1),
             1 => finish(
@@ -153,11 +154,11 @@ pub fn audit() {
         })
         .map(|runs| summarize(&runs));
     println!(
-        "50,000 objects: {ours:.1} s and {peak:.0} MiB; kubectl get -o json, {kubectl:.1} s and {kubectl_peak:.0} MiB ({:.1}×)",
-        kubectl / ours
+        "50,000 objects: {seconds:.1} s and {peak:.0} MiB; kubectl get -o json, {kubectl:.1} s and {kubectl_peak:.0} MiB ({:.1}×)",
+        kubectl / seconds
     );
     println!(
         "kubent, which reads only the Deployments: {kubent:.1} s and {kubent_peak:.0} MiB ({:.1}×)",
-        kubent / ours
+        kubent / seconds
     );
 }

@@ -28,7 +28,7 @@ const RULE_FILE: &str = "name: platform\nrules:\n  - id: many-replicas\n    kind
     where: object.spec.replicas > 50\n    message: the Deployment has over 50 replicas\n    \
     remedy: Split it by zone.\n    timeline: {removed: '1.35'}\n";
 
-/// The milliseconds of each command in a tree with this many objects.
+/// Returns the milliseconds that each command takes in a tree with this many objects.
 fn times(objects: usize) -> Vec<(String, f64)> {
     let folder = Folder::new();
     write_tree(&folder, objects);
@@ -85,11 +85,11 @@ pub fn rendering() {
         command
     };
     let code = check("1.35", &Folder::new()).output().unwrap().status.code().unwrap();
-    let [one, four] = alternate(3, |index| {
+    let [single, four] = alternate(3, |index| {
         cpu_of(&mut check(["1.35", "1.33,1.34,1.35,1.36"][index], &Folder::new()), code)
     })
     .map(median);
-    println!("One target: {one:.1} s of CPU; four targets: {four:.1} s ({:.2}×)", four / one);
+    println!("One target: {single:.1} s of CPU; four targets: {four:.1} s ({:.2}×)", four / single);
 
     let (cache, original) = (Folder::new(), std::fs::read_to_string(&edited).unwrap());
     let first = wall_time(&mut check("1.35", &cache), code);

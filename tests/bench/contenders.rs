@@ -18,15 +18,17 @@ pub fn rego() -> String {
 }
 
 impl Contender {
-    /// With every built-in policy unless told otherwise. It logs to a file, as it would to a pipe.
+    /// Starts Foghorn with every built-in policy, unless `args` say otherwise. Its log is on, and
+    /// goes to a file.
     pub fn foghorn(args: &[&str]) -> Self {
         let Server { address, certificate, process, .. } = Server::start(args);
         Self { address, path: "/validate?timeout=10s", trusted: certificate, process }
     }
 
-    /// The same server, which parses each review and allows it because its user is exempt.
-    pub fn floor(folder: &Folder) -> Self {
-        let config = folder.write("floor.yaml", "exempt: {users: [admin]}");
+    /// Starts Foghorn with no policies. It parses each review, and allows it because its user is
+    /// exempt.
+    pub fn empty(folder: &Folder) -> Self {
+        let config = folder.write("empty.yaml", "exempt: {users: [admin]}");
         Self::foghorn(&["--no-builtin", "--target=1.35", "--config", &config])
     }
 
@@ -60,7 +62,7 @@ impl Contender {
         format!("https://{}{}", self.address, self.path.split('?').next().unwrap())
     }
 
-    /// Whether it allows a review, and whether it warns.
+    /// Returns whether the server allows a review, and whether it warns.
     pub fn verdict(&self, review: &Value) -> (bool, bool) {
         let answer: Value = client(&self.trusted)
             .build()

@@ -1,4 +1,4 @@
-//! What the rules that see several objects add to the audit of a large cluster.
+//! Measures what the rules that compare several objects add to the audit of a large cluster.
 
 use std::collections::HashMap;
 
@@ -59,7 +59,8 @@ fn object(kind: &str, at: usize, pod: &Value) -> Value {
     object
 }
 
-/// It serves lists that are written out already, so nearly all the time is the audit's own.
+/// Starts a server whose lists are serialized in advance, so that nearly all the measured time is
+/// the audit's.
 fn server() -> Scripted {
     let pod = &workloads::clean_pod().review["request"]["object"];
     let written = LISTS.map(|(_, resource, kind, count)| {
@@ -70,7 +71,7 @@ fn server() -> Scripted {
         let (path, query) = path.split_once('?').unwrap_or((path, ""));
         if let Some(items) = written.get(path.rsplit('/').next()?) {
             let number =
-                |key: &str| query.split('&').find_map(|one| one.strip_prefix(key)?.parse().ok());
+                |key: &str| query.split('&').find_map(|pair| pair.strip_prefix(key)?.parse().ok());
             let start: usize = number("continue=").unwrap_or(0);
             let end = items.len().min(start + number("limit=")?);
             let metadata = json!({"continue": (end < items.len()).then(|| end.to_string())});
@@ -90,7 +91,7 @@ fn server() -> Scripted {
 pub fn audit() {
     let server = server();
     let report = server.audit(&["--target=1.37"]).exits(0);
-    let budgets = report.findings().iter().filter(|one| one["policy"] == "drain").count();
+    let budgets = report.findings().iter().filter(|finding| finding["policy"] == "drain").count();
     assert_eq!(budgets, BUDGETS / 100);
     assert_eq!(report.json()["summary"]["objects"], PODS + NODES + 2 * BUDGETS);
     let off =

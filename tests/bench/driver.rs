@@ -1,4 +1,5 @@
-//! Closed-loop load over kept-alive HTTP/1.1 and TLS, from one thread, since it shares the machine.
+//! Generates load over kept-alive HTTP/1.1 and TLS. Each connection sends its next request when the
+//! last is answered. It uses one thread, because it shares the machine with the server.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
@@ -19,29 +20,29 @@ static SENT: AtomicU64 = AtomicU64::new(0);
 #[derive(Clone, Copy)]
 pub struct Sample {
     pub per_second: f64,
-    /// Milliseconds.
+    /// Latencies in milliseconds.
     pub p50: f64,
     pub p99: f64,
     pub longest: f64,
     /// Microseconds of the server's CPU for each review.
     pub cpu: f64,
-    /// MiB at the end of the load.
+    /// The server's resident memory at the end of the load, in MiB.
     pub resident: f64,
     /// The share of answers that say that the object was not fully checked.
     pub unchecked: f64,
 }
 
 impl Sample {
-    pub fn median(all: &[Self]) -> Self {
-        let of = |field: fn(&Self) -> f64| median(all.iter().map(field));
+    pub fn median(samples: &[Self]) -> Self {
+        let of = |field: fn(&Self) -> f64| median(samples.iter().map(field));
         Self {
             per_second: of(|sample| sample.per_second),
             p50: of(|sample| sample.p50),
             p99: of(|sample| sample.p99),
-            longest: all.iter().map(|sample| sample.longest).fold(0.0, f64::max),
+            longest: samples.iter().map(|sample| sample.longest).fold(0.0, f64::max),
             cpu: of(|sample| sample.cpu),
             resident: of(|sample| sample.resident),
-            unchecked: all.iter().map(|sample| sample.unchecked).fold(0.0, f64::max),
+            unchecked: samples.iter().map(|sample| sample.unchecked).fold(0.0, f64::max),
         }
     }
 }
@@ -66,8 +67,9 @@ async fn receive(stream: &mut TlsStream<TcpStream>, response: &mut Vec<u8>, seri
     }
 }
 
-/// Each request's milliseconds, and whether its object went unchecked.
-async fn converse(
+/// Sends requests until the deadline. Returns each one's milliseconds, and whether its object went
+/// unchecked.
+async fn send_until(
     stream: &mut TlsStream<TcpStream>,
     mut request: Vec<u8>,
     until: Instant,
@@ -112,7 +114,7 @@ pub fn load(contender: &Contender, workload: &Workload, in_flight: usize, second
         for (mut stream, request) in streams.into_iter().zip(std::iter::repeat(request)) {
             tasks.spawn(async move {
                 (
-                    converse(&mut stream, request, started + Duration::from_secs_f64(seconds))
+                    send_until(&mut stream, request, started + Duration::from_secs_f64(seconds))
                         .await,
                     stream,
                 )

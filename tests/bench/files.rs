@@ -1,4 +1,4 @@
-//! `foghorn check` beside `opa eval`, kubent and `kubectl`.
+//! Benchmarks of `foghorn check` against `opa eval`, kubent and `kubectl`.
 
 use std::process::Command;
 
@@ -26,7 +26,7 @@ pub fn cold() {
         let file = fixture("reviews").join(file);
         let review: Value = serde_json::from_slice(&std::fs::read(&file).unwrap()).unwrap();
         let object = folder.write("object.json", review["request"]["object"].to_string());
-        let [ours, opa, kubent] = alternate(41, |index| match index {
+        let [checked, opa, kubent] = alternate(41, |index| match index {
             0 => wall_time(
                 foghorn()
                     .env("FOGHORN_CACHE", Folder::new().root())
@@ -42,7 +42,7 @@ pub fn cold() {
             _ => wall_time(&mut kubent(&object), 0),
         })
         .map(|runs| median(runs) * 1e3);
-        println!("| {name} | {ours:.1} | {opa:.1} | {kubent:.1} | {:.1} |", opa.min(kubent) / ours);
+        println!("| {name} | {checked:.1} | {opa:.1} | {kubent:.1} | {:.1} |", opa.min(kubent) / checked);
     }
 }
 
@@ -50,12 +50,12 @@ pub fn cold() {
 pub fn against_kubent() {
     let folder = Folder::new();
     let file = folder.write("all.yaml", (0..10_000).map(manifest).collect::<String>());
-    let [ours, kubent] = alternate(9, |index| match index {
+    let [checked, kubent] = alternate(9, |index| match index {
         0 => cpu_of(foghorn().args(["check", "--target=1.35", &file]), 1),
         _ => cpu_of(&mut kubent(&file), 0),
     })
     .map(median);
-    println!("10,000 objects: {ours:.2} s of CPU; kubent, {kubent:.2} s ({:.1}×)", kubent / ours);
+    println!("10,000 objects: {checked:.2} s of CPU; kubent, {kubent:.2} s ({:.1}×)", kubent / checked);
 }
 
 /// Deployments, Services and ConfigMaps in equal parts. One object in a hundred offends.
@@ -142,13 +142,14 @@ pub fn many() {
     let runs =
         alternate(15, |index| match [("0,1", "all"), ("0", "all"), ("0,1", "tenth")].get(index) {
             Some((cores, name)) => check(cores, name),
-            // What the machine's second core is worth: two runs side by side that share nothing.
+            // Measure what the second core can give at best, with two independent runs side by
+            // side.
             None => {
                 std::thread::scope(|scope| (scope.spawn(|| check("1", "all")), check("0", "all")).1)
             }
         });
-    let [(two, peak), (one, _), (tenth, tenth_peak), (both, _)] = runs.map(|runs| summarize(&runs));
-    println!("Two separate runs, one on each core, do {:.2}× the work of one", 2.0 * one / both);
+    let [(two, peak), (single, _), (tenth, tenth_peak), (both, _)] = runs.map(|runs| summarize(&runs));
+    println!("Two separate runs, one on each core, do {:.2}× the work of one", 2.0 * single / both);
     let mut label = Command::new(tool("kubectl").unwrap());
     let (kubectl, _) = finish(
         label.args([
@@ -162,8 +163,8 @@ pub fn many() {
         0,
     );
     println!(
-        "100,000 objects: {two:.2} s on two cores, {one:.2} s on one ({:.2}×); kubectl label --local, {kubectl:.1} s ({:.1}×)",
-        one / two,
+        "100,000 objects: {two:.2} s on two cores, {single:.2} s on one ({:.2}×); kubectl label --local, {kubectl:.1} s ({:.1}×)",
+        single / two,
         kubectl / two
     );
     println!(

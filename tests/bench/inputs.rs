@@ -1,4 +1,5 @@
-//! `foghorn check` on the inputs that cost it most: one huge document, and very many small files.
+//! Benchmarks of `foghorn check` on its most expensive inputs: one huge document, and very many
+//! small files.
 
 use crate::files::manifest;
 use crate::measure::{alternate, cpu_of, finish, median};
@@ -8,7 +9,7 @@ fn check(path: &str, code: i32) -> (f64, f64) {
     finish(foghorn().args(["check", "--target=1.35", path]), code)
 }
 
-/// As `kubectl get -o yaml` prints it.
+/// Returns a List as `kubectl get -o yaml` prints it.
 fn list(bytes: usize) -> String {
     let mut text = String::from("apiVersion: v1\nitems:\n");
     for index in (0..).map(manifest) {
@@ -93,12 +94,12 @@ pub fn mixed() {
         let ((ending, text), part) = (file(index), index / 10_000);
         folder.write(&format!("{part}/{}/{index}.{ending}", index / 50), text);
     }
-    let [tenth, all] = alternate(3, |index| {
+    let [tenth, whole] = alternate(3, |index| {
         cpu_of(foghorn().args(["check", "--target=1.35", &folder.path(["0", ""][index])]), 1)
     })
     .map(median);
     println!(
         "10,000 mixed files: {tenth:.2} s of CPU; ten times as many take {:.1}× that",
-        all / tenth
+        whole / tenth
     );
 }

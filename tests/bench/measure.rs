@@ -1,4 +1,4 @@
-//! What a process costs.
+//! Measures the time and memory that a process uses.
 
 use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -10,7 +10,7 @@ pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
     values[values.len() / 2]
 }
 
-/// Runs each of `N` contenders in turn, some rounds over, and returns the results of each.
+/// Runs `N` contenders in turn for some rounds, and returns the results of each.
 pub fn alternate<const N: usize, T>(rounds: usize, mut run: impl FnMut(usize) -> T) -> [Vec<T>; N] {
     let mut results = std::array::from_fn(|_| Vec::new());
     for round in 0..rounds {
@@ -21,24 +21,25 @@ pub fn alternate<const N: usize, T>(rounds: usize, mut run: impl FnMut(usize) ->
     results
 }
 
-/// The sum of two fields of a process's `stat`, in seconds. The first after its name is number 1.
+/// Returns the sum of two adjacent fields of `/proc/PID/stat`, in seconds. The field after the name
+/// is number 1.
 fn clock_seconds(process: u32, first: usize) -> f64 {
     let stat = std::fs::read_to_string(format!("/proc/{process}/stat")).unwrap();
     let fields = stat.rsplit_once(')').unwrap().1.split(' ').skip(first).take(2);
     fields.map(|ticks| ticks.parse::<f64>().unwrap() / 100.0).sum()
 }
 
-/// User and system time so far, of all its threads.
+/// Returns a process's user and system time so far.
 pub fn cpu_seconds(process: u32) -> f64 {
     clock_seconds(process, 12)
 }
 
-/// The same, of this process's children that have ended.
+/// Returns the user and system time of this process's finished children.
 fn children_cpu_seconds() -> f64 {
     clock_seconds(std::process::id(), 14)
 }
 
-/// A line of its status, such as `VmRSS`, in MiB.
+/// Returns a field of `/proc/PID/status`, such as `VmRSS`, in MiB.
 pub fn memory(process: u32, field: &str) -> Option<f64> {
     let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
     Some(

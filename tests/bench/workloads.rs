@@ -4,7 +4,8 @@ use serde_json::{Value, json};
 
 use crate::support::fixture;
 
-/// Stands in a body's uid and object name, and is overwritten with a new number for each request.
+/// A placeholder in a review's uid and object name. It is overwritten with a new number for each
+/// request.
 pub const SERIAL: &str = "@@@@@@@@@@@@";
 
 pub struct Workload {

@@ -1,4 +1,4 @@
-//! Auditing real API servers that hold offenders.
+//! Audits real API servers that hold objects with findings.
 
 use std::process::Command;
 
@@ -63,7 +63,7 @@ fn seed_workload(plane: &ControlPlane, pods: usize) {
     }
 }
 
-/// Seeds a cluster and audits it. `dying` is an object that the server takes but 1.37 does not.
+/// Fills a cluster and audits it. `dying` is an object that this server accepts but 1.37 does not.
 fn finds_each_offender_once(plane: &ControlPlane, pods: usize, collection: &str, dying: Value) {
     let Some(helm) = tool("helm") else { return };
     let to_1_37 = || audit(plane, &plane.kubeconfig, &["--target=1.37"]);
@@ -107,7 +107,7 @@ fn finds_each_offender_once(plane: &ControlPlane, pods: usize, collection: &str,
 
     let (report, kind) = (to_1_37().exits(1).json(), dying["kind"].as_str().unwrap());
     let mut found = lines(&report);
-    // The server's own count of requests, which names no object.
+    // This finding comes from the server's count of requests, so it names no object.
     assert_eq!(
         found.extract_if(.., |line| line.contains("/null warning 1 null")).count(),
         1,
@@ -173,15 +173,15 @@ fn audit_check_and_the_webhook_agree_and_a_namespace_needs_only_its_own_rights()
     let reader = plane.kubeconfig_for("reader", kubectl("create token reader").stdout.trim());
 
     let verdicts = |run: Run| {
-        let mut all: Vec<_> = run
+        let mut findings: Vec<_> = run
             .findings()
             .iter()
             // Only an audit knows the patch that runs now, and so its faults.
-            .filter(|each| each["preexisting"] != true)
-            .map(|each| json!([each["rule"], each["path"], each["levels"], each["message"]]))
+            .filter(|finding| finding["preexisting"] != true)
+            .map(|finding| json!([finding["rule"], finding["path"], finding["levels"], finding["message"]]))
             .collect();
-        all.sort_by_key(Value::to_string);
-        all
+        findings.sort_by_key(Value::to_string);
+        findings
     };
     let from_files = verdicts(check(&manifests, &["--target=1.35"]));
     assert_eq!(from_files.len(), 3);

@@ -16,8 +16,9 @@ const NO_JOBS: &str = "--set=checkConfig=false";
 
 pub fn install(flags: &[&str], values: &[&str]) -> Option<ControlPlane> {
     tool("helm")?;
-    // The server follows an ExternalName Service, which is how it reaches the replicas, only without
-    // aggregator routing. It then dials cluster IPs too, so those are taken from the loopback range.
+    // The API server reaches the replicas through an ExternalName Service, which it follows only
+    // without aggregator routing. It then dials cluster IPs too, so those are taken from the
+    // loopback range.
     let routing = ["--enable-aggregator-routing=false", "--service-cluster-ip-range=127.96.0.0/16"];
     let plane = ControlPlane::start(&[&routing, flags].concat())?;
     plane.apply("{apiVersion: v1, kind: Namespace, metadata: {name: foghorn, labels: {pod-security.kubernetes.io/warn: restricted}}}").exits(0);
@@ -83,7 +84,7 @@ fn the_first_install_warns_and_an_upgrade_and_uninstall_leave_nothing_that_block
         plane.kubectl(&["label", "--overwrite", "namespace/default", label], "").exits(0)
     };
     let becomes = |expected: fn(i32, &str) -> bool| {
-        // Each replica has a watch of its own.
+        // Each replica has its own watch, so ask several times.
         eventually("the label to count", || {
             (0..4)
                 .map(|_| dry_run(&plane, &manifest("meter.yaml")))
@@ -92,12 +93,12 @@ fn the_first_install_warns_and_an_upgrade_and_uninstall_leave_nothing_that_block
         });
     };
     label("foghorn.dev/enforce=next");
-    becomes(|code, said| code == 1 && said.contains("denied the request"));
-    // It is off by default, but this cluster has it on.
+    becomes(|code, stderr| code == 1 && stderr.contains("denied the request"));
+    // This API version is off by default, but this cluster has it on.
     dry_run(&plane, "{apiVersion: storage.k8s.io/v1beta1, kind: VolumeAttributesClass, metadata: {name: a}, driverName: example.com, parameters: {a: b}}").exits(0);
     label("foghorn.dev/enforce=off");
     label("foghorn.dev/warn=off");
-    becomes(|code, said| code == 0 && said.is_empty());
+    becomes(|code, stderr| code == 0 && stderr.is_empty());
 
     plane.kubectl(&["delete", "service/foghorn", "--namespace=foghorn"], "").exits(0);
     endpoints.lock().unwrap().clear();
@@ -156,7 +157,7 @@ fn under_load(plane: &ControlPlane, events: impl FnOnce() + Send) {
     crate::support::under_load(post, std::time::Duration::from_millis(10), events);
 }
 
-/// Whether a new connection to each replica is good under the webhook's `caBundle` as it stands.
+/// Returns whether a new connection to each replica is trusted by the webhook's current `caBundle`.
 fn all_are_trusted(plane: &ControlPlane, replicas: &[Server]) -> bool {
     use base64::prelude::{BASE64_STANDARD, Engine};
     let bundle = BASE64_STANDARD
@@ -197,10 +198,10 @@ fn no_request_fails_through_rotations_swaps_restarts_and_a_replicas_end() {
         });
         plane.folder.write("policies/0/p.wasm", "broken");
         replicas.iter().for_each(|replica| replica.refuses_reload("not WebAssembly"));
-        // Kept-alive connections would hide a bad rotation, so new ones are tried all the while.
-        let trusted_until = |what: &str, is_done: &dyn Fn() -> bool| {
-            eventually(what, || {
-                assert!(all_are_trusted(&plane, &replicas), "while waiting for {what}");
+        // Kept-alive connections would hide a bad rotation, so keep opening new ones.
+        let trusted_until = |event: &str, is_done: &dyn Fn() -> bool| {
+            eventually(event, || {
+                assert!(all_are_trusted(&plane, &replicas), "while waiting for {event}");
                 std::thread::sleep(std::time::Duration::from_millis(200));
                 is_done().then_some(())
             });
@@ -262,7 +263,7 @@ fn no_request_fails_through_rotations_swaps_restarts_and_a_replicas_end() {
             (0..2).find(|&index| counts()[index] > before[index])
         });
         let leaving = &mut replicas[busy];
-        // The API server's open connections to it outlast its endpoint.
+        // The API server's open connections to a replica last longer than that replica's endpoint.
         leaving.process.signal(Signal::TERM);
         endpoints.lock().unwrap().remove(busy);
         assert_eq!(eventually("the exit", || leaving.process.exit_code()), 0);

@@ -6,8 +6,8 @@ use crate::support::{ControlPlane, Server, assert_has, eventually, review};
 use crate::webhook::{dry_run, manifest, register};
 
 fn events(plane: &ControlPlane) -> Vec<Value> {
-    let all = plane.get("/api/v1/events?fieldSelector=source%3Dfoghorn");
-    all["items"].as_array().unwrap().clone()
+    let list = plane.get("/api/v1/events?fieldSelector=source%3Dfoghorn");
+    list["items"].as_array().unwrap().clone()
 }
 
 #[test]
@@ -22,10 +22,10 @@ fn a_warned_or_denied_write_gets_one_event_and_a_dry_run_gets_none() {
     }
     plane.apply(manifest("ipvs.yaml")).exits(0);
 
-    // Events are written in order, so once the last is there, so is any other.
+    // Events are written in order, so once the last one exists, all the others do too.
     let recorded = eventually("the Events", || {
         Some(events(&plane))
-            .filter(|all| all.iter().any(|event| event["reason"] == "UpgradeWarning"))
+            .filter(|events| events.iter().any(|event| event["reason"] == "UpgradeWarning"))
     });
     let [denial, warning] = ["UpgradeDenial", "UpgradeWarning"]
         .map(|reason| recorded.iter().find(|event| event["reason"] == reason).unwrap());

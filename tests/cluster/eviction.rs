@@ -1,4 +1,5 @@
-//! The `drain` policy's word on budgets, against the Eviction API and the real controllers.
+//! Compares the `drain` policy's findings on PodDisruptionBudgets with the Eviction API and the
+//! real controllers.
 
 use std::collections::BTreeSet;
 use std::process::Command;
@@ -62,16 +63,16 @@ fn position(name: &Value) -> usize {
 }
 
 fn flagged(findings: &[Value]) -> BTreeSet<usize> {
-    let budgets = findings.iter().filter(|one| one["object"]["kind"] == "PodDisruptionBudget");
-    budgets.map(|one| position(&one["object"]["name"])).collect()
+    let budgets = findings.iter().filter(|finding| finding["object"]["kind"] == "PodDisruptionBudget");
+    budgets.map(|finding| position(&finding["object"]["name"])).collect()
 }
 
 fn all(plane: &ControlPlane, path: &str) -> Vec<Value> {
     plane.get(path)["items"].as_array().unwrap().clone()
 }
 
-/// Does a kubelet's part: each Pod runs, and all but the first few of a scenario are ready. Returns the
-/// scenarios of which a Pod then cannot be evicted.
+/// Acts as the kubelet: marks each Pod as running, and all but the first few of a scenario as
+/// ready. Returns the scenarios in which a Pod then cannot be evicted.
 fn refusals(plane: &ControlPlane, scenarios: &[Scenario]) -> BTreeSet<usize> {
     let (pods, mut started) = (all(plane, PODS), vec![0; scenarios.len()]);
     for name in pods.iter().map(|pod| &pod["metadata"]["name"]) {
@@ -106,7 +107,7 @@ fn is_refused(plane: &ControlPlane, pod: &Value) -> bool {
     let request = plane.request(Method::POST, &format!("{PODS}/{name}/eviction?dryRun=All"));
     match request.json(&eviction).send().unwrap().status().as_u16() {
         201 => false,
-        // The second is the answer for a Pod under two budgets.
+        // 500 is the answer for a Pod that two budgets select.
         429 | 500 => true,
         other => panic!("evicting {name} gives {other}"),
     }
@@ -140,11 +141,11 @@ fn a_budget_is_flagged_exactly_if_the_server_refuses_to_evict_one_of_its_pods() 
     let args = ["audit", "--format=json", "--target=1.36", "--kubeconfig", &plane.kubeconfig];
 
     let healthy =
-        Vec::from_iter(scenarios.iter().map(|one| Scenario { unready: 0, ..one.clone() }));
+        Vec::from_iter(scenarios.iter().map(|scenario| Scenario { unready: 0, ..scenario.clone() }));
     let always = refusals(&plane, &healthy);
     agrees("in files", check(&list, &["--target=1.36"]), &always);
     agrees("with every Pod ready", plane.folder.foghorn(&args), &always);
-    // A budget that lets an unready Pod go, and never a ready one, is still a hazard.
+    // A budget that allows evicting an unready Pod, but never a ready one, is still a hazard.
     let ever = &always | &refusals(&plane, &scenarios);
     agrees("with some unready", plane.folder.foghorn(&args), &ever);
     assert!(

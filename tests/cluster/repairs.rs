@@ -1,4 +1,4 @@
-//! Enforce mode never stands in the way of a repair, made with kubectl or Helm.
+//! Tests that enforce mode never blocks a repair that is made with kubectl or Helm.
 
 use std::process::Command;
 

@@ -18,7 +18,8 @@ pub fn secret(plane: &ControlPlane, key: &str) -> String {
         .unwrap()
 }
 
-/// The command of a pod template of the release, with its account's token and its volumes as folders.
+/// Returns the command for one of the release's pod templates, with its service account's token,
+/// and with folders for its volumes.
 pub fn command(plane: &ControlPlane, pod: &Value) -> std::process::Command {
     let account = pod["serviceAccountName"].as_str().unwrap();
     let token =
@@ -37,7 +38,7 @@ pub fn command(plane: &ControlPlane, pod: &Value) -> std::process::Command {
     command
 }
 
-/// Starts two at the same moment, so that they race for the certificate.
+/// Starts two replicas at the same moment, so that they race to create the certificate.
 pub fn start(plane: &ControlPlane, variables: &[(&str, &str)]) -> [Server; 2] {
     let pod = &plane.get("/apis/apps/v1/namespaces/foghorn/deployments/foghorn")["spec"]["template"]
         ["spec"];

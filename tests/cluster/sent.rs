@@ -13,7 +13,8 @@ use crate::webhook::manifest;
 const CONFIG_MAPS: &str = "/api/v1/namespaces/default/configmaps";
 const KUBE_SYSTEM: &str = "system:serviceaccount:kube-system:";
 
-/// It fails closed, so that an error in a condition would fail the write.
+/// Installs the chart with `failurePolicy: Fail`, so that an error in a match condition would fail
+/// the write.
 fn start(values: &str) -> Option<(ControlPlane, [Server; 2])> {
     let plane = install(
         &[],
@@ -40,7 +41,8 @@ fn reviews_of_a_rollout(plane: &ControlPlane, replicas: &[Server]) -> u64 {
     let pods = |namespace: &str| {
         plane.get(&format!("/api/v1/namespaces/{namespace}/pods"))["items"].take()
     };
-    // By then the controllers have made their accounts, as an administrator.
+    // By then the controllers have created their service accounts, which they do as an
+    // administrator.
     eventually("the controllers", || pods("foghorn")[0].is_object().then_some(()));
     let before = requests(replicas);
     for image in ["shop:1", "shop:2"] {

@@ -1,4 +1,4 @@
-//! A real API server asks Foghorn, and `kubectl` shows the answer.
+//! Tests admission through a real API server, as `kubectl` shows it.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::json;
@@ -18,7 +18,8 @@ pub fn dry_run(plane: &ControlPlane, manifest: &str) -> Run {
     plane.kubectl(&["apply", "--validate=false", "--dry-run=server", "-f", "-"], manifest)
 }
 
-/// Registers the server for every write, failing closed, and waits until it is asked.
+/// Registers the server for every write with `failurePolicy: Fail`, and waits until the API server
+/// calls it.
 pub fn register(plane: &ControlPlane, server: &Server) {
     let webhook = json!({
         "name": "validate.foghorn.dev",

@@ -12,16 +12,16 @@ pub struct Cluster {
     pub folder: Folder,
 }
 
-/// Polls until there is a value. Under emulation, what takes a node seconds takes minutes.
+/// Polls until there is a value, with a long time limit because the node is emulated.
 #[track_caller]
-pub fn slowly<T>(what: &str, mut poll: impl FnMut() -> Option<T>) -> T {
+pub fn slowly<T>(event: &str, mut poll: impl FnMut() -> Option<T>) -> T {
     let start = Instant::now();
     loop {
         if let Some(value) = poll() {
-            println!("{:>4} s  {what}", start.elapsed().as_secs());
+            println!("{:>4} s  {event}", start.elapsed().as_secs());
             return value;
         }
-        assert!(start.elapsed() < Duration::from_mins(8), "gave up waiting for {what}");
+        assert!(start.elapsed() < Duration::from_mins(8), "gave up waiting for {event}");
         std::thread::sleep(Duration::from_secs(2));
     }
 }
@@ -44,7 +44,7 @@ impl Cluster {
         cluster
     }
 
-    /// Runs a verb of the `cluster` script.
+    /// Runs a subcommand of the `cluster` script.
     pub fn script(&self, verb: &str, args: &[&str]) -> Run {
         let mut script = Command::new(root().join("tests/node/cluster"));
         run(script.arg(verb).arg(self.folder.root()).args(args), "")
@@ -53,7 +53,7 @@ impl Cluster {
     fn kubectl_given(&self, args: &[&str], input: &str) -> Run {
         let mut kubectl = Command::new("kubectl");
         kubectl.env("KUBECONFIG", self.folder.path("kubeconfig"));
-        // kubectl takes a text that opens with a brace for JSON.
+        // kubectl treats input that starts with a brace as JSON.
         let input = if input.is_empty() { String::new() } else { format!("---\n{input}") };
         run(kubectl.env("KUBECACHEDIR", self.folder.path("cache")).args(args), &input)
     }
@@ -83,13 +83,14 @@ impl Cluster {
         object["data"][key].as_str().unwrap_or_default().into()
     }
 
-    /// What some replica serves at a path of its admin port.
+    /// Returns what one of the replicas serves at a path of its admin port.
     pub fn admin(&self, path: &str) -> String {
         let service = "/api/v1/namespaces/foghorn/services/foghorn:admin/proxy";
         self.kubectl(&format!("get --raw {service}{path}")).stdout
     }
 
-    /// Starts POST requests as a deployment tool would: with the token of an account of its own.
+    /// Returns a function that starts POST requests as a deployment tool would, with its own
+    /// service account's token.
     pub fn deployer(&self) -> impl Fn(&str) -> RequestBuilder + Sync + use<> {
         self.kubectl("create serviceaccount deployer").exits(0);
         self.kubectl("create clusterrolebinding deployer --clusterrole=cluster-admin --serviceaccount=default:deployer").exits(0);

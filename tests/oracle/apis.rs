@@ -1,5 +1,6 @@
-//! The `api-versions` policy against a real release: what its API server serves as it ships and with
-//! everything on, what it warns of, what it makes of the fixes, and which configs its tools read.
+//! Compares the `api-versions` policy with a real release: the APIs that its server serves by
+//! default and with everything on, its deprecation warnings, whether it accepts the fixes, and
+//! which config versions its tools read.
 
 mod configs;
 mod discovery;
@@ -19,25 +20,25 @@ type Kind = (String, String);
 
 /// For each check, how many comparisons agree and how many differ for a known reason.
 #[derive(Default)]
-struct Ledger {
+struct Comparisons {
     counts: BTreeMap<&'static str, (usize, usize)>,
     unexplained: Vec<String>,
 }
 
-impl Ledger {
+impl Comparisons {
     fn compare<T: PartialEq + std::fmt::Debug>(
         &mut self,
         check: &'static str,
         kind: &Kind,
-        ours: T,
+        claimed: T,
         real: T,
     ) {
-        if ours == real {
+        if claimed == real {
             self.counts.entry(check).or_default().0 += 1;
         } else {
             let (version, kind) = kind;
             self.unexplained.push(format!(
-                "{check}: {version} {kind}: Foghorn has {ours:?}, the release has {real:?}"
+                "{check}: {version} {kind}: Foghorn has {claimed:?}, the release has {real:?}"
             ));
         }
     }
@@ -73,7 +74,7 @@ fn release_of(program: &std::path::Path) -> (String, u16) {
     (format!("1.{minor}"), minor)
 }
 
-/// The level that the binary gives to a bare object of each kind.
+/// Returns the level that Foghorn gives to an empty object of each kind.
 fn levels(kinds: &BTreeSet<&Kind>, release: &str, features: &[String]) -> BTreeMap<Kind, String> {
     let items: Vec<_> =
         kinds.iter().map(|(version, kind)| json!({"apiVersion": version, "kind": kind})).collect();
@@ -94,7 +95,7 @@ fn levels(kinds: &BTreeSet<&Kind>, release: &str, features: &[String]) -> BTreeM
 }
 
 /// Compares the level of every kind that either side knows with what one server does.
-fn compare_served(ledger: &mut Ledger, served: &BTreeMap<Kind, Served>, minor: u16, all_on: bool) {
+fn compare_served(comparisons: &mut Comparisons, served: &BTreeMap<Kind, Served>, minor: u16, all_on: bool) {
     let rows = table("apis");
     let gated = rows.values().filter(|row| all_on && row["timeline"].contains("=off"));
     let features: Vec<_> =
@@ -109,26 +110,26 @@ fn compare_served(ledger: &mut Ledger, served: &BTreeMap<Kind, Served>, minor: u
             && real.is_some()
             && row.is_some_and(|row| row["timeline"].ends_with("1.16 removed"))
         {
-            ledger.excuse(check, &kind, "what 1.16 removed could be switched back on until 1.18");
+            comparisons.excuse(check, &kind, "what 1.16 removed could be switched back on until 1.18");
             continue;
         }
-        ledger.compare(check, &kind, level != "error", real.is_some());
+        comparisons.compare(check, &kind, level != "error", real.is_some());
         let Some(real) = real.filter(|_| all_on) else { continue };
-        ledger.compare(
+        comparisons.compare(
             "resource names",
             &kind,
             row.map(|row| &row["resource"]),
             Some(&real.resource),
         );
         if kind.1 == "Eviction" && level == "warning" && !real.warns {
-            ledger.excuse(
+            comparisons.excuse(
                 "deprecation warnings",
                 &kind,
                 "the server does not warn of a request's body",
             );
         } else if minor >= 19 {
             // Older servers send no warnings.
-            ledger.compare("deprecation warnings", &kind, level == "warning", real.warns);
+            comparisons.compare("deprecation warnings", &kind, level == "warning", real.warns);
         }
     }
 }
@@ -137,7 +138,7 @@ fn compare_served(ledger: &mut Ledger, served: &BTreeMap<Kind, Served>, minor: u
 fn the_api_server_serves_what_the_table_says_and_accepts_the_fixes() {
     let Some(program) = support::tool("kube-apiserver") else { return };
     let (release, minor) = release_of(&program);
-    let mut ledger = Ledger::default();
+    let mut comparisons = Comparisons::default();
     let mut every_api = "--runtime-config=api/all=true".to_owned();
     if minor < 18 {
         for resource in ["daemonsets", "deployments", "replicasets"] {
@@ -151,10 +152,10 @@ fn the_api_server_serves_what_the_table_says_and_accepts_the_fixes() {
         }
         let Some(plane) = ControlPlane::start(&flags) else { return };
         let served = discovery::served(&plane);
-        compare_served(&mut ledger, &served, minor, all_on);
+        compare_served(&mut comparisons, &served, minor, all_on);
         if all_on {
-            fixes::compare(&mut ledger, &plane, &served);
+            fixes::compare(&mut comparisons, &plane, &served);
         }
     }
-    ledger.close(&release);
+    comparisons.close(&release);
 }

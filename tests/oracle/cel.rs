@@ -1,5 +1,5 @@
-//! A rule's `where` against a ValidatingAdmissionPolicy in a real API server. Both evaluate each
-//! expression in `cel/expressions.tsv` for the same update of a Deployment.
+//! Compares a rule's `where` with a ValidatingAdmissionPolicy in a real API server. Both evaluate
+//! each expression in `cel/expressions.tsv` for the same update of a Deployment.
 //!
 //! A result is `true`, `false`, `error` (it fails when it runs) or `refused` (it does not load). A row
 //! gives Foghorn's result, and the reason, only where that differs from Kubernetes'.

@@ -1,9 +1,10 @@
-//! Foghorn's verdicts on gates, flags and admission plugins, against what the five components of a
-//! real release accept.
+//! Compares Foghorn's findings on feature gates, flags and admission plugins with what the five
+//! components of a real release accept.
 //!
 //! The names come from the policy's tables, the binaries' `--help` and the API server's metrics.
-//! All five are asked about every flag of theirs and every gate setting that Foghorn allows. A
-//! refused gate costs a run, so they take turns at those, unless Foghorn tells them apart.
+//! Each binary is tested with each of its flags, and with every gate setting that Foghorn allows.
+//! Each refused gate needs a separate run, so the binaries share those out, unless Foghorn gives
+//! different answers for them.
 
 mod binaries;
 
@@ -20,7 +21,8 @@ const GATES: &str = include_str!("../../policies/components/data/gates.tsv");
 const FLAGS: &str = include_str!("../../policies/components/data/flags.tsv");
 const PLUGINS: &str = include_str!("../../policies/components/data/plugins.tsv");
 
-/// What came in a patch release. Foghorn allows it for the whole release; older patches refuse it.
+/// Names that were added in a patch release. Foghorn allows them for the whole release, but older
+/// patches refuse them.
 const BACKPORTS: &[(&str, &str, u32)] = &[
     ("aggregator-reject-forwarding-redirect", "1.22", 14),
     ("aggregator-reject-forwarding-redirect", "1.23", 11),
@@ -38,13 +40,13 @@ enum Topic {
     Plugin,
 }
 
-/// Whether a component starts when given a flag, a plugin or a `Gate=value`.
+/// A question about whether a component starts when given a flag, a plugin or a `Gate=value`.
 #[derive(Debug)]
 struct Question {
     component: &'static str,
     topic: Topic,
     text: String,
-    /// Whether a table has the name.
+    /// Whether the policy's tables list the name.
     tabled: bool,
     foghorn_refuses: bool,
 }
@@ -54,7 +56,8 @@ impl Question {
         self.text.split('=').next().unwrap()
     }
 
-    /// The rule that answers it. Others may object to the made-up value of a flag.
+    /// Returns the rule that answers the question. Other rules may object to the made-up value of a
+    /// flag.
     fn rule(&self) -> &str {
         match self.topic {
             Topic::Gate => "components/feature-gate",
@@ -78,7 +81,8 @@ fn rows(table: &'static str) -> impl Iterator<Item = BTreeMap<&'static str, &'st
     lines.map(move |cells| header.clone().zip(cells).collect())
 }
 
-/// The gates in a running API server's metrics: from 1.26 all, including those that `--help` omits.
+/// Returns the gates in a running API server's metrics. From 1.26 that is all of them, including
+/// those that `--help` omits.
 fn registered_gates(release: &str) -> Option<Vec<String>> {
     if release.trim_start_matches("1.").parse::<u32>().unwrap() < 26 {
         return Some(Vec::new());
@@ -93,13 +97,13 @@ fn registered_gates(release: &str) -> Option<Vec<String>> {
 }
 
 fn questions(binary: &Binary, registered: &[String]) -> Vec<Question> {
-    let mut all = Vec::new();
+    let mut asked = Vec::new();
     let mut ask = |topic, tabled: BTreeSet<&str>, listed: BTreeSet<&str>, endings: &[&str]| {
         for (name, ending) in
             tabled.union(&listed).flat_map(|name| endings.iter().map(move |ending| (name, ending)))
         {
             let (text, tabled) = (format!("{name}{ending}"), tabled.contains(name));
-            all.push(Question {
+            asked.push(Question {
                 component: binary.name,
                 topic,
                 text,
@@ -124,15 +128,15 @@ fn questions(binary: &Binary, registered: &[String]) -> Vec<Question> {
             &[""],
         );
     }
-    all
+    asked
 }
 
-/// Puts each question to Foghorn as a container of a static pod.
+/// Asks Foghorn each question, in the form of a container of a static pod.
 fn ask_foghorn(release: &str, questions: &mut [Question]) {
     const PER_POD: usize = 400;
     let pods = questions.chunks(PER_POD).enumerate().map(|(number, chunk)| {
         let containers =
-            chunk.iter().map(|one| json!({"command": [one.component, one.argument()]}));
+            chunk.iter().map(|question| json!({"command": [question.component, question.argument()]}));
         json!({
             "apiVersion": "v1", "kind": "Pod",
             "metadata": {"name": number.to_string(), "namespace": "kube-system"},
@@ -152,35 +156,35 @@ fn ask_foghorn(release: &str, questions: &mut [Question]) {
     }
 }
 
-/// The questions that were put to a binary, each with whether it refused.
-fn ask_binary<'q>(binary: &Binary, turn: usize, all: &'q [Question]) -> Vec<(&'q Question, bool)> {
-    let own =
-        |topic| all.iter().filter(move |one| one.component == binary.name && one.topic == topic);
+/// Asks one binary its questions, and returns each with whether the binary refused.
+fn ask_binary<'q>(binary: &Binary, turn: usize, asked: &'q [Question]) -> Vec<(&'q Question, bool)> {
+    let of_topic =
+        |topic| asked.iter().filter(move |question| question.component == binary.name && question.topic == topic);
     let (flags, plugins) = (binary.listed_flags(), binary.plugins());
     let mut answers = Vec::new();
-    answers.extend(own(Topic::Plugin).map(|one| (one, !plugins.contains(one.name()))));
+    answers.extend(own(Topic::Plugin).map(|question| (question, !plugins.contains(question.name()))));
     answers.extend(
         own(Topic::Flag)
-            .map(|one| (one, !flags.contains(one.name()) && !binary.knows_flag(one.name()))),
+            .map(|question| (question, !flags.contains(question.name()) && !binary.knows_flag(question.name()))),
     );
 
     for value in ["=true", "=false"] {
         let allowed =
-            own(Topic::Gate).filter(|one| !one.foghorn_refuses && one.text.ends_with(value));
-        let refused = binary.refused_gates(allowed.clone().map(|one| one.text.as_str()).collect());
-        answers.extend(allowed.map(|one| (one, refused.contains(&one.text.as_str()))));
+            own(Topic::Gate).filter(|question| !question.foghorn_refuses && question.text.ends_with(value));
+        let refused = binary.refused_gates(allowed.clone().map(|question| question.text.as_str()).collect());
+        answers.extend(allowed.map(|question| (question, refused.contains(&question.text.as_str()))));
     }
 
     let mut refusals = BTreeMap::<&str, usize>::new();
-    for one in all.iter().filter(|one| one.topic == Topic::Gate && one.foghorn_refuses) {
-        *refusals.entry(&one.text).or_default() += 1;
+    for question in asked.iter().filter(|question| question.topic == Topic::Gate && question.foghorn_refuses) {
+        *refusals.entry(&question.text).or_default() += 1;
     }
     let everywhere = |setting: &str| refusals.get(setting) == Some(&COMPONENTS.len());
-    for (index, one) in own(Topic::Gate).enumerate().filter(|(_, one)| one.foghorn_refuses) {
+    for (index, question) in own(Topic::Gate).enumerate().filter(|(_, question)| question.foghorn_refuses) {
         // An unknown gate is refused whatever its value, so one of the two is enough.
-        let repeat = one.text.ends_with("=false") && everywhere(&format!("{}=true", one.name()));
-        if !everywhere(&one.text) || (!repeat && index % COMPONENTS.len() == turn) {
-            answers.push((one, !binary.refused_gates(vec![&one.text]).is_empty()));
+        let repeat = question.text.ends_with("=false") && everywhere(&format!("{}=true", question.name()));
+        if !everywhere(&question.text) || (!repeat && index % COMPONENTS.len() == turn) {
+            answers.push((question, !binary.refused_gates(vec![&question.text]).is_empty()));
         }
     }
     answers
@@ -196,30 +200,30 @@ fn components_accept_what_foghorn_says() {
 
     let Some(registered) = registered_gates(release) else { return };
     println!("{version}: the API server's metrics name {} gates", registered.len());
-    let mut all = Vec::from_iter(binaries.iter().flat_map(|binary| questions(binary, &registered)));
-    ask_foghorn(release, &mut all);
+    let mut asked = Vec::from_iter(binaries.iter().flat_map(|binary| questions(binary, &registered)));
+    ask_foghorn(release, &mut asked);
     let answers: Vec<_> = thread::scope(|scope| {
-        let all = &all;
-        let ask = |(turn, binary)| scope.spawn(move || ask_binary(binary, turn, all));
+        let asked = &asked;
+        let ask = |(turn, binary)| scope.spawn(move || ask_binary(binary, turn, asked));
         let threads = Vec::from_iter(binaries.iter().enumerate().map(ask));
         threads.into_iter().flat_map(|thread| thread.join().unwrap()).collect()
     });
 
     let (mut explained, mut unexplained) = (0, 0);
-    for &(one, refused) in &answers {
-        let said = format!("{} {}", one.component, one.argument());
-        let backport = BACKPORTS.iter().find(|row| (row.0, row.1) == (one.name(), release));
-        if !one.tabled {
-            println!("the tables lack: {said}");
+    for &(question, refused) in &answers {
+        let setting = format!("{} {}", question.component, question.argument());
+        let backport = BACKPORTS.iter().find(|row| (row.0, row.1) == (question.name(), release));
+        if !question.tabled {
+            println!("the tables lack: {setting}");
             unexplained += 1;
-        } else if refused == one.foghorn_refuses {
+        } else if refused == question.foghorn_refuses {
             continue;
         } else if let Some((.., from)) = backport.filter(|row| refused && patch < row.2) {
-            println!("explained: {said} is accepted from {release}.{from}");
+            println!("explained: {setting} is accepted from {release}.{from}");
             explained += 1;
         } else {
             println!(
-                "the tables contradict: {said} is {}",
+                "the tables contradict: {setting} is {}",
                 if refused { "refused" } else { "accepted" }
             );
             unexplained += 1;
@@ -227,7 +231,7 @@ fn components_accept_what_foghorn_says() {
     }
     for topic in [Topic::Gate, Topic::Flag, Topic::Plugin] {
         let count = |wanted| {
-            answers.iter().filter(|(one, refused)| one.topic == topic && *refused == wanted).count()
+            answers.iter().filter(|(question, refused)| question.topic == topic && *refused == wanted).count()
         };
         println!("{version} {topic:?}: {} accepted, {} refused", count(false), count(true));
         assert!(count(false) > 0 && count(true) > 0, "the probes told nothing apart");

@@ -1,5 +1,5 @@
-//! The paths in the `containerd` policy's table against containerd 1.x, which has all the old keys.
-//! `config dump` prints the keys that it understood, and starts no daemon.
+//! Compares the paths in the `containerd` policy's table with containerd 1.x, which has all the old
+//! keys. `config dump` prints the keys that it understood, and starts no daemon.
 
 use std::process::Command;
 

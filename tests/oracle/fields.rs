@@ -1,5 +1,6 @@
-//! The `fields` policy against a real API server: what survives a dry run with the gates as they
-//! ship, all on and all off; what the server warns of; what it fills in; and what its schema has.
+//! Compares the `fields` policy with a real API server: which fields survive a dry run with gates
+//! at their defaults, all on and all off; which cause warnings; which the server fills in; and
+//! which its schema has.
 
 mod probe;
 mod schema;
@@ -56,11 +57,11 @@ fn findings<'a>(objects: impl Iterator<Item = &'a Value>, args: &[&str]) -> Vec<
         .collect();
     let check =
         ["check", "--format", "json", "--fail-on", "never", folder.root().to_str().unwrap()];
-    let all = folder.foghorn(&[&check, args].concat()).exits(0).findings();
+    let found = folder.foghorn(&[&check, args].concat()).exits(0).findings();
     let of_file = |file: &String| {
         let is_ours =
             |finding: &&Value| finding["policy"] == "fields" && file.ends_with(&file_name(finding));
-        all.iter().filter(is_ours).cloned().collect()
+        found.iter().filter(is_ours).cloned().collect()
     };
     files.iter().map(of_file).collect()
 }
@@ -69,14 +70,14 @@ fn file_name(finding: &Value) -> String {
     format!("/{}", finding["source"]["file"].as_str().unwrap().rsplit('/').next().unwrap())
 }
 
-/// Whether Foghorn calls an error exactly what the server drops or rejects, and says which.
+/// Checks that Foghorn reports an error for exactly the fields that the server drops or rejects.
 fn compare_outcome(trial: &Trial, found: &[Value], release: &str) -> Option<String> {
-    // What is only likely is a warning where it would be an error.
+    // A likely finding is a warning where a certain one would be an error.
     let errors = found.iter().filter(|finding| {
         let failing = if finding["confidence"] == "likely" { "warning" } else { "error" };
         finding["levels"][release] == failing
     });
-    // What a probe needs beside its own value may be refused while that value is kept.
+    // The server may refuse another field that the probe needs, while it keeps the probed value.
     let is_relevant = |finding: &&Value| {
         let path = finding["path"].as_str().unwrap();
         trial.outcome != Outcome::Kept
@@ -98,7 +99,7 @@ fn compare_outcome(trial: &Trial, found: &[Value], release: &str) -> Option<Stri
     })
 }
 
-/// Whether a finding answers a warning, with the releases that the warning names.
+/// Checks that a finding matches a server's warning, including the releases that the warning names.
 fn compare_warning(warning: &str, found: &[Value]) -> Option<String> {
     let named = |words: &str| {
         let rest = warning.split_once(words)?.1;
@@ -137,7 +138,8 @@ fn compare_probes(plane: &ControlPlane, check: &'static str, gates: &[String], t
     }
 }
 
-/// What this server adds to a plain object must be no finding, however old or new the target.
+/// Checks that the defaults which this server adds to a plain object cause no finding at any
+/// target.
 fn compare_defaults(plane: &ControlPlane, tally: &mut Tally) {
     let trials: Vec<_> = Probe::plain().iter().filter_map(|probe| probe.try_on(plane)).collect();
     let targets: Vec<_> = (16..=tally.minor).map(|minor| format!("1.{minor}")).collect();

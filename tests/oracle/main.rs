@@ -1,5 +1,5 @@
-//! Foghorn's tables against a real release's binaries. Each test prints what the tables lack or
-//! contradict; `docs/releases.md` says how to run them for any release.
+//! Compares Foghorn's tables with a real release's binaries. Each test prints what the tables lack
+//! or contradict. `docs/adding-a-release.md` says how to run them for any release.
 #![allow(clippy::unwrap_used, reason = "a failure in a helper is a failed test")]
 
 #[path = "../support/mod.rs"]

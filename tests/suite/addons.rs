@@ -1,4 +1,5 @@
-//! Add-ons as people see them: the table, one finding an installation, and the version to move to.
+//! Tests how add-ons are reported: the table, one finding for each installation, and the version to
+//! upgrade to.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
@@ -147,10 +148,10 @@ fn an_installation_is_one_finding() {
         deployment("istio-system", "istiod", &["docker.io/istio/pilot:1.20.3"]),
         deployment("shop", "web", &[sidecar]),
     ];
-    let found = check(objects.map(|one| one.to_string()).join("\n---\n"), &["--target=1.35"]);
+    let found = check(objects.map(|object| object.to_string()).join("\n---\n"), &["--target=1.35"]);
     let found = found.findings();
     let found =
-        found.iter().map(|one| json!([one["rule"], one["object"]["namespace"], one["count"]]));
+        found.iter().map(|finding| json!([finding["rule"], finding["object"]["namespace"], finding["count"]]));
     assert_eq!(
         Value::from_iter(found),
         json!([
@@ -170,7 +171,7 @@ fn a_charts_kube_version_is_judged_at_each_target_and_the_chart_is_still_rendere
     let report = folder.foghorn(&["check", ".", "--target=1.24,1.25", "--format=json"]).exits(1);
     let found = report.findings();
     let found =
-        found.iter().map(|one| json!([one["policy"], one["source"]["line"], one["levels"]]));
+        found.iter().map(|finding| json!([finding["policy"], finding["source"]["line"], finding["levels"]]));
     assert_eq!(
         Value::from_iter(found),
         json!([
@@ -195,7 +196,7 @@ fn a_deployed_release_is_judged_by_its_chart() {
             .then(|| Reply::Json(200, json!({"items": [record]})))
     });
     let report = server.audit(&["--target=1.35"]).exits(1);
-    let mut rules = Vec::from_iter(report.findings().iter().map(|one| one["rule"].to_string()));
+    let mut rules = Vec::from_iter(report.findings().iter().map(|finding| finding["rule"].to_string()));
     rules.sort();
     assert_eq!(rules, [r#""addons/cert-manager""#, r#""addons/kube-version""#]);
     assert_eq!(report.json()["addons"][0]["range"], "1.25 to 1.32");

@@ -1,4 +1,4 @@
-//! What a review is answered, and when it is never denied.
+//! Tests the answers to reviews, and the requests that are never denied.
 
 use serde_json::{Value, json};
 

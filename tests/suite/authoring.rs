@@ -1,4 +1,4 @@
-//! The slips of a policy's author, and of its user's settings, and what is said of each.
+//! Tests the error messages for mistakes in a policy and in its settings.
 
 use serde_json::json;
 
@@ -56,15 +56,15 @@ fn a_file_that_turns_a_built_in_off_by_its_name_is_named() {
     for (name, notices) in [("probe", 1), ("nodes", 0)] {
         let file = folder.write("nodes.wasm", probe_variant(name, ""));
         let report = check("{apiVersion: v1, kind: Pod}", &["--policy", &file]).json();
-        let said = report["notices"].to_string();
-        assert_eq!(said.matches("the built-in policy nodes is off").count(), notices);
+        let text = report["notices"].to_string();
+        assert_eq!(text.matches("the built-in policy nodes is off").count(), notices);
     }
 }
 
 #[test]
 fn settings_are_read_as_meant_and_their_faults_are_placed() {
     let rule = "custom:\n      rules:\n      - id: a\n        message: b\n        remedy: c\n        timeline: {removed: 1.30}\n        ";
-    for (settings, code, said) in [
+    for (settings, code, message) in [
         ("probe: {ratio: 0.50, release: 1.30}".into(), 0, ""),
         (
             "probe:\n      release: a\n      ratio: much".into(),
@@ -89,7 +89,7 @@ fn settings_are_read_as_meant_and_their_faults_are_placed() {
         );
         folder.write("a.yaml", "{apiVersion: v1, kind: Pod}");
         let run = folder.foghorn(&["check", "a.yaml", "--policy", probe_file()]).exits(code);
-        assert_has(run.stdout.clone() + &run.stderr, said);
+        assert_has(run.stdout.clone() + &run.stderr, message);
         assert!(code == 2 || run.stdout.contains("1.30"), "{}", run.stdout);
     }
 }

@@ -1,4 +1,4 @@
-//! What the chart's values make.
+//! Tests the objects that the Helm chart renders for different values.
 
 use serde_json::{Value, json};
 
@@ -84,7 +84,7 @@ fn the_check_before_an_upgrade_runs_the_servers_command_on_the_new_config() {
     }
 }
 
-/// `helm upgrade --reuse-values` puts the earlier chart's values in place of this one's.
+/// `helm upgrade --reuse-values` uses the earlier chart's default values instead of this chart's.
 #[test]
 fn the_first_releases_values_give_what_todays_defaults_do() {
     let Some(_) = tool("helm") else { return };

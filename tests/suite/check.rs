@@ -109,19 +109,20 @@ fn flags_past_the_limits_are_a_problem_and_never_clean() {
             (json!({"kubelet-arg": flags(20_000 + past)}), "20000 flags"),
         ] {
             let ran = status(object);
-            // At the larger limit, a busy machine may reach that of time first.
+            // Just below the size limit, a busy machine may reach the time limit first.
             let ran =
                 if ran.stdout.contains("time limit") && exit == 0 { ran } else { ran.exits(exit) };
             assert_eq!((ran.stdout + &ran.stderr).contains(limit), exit == 2, "{limit}");
         }
     }
-    // Another program may have any number.
+    // The limit on flags does not apply to other programs.
     status(pod([vec!["backup.sh", "/var/lib/kubelet"], flags(5000)].concat())).exits(0);
 }
 
 #[test]
 fn each_of_many_findings_in_embedded_documents_has_its_own_line() {
-    // The two rules' findings take turns in the text, so that the second starts over from the top.
+    // The two rules' findings alternate in the text, so that locating the second rule's starts
+    // again from the top.
     let pair = "- {apiVersion: batch/v1beta1, kind: CronJob}\n- {apiVersion: kubeproxy.config.k8s.io/v1alpha1, kind: KubeProxyConfiguration, mode: ipvs}\n";
     let list = format!("apiVersion: v1\nkind: List\nitems:\n{}", pair.repeat(100));
     let wrapped = |text: &str| {

@@ -1,4 +1,4 @@
-//! Logging in to a cluster, without printing a credential or waiting for ever on a plugin.
+//! Tests logging in to a cluster, without printing a credential or hanging on a plugin.
 
 use std::os::unix::fs::PermissionsExt;
 

@@ -290,7 +290,7 @@ fn report_with(template: &str, documents: &[Value]) -> Value {
     chart(&folder, "app", template);
     folder.write(
         "release.yaml",
-        String::from_iter(documents.iter().map(|it| format!("---\n{it}\n"))),
+        String::from_iter(documents.iter().map(|document| format!("---\n{document}\n"))),
     );
     folder.foghorn(&["check", ".", "-t1.35", "--format=json"]).json()
 }

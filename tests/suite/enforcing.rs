@@ -1,4 +1,4 @@
-//! What lets a finding through enforce mode, and how an operator sees what enforcing would do.
+//! Tests exceptions and baselines in enforce mode, and how an operator can preview enforcement.
 
 use serde_json::{Value, json};
 
@@ -91,7 +91,7 @@ fn what_the_baseline_lists_is_never_denied_and_the_file_is_followed() {
         assert_eq!(ask(&object), expected, "{object}");
     }
 
-    // A listed finding may still be reworded by an update.
+    // An update may change the message of a finding that is in the baseline.
     let mut update = review(workload("Deployment", "meter", &["memory/"]));
     update["request"]["operation"] = "UPDATE".into();
     update["request"]["oldObject"] = meter.clone();

@@ -169,7 +169,7 @@ fn a_chart_in_a_registry_is_found_by_its_tag_a_range_or_its_digest() {
 #[test]
 fn a_chart_in_git_is_found_by_a_branch_a_tag_a_range_or_a_commit() {
     let Some(sources) = Sources::start(None) else { return };
-    let [url, ..] = ["1.0.0", "1.2.0", "2.0.0-rc1", "3.0.0"].map(|it| commit_chart(&sources, it));
+    let [url, ..] = ["1.0.0", "1.2.0", "2.0.0-rc1", "3.0.0"].map(|version| commit_chart(&sources, version));
     let first = sources.git("charts.git", &["rev-parse", "v1.0.0^{}"]);
     sources.git("charts.git", &["branch", "stable", "v1.2.0"]);
     let git = |name, pin| flux(name, "GitRepository", json!({"url": url, "ref": pin}), "");
@@ -456,7 +456,7 @@ fn the_output_of_a_downloaded_chart_is_saved_without_its_secrets() {
             json!({"repoURL": url, "chart": "app", "targetRevision": "1.0.0", "helm": helm});
         errors(&sources.fetch(&tree([("a.yaml", application(source))])))
     };
-    // Only a saved output can repeat a random name.
+    // The name is random, so it can only repeat if the output was cached.
     let first = errors_with("first");
     assert_eq!((first.len(), &errors_with("first")), (1, &first));
     assert_has(&errors_with("second")[0], "second-");

@@ -29,7 +29,7 @@ fn assert_keeps_secrets(sources: &Sources, tree: &Folder) {
     for format in ["text", "json", "sarif", "html"] {
         let output = sources.check(tree, &["--fetch", "--format", format]);
         assert!(
-            output.code < 2 && !secrets.iter().any(|it| format!("{output:?}").contains(it)),
+            output.code < 2 && !secrets.iter().any(|secret| format!("{output:?}").contains(secret)),
             "{output:?}"
         );
     }
@@ -130,7 +130,7 @@ fn gits_login_goes_only_to_its_own_host() {
         return;
     };
     let [url, elsewhere] = [&sources, &other]
-        .map(|it| it.commit("a.git", "v1.0.0", &[("plain/job.yaml", &removed("job"))]));
+        .map(|sources| sources.commit("a.git", "v1.0.0", &[("plain/job.yaml", &removed("job"))]));
     let location = format!("{elsewhere}/info/refs?service=git-upload-pack");
     sources.site.folder.write("git/moved.git/info/refs.redirect", location);
     let folder = |url: &str| application(json!({"repoURL": url, "path": "plain"}));

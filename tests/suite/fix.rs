@@ -23,10 +23,10 @@ fn fixes_keep_comments_layout_and_encoding_and_a_second_run_changes_nothing() {
         spellings.iter().flat_map(|spell| ["yaml", "json"].map(|extension| (spell, extension)))
     {
         let file = folder.write("manifest", spell(&sample(&format!("before.{extension}"))));
-        for said in ["Fixed 1 file.", "Fixed 0 files."] {
+        for summary in ["Fixed 1 file.", "Fixed 0 files."] {
             assert_has(
                 folder.foghorn(&["check", "manifest", "--fix", "--target", "1.34"]).exits(0).stderr,
-                said,
+                summary,
             );
             let fixed = std::fs::read(&file).unwrap();
             assert!(
@@ -144,9 +144,9 @@ fn what_a_kustomize_patch_or_target_names_is_left_and_the_rest_is_fixed() {
         folder.write("base/a.yaml", cron("v1beta1", old));
         folder.write("prod/patch.txt", patch);
         folder.write("prod/kustomization.yaml", overlay);
-        let said = folder.foghorn(&["check", ".", "--no-render", "--fix", "--target=1.34"]).stdout;
+        let stdout = folder.foghorn(&["check", ".", "--no-render", "--fix", "--target=1.34"]).stdout;
         assert_eq!(folder.read("base/a.yaml"), cron(version, label), "{overlay}");
-        assert_eq!(said.contains("a kustomize patch names it"), (version, label) != ("v1", new));
+        assert_eq!(stdout.contains("a kustomize patch names it"), (version, label) != ("v1", new));
     }
 }
 
@@ -187,7 +187,7 @@ const CRON: &str = "apiVersion: batch/v1beta1\nkind: CronJob\n";
 #[test]
 fn what_an_edit_would_harm_is_left_with_the_true_reason() {
     let pattern = "apiVersion: kyverno.io/v1\nkind: Policy\nspec: {pattern: {nodeSelector: {beta.kubernetes.io/os: linux}}}\n";
-    for (text, mode, said) in [
+    for (text, mode, message) in [
         (
             format!("{CRON}---\napiVersion: v1\nkind: Secret\nsops: {{mac: a}}\n"),
             0o644,
@@ -200,7 +200,7 @@ fn what_an_edit_would_harm_is_left_with_the_true_reason() {
         let folder = Folder::new();
         let file = folder.write("a.yaml", &text);
         std::fs::set_permissions(file, std::fs::Permissions::from_mode(mode)).unwrap();
-        assert_has(folder.foghorn(&["check", ".", "--fix"]).stdout, said);
+        assert_has(folder.foghorn(&["check", ".", "--fix"]).stdout, message);
         assert_eq!(folder.read("a.yaml"), text);
     }
 }
@@ -210,7 +210,7 @@ fn the_owner_is_kept_and_a_file_that_cannot_be_written_stops_no_other() {
     let folder = Folder::new();
     let (open, closed) = (folder.write("z.yaml", CRON), folder.write("closed/a.yaml", CRON));
     let mut command = foghorn();
-    // Root can give a file away, and must become someone else to be refused anything.
+    // Root can change a file's owner, and must switch to another user to be denied access.
     if rustix::process::geteuid().is_root() {
         std::os::unix::fs::chown(&open, Some(4242), Some(4243)).unwrap();
         folder.foghorn(&["check", "z.yaml", "--fix"]).exits(0);

@@ -19,8 +19,8 @@ fn kubeconfig(folder: &Folder, servers: &[(&str, &str)]) -> String {
 }
 
 fn rows(report: &Value) -> Value {
-    let row = |one: &Value| {
-        json!([one["name"], one["release"], one["targets"][0], one["verdict"], one["blockers"]])
+    let row = |cluster: &Value| {
+        json!([cluster["name"], cluster["release"], cluster["targets"][0], cluster["verdict"], cluster["blockers"]])
     };
     report["clusters"].as_array().unwrap().iter().map(row).collect()
 }

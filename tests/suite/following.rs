@@ -1,4 +1,4 @@
-//! Follows an audit's plan to the letter, through several upgrades of a scripted cluster.
+//! Follows an audit's plan exactly, through several upgrades of a scripted cluster.
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
@@ -156,7 +156,7 @@ fn start() -> (Arc<Mutex<Cluster>>, Scripted) {
     )
 }
 
-/// The tasks that ask for something. A note only informs, unless it is routine work.
+/// Returns the tasks that need action. A note only informs.
 fn work(report: &Value) -> impl Iterator<Item = &Value> {
     report["tasks"].as_array().unwrap().iter().filter(|task| task["kind"] != "note")
 }

@@ -11,7 +11,8 @@ fn wrapped(text: &str) -> String {
     lines.collect()
 }
 
-/// A revision whose one object has a dead API version, and is named after the revision.
+/// Returns a Helm revision whose only object has a removed API version, and is named after the
+/// revision.
 fn record(name: &str, revision: u32, status: &str) -> Value {
     let object = json!({"apiVersion": "batch/v1beta1", "kind": "CronJob", "metadata": {"name": format!("{name}-{revision}")}});
     let release = json!({"manifest": object.to_string(), "config": {"password": "hush"}});

@@ -1,4 +1,5 @@
-//! `--fetch=images` reads manifests and configs, and rules find in them what a tag does not show.
+//! Tests `--fetch=images`, which reads image manifests and configs to find what a tag does not
+//! show.
 
 use std::time::{Duration, Instant};
 
@@ -28,9 +29,9 @@ fn check(home: &Folder, objects: &[Value], args: &[&str]) -> Run {
 
 /// The names of the objects that have a finding of a rule.
 fn flagged(report: &Value, rule: &str) -> Vec<String> {
-    let findings = report["findings"].as_array().unwrap().iter().filter(|it| it["rule"] == rule);
+    let findings = report["findings"].as_array().unwrap().iter().filter(|finding| finding["rule"] == rule);
     let mut names =
-        Vec::from_iter(findings.map(|it| it["object"]["name"].as_str().unwrap().to_owned()));
+        Vec::from_iter(findings.map(|finding| finding["object"]["name"].as_str().unwrap().to_owned()));
     names.sort();
     names
 }

@@ -94,8 +94,8 @@ loose: [
 b\"
 ]
 ";
-    let ours = check(input, &["--no-builtin", "--policy", probe_file()]).findings();
-    let shown = ours[0]["message"]
+    let found = check(input, &["--no-builtin", "--policy", probe_file()]).findings();
+    let shown = found[0]["message"]
         .as_str()
         .unwrap()
         .strip_prefix("SubjectKind::Object ")
@@ -103,7 +103,7 @@ b\"
         .rsplit_once(';')
         .unwrap()
         .0;
-    let theirs = run(
+    let from_kubectl = run(
         std::process::Command::new(kubectl).args([
             "label",
             "--local",
@@ -116,7 +116,7 @@ b\"
         ]),
         input,
     );
-    assert_eq!(serde_json::from_str::<Value>(shown).unwrap(), theirs.exits(0).json());
+    assert_eq!(serde_json::from_str::<Value>(shown).unwrap(), from_kubectl.exits(0).json());
 }
 
 #[test]
@@ -133,7 +133,7 @@ fn yaml_limits_hold_on_both_sides() {
             format!("{text}a{level}: &a{level} [*a{}]\n", level - 1)
         });
     let padded = |text: &str| format!("{text}\npadding: {}", "x".repeat(1 << 20));
-    // As an object that interests no policy, since it would not fit in a sandbox.
+    // Use an object that no policy is interested in, because this one would not fit in a sandbox.
     check(padded(&aliased(330)).replace("batch/v1beta1", "batch/v1"), &[]).exits(0);
     for within in [nested(256), aliased(95)] {
         check(within, &[]).exits(1);
@@ -158,7 +158,7 @@ fn a_file_past_512_mib_is_refused_unread() {
     let file = std::fs::File::create(folder.path("huge.yaml")).unwrap();
     file.set_len((512 << 20) + 1).unwrap();
     assert_has(folder.foghorn(&["check", "huge.yaml"]).exits(2).stdout, "file limit of 512 MiB");
-    // At the limit it is read: that it is not text is another matter.
+    // A file exactly at the limit is read, and then fails because it is not text.
     std::io::Write::write_all(&mut &file, b"a: \xff").unwrap();
     file.set_len(512 << 20).unwrap();
     assert_has(folder.foghorn(&["check", "huge.yaml"]).exits(2).stdout, "not UTF-8");

@@ -1,10 +1,10 @@
-//! The table that turns a timeline into a level.
+//! Tests how a timeline is turned into a level.
 
 use serde_json::{Value, json};
 
 use crate::support::{Folder, assert_has, check, probe_file, probe_object};
 
-/// The levels of each spec at 1.29 to 1.33, a letter each.
+/// Returns the levels of each spec at 1.29 to 1.33, as one letter for each release.
 fn levels(specs: &[Value], args: &[&str]) -> Vec<String> {
     let input: String =
         specs.iter().map(|spec| format!("{}\n", probe_object(spec.clone()))).collect();

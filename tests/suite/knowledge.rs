@@ -1,4 +1,5 @@
-//! What the policies know of releases: the ledger of release notes, its date, and newer components.
+//! Tests the policies' data about releases: the table of release notes, its date, and newer copies
+//! of a policy.
 
 use std::collections::BTreeMap;
 
@@ -18,7 +19,7 @@ fn cases(policy: &str) -> BTreeMap<String, String> {
     texts.flat_map(|text| Vec::from_iter(text.split("\n---\n").filter_map(named))).collect()
 }
 
-/// A case with other expectations: that one rule has nothing to say at one release.
+/// Rewrites a case to expect that one rule finds nothing at one release.
 fn expecting_nothing(case: &str, rule: &str, release: &str) -> String {
     let mut is_kept = true;
     let lines = case.lines().filter(|line| {
@@ -99,7 +100,7 @@ fn a_report_says_when_its_knowledge_is_over_six_months_old() {
         let policy = folder.write("a.wasm", probe_variant("probe", &format!("as-of {day}")));
         let args = ["--no-builtin", "--policy", &policy];
         let report = check("{apiVersion: v1, kind: Pod}", &args).exits(0).json();
-        let said = format!("what the policies know is from {day}, over 6 months ago");
-        assert_eq!(report["notices"].to_string().matches(&said).count(), notices);
+        let notice = format!("what the policies know is from {day}, over 6 months ago");
+        assert_eq!(report["notices"].to_string().matches(&notice).count(), notices);
     }
 }

@@ -1,4 +1,4 @@
-//! Which cluster is reached, and by which way.
+//! Tests which cluster is contacted, and through which proxy.
 
 use std::io::{self, Read, Write};
 use std::net::{Shutdown, TcpListener, TcpStream};
@@ -29,19 +29,19 @@ fn changed(server: &Scripted, name: &str, change: impl FnOnce(&mut Value)) -> St
 
 #[test]
 fn in_a_pod_a_kubeconfig_with_a_fault_does_not_lead_to_the_pods_own_cluster() {
-    let own = Scripted::start(|_, _| None);
+    let server = Scripted::start(|_, _| None);
     let faulty = [
-        own.folder.write("broken", "clusters: ["),
-        own.folder.path("absent"),
-        changed(&own, "no-context", |config| config["current-context"] = json!("gone")),
-        changed(&own, "no-cluster", |config| config["clusters"] = json!([])),
+        server.folder.write("broken", "clusters: ["),
+        server.folder.path("absent"),
+        changed(&server, "no-context", |config| config["current-context"] = json!("gone")),
+        changed(&server, "no-cluster", |config| config["clusters"] = json!([])),
     ];
     for file in &faulty {
         for command in ["audit", "serve"] {
             let mut in_pod = using(command, file);
             in_pod.envs([
                 ("KUBERNETES_SERVICE_HOST", "127.0.0.1"),
-                ("KUBERNETES_SERVICE_PORT", own.url.rsplit_once(':').unwrap().1),
+                ("KUBERNETES_SERVICE_PORT", server.url.rsplit_once(':').unwrap().1),
                 ("FOGHORN_LISTEN", "127.0.0.1:0"),
                 ("FOGHORN_ADMIN_LISTEN", "127.0.0.1:0"),
                 ("TMPDIR", env!("CARGO_TARGET_TMPDIR")),
@@ -52,7 +52,7 @@ fn in_a_pod_a_kubeconfig_with_a_fault_does_not_lead_to_the_pods_own_cluster() {
             assert!(!output.contains("in-cluster"), "{output}");
         }
     }
-    assert!(own.requests().is_empty());
+    assert!(server.requests().is_empty());
 }
 
 #[test]

@@ -37,11 +37,11 @@ fn no_module_uses_one_of_its_own_layer_or_a_later_one() {
     let mut uses = 0;
     for file in files.filter(|file| file.extension().is_some_and(|ending| ending == "rs")) {
         let inside = file.strip_prefix(&source).unwrap();
-        let own = Path::new(inside.iter().next().unwrap()).file_stem().unwrap().to_str().unwrap();
+        let module = Path::new(inside.iter().next().unwrap()).file_stem().unwrap().to_str().unwrap();
         let text = std::fs::read_to_string(&file).unwrap();
         for path in text.split("crate::").skip(1) {
             let used = path.split(|c: char| !c.is_ascii_lowercase()).next().unwrap();
-            assert!(used == own || layer(used) < layer(own), "{inside:?} uses {used}");
+            assert!(used == module || layer(used) < layer(module), "{inside:?} uses {used}");
             uses += 1;
         }
         assert!(inside.starts_with("engine/sandbox") || !text.contains("wasmtime::"), "{inside:?}");
@@ -101,10 +101,10 @@ impl Modules {
                 _ if self.0.contains_key(&child) => module = child,
                 _ if index == 0 => return None,
                 _ => {
-                    let all =
+                    let imports =
                         ["\nuse ", "\npub use "].map(|opening| self.imports(&module, opening));
                     let import =
-                        all.iter().flatten().find(|path| path.ends_with(&format!("::{step}")));
+                        imports.iter().flatten().find(|path| path.ends_with(&format!("::{step}")));
                     return import.map_or(Some(module.clone()), |path| self.resolve(&module, path));
                 }
             }
@@ -129,7 +129,8 @@ fn no_files_import_each_other_in_a_cycle() {
     let mut left =
         BTreeMap::from_iter(modules.0.keys().map(|module| (module, modules.used_by(module))));
     assert!(left.values().map(BTreeSet::len).sum::<usize>() > 500);
-    // What is left after taking away the files at either end of a chain is in a cycle.
+    // Repeatedly remove files that use nothing or that nothing uses. Any that remain are in a
+    // cycle.
     while let Some(end) = left.iter().find_map(|(module, used)| {
         let is_used = left.values().any(|others| others.contains(*module));
         (!is_used || !used.iter().any(|other| left.contains_key(other))).then_some(*module)

@@ -80,7 +80,7 @@ fn certificate_files_are_reloaded_and_a_mismatched_pair_is_not() {
 
 #[test]
 fn with_a_client_ca_only_its_clients_are_answered() {
-    let (folder, (authority, ours), (_, theirs)) =
+    let (folder, (authority, trusted), (_, untrusted)) =
         (Folder::new(), issued("apiserver"), issued("apiserver"));
     let server = Server::start(&["--client-ca", &folder.write("ca.crt", authority)]);
     let is_answered = |identity: Option<[String; 2]>| {
@@ -91,7 +91,7 @@ fn with_a_client_ca_only_its_clients_are_answered() {
             .fold(client(&server.certificate), |client, identity| client.identity(identity));
         client.build().unwrap().post(server.url("/validate")).send().is_ok()
     };
-    assert_eq!([Some(ours), Some(theirs), None].map(is_answered), [true, false, false]);
+    assert_eq!([Some(trusted), Some(untrusted), None].map(is_answered), [true, false, false]);
 }
 
 #[test]

@@ -29,7 +29,7 @@ fn a_replica_that_starts_with_a_broken_source_serves_the_rest_until_it_is_mended
 fn a_replica_starts_though_its_config_names_a_policy_that_has_left() {
     let folder = Folder::new();
     let config = folder.write("foghorn.yaml", "rules: {probe/obey: warning}");
-    // With no source, it can only be a slip.
+    // With no policy source, an unknown name can only be a typo.
     folder.foghorn(&["serve", "--skip-broken-policies", "--config", &config]).exits(2);
     folder
         .foghorn(&["serve", "--skip-broken-policies", "--policy=.", "--feature=Nonesuch=true"])

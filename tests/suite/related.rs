@@ -21,7 +21,8 @@ fn seeker(spec: Value) -> Value {
     probe
 }
 
-/// A folder with a seeker of ConfigMaps, and the flag that loads its policy.
+/// Returns a folder with a probe object that looks up ConfigMaps, and the flag that loads its
+/// policy.
 fn seeking() -> (Folder, String) {
     let folder = Folder::new();
     folder.write("probe.json", seeker(json!({"kind": "/ConfigMap"})).to_string());
@@ -29,7 +30,8 @@ fn seeking() -> (Folder, String) {
     (folder, format!("--policy={policy}"))
 }
 
-/// Whether the seeker was told that it has seen all, and the names of what it found.
+/// Returns whether the probe was told that its view is complete, and the names of the objects that
+/// it found.
 fn seen(run: &Run) -> (bool, Vec<String>) {
     let findings = run.findings();
     let message = findings[0]["message"].as_str().unwrap();

@@ -139,7 +139,8 @@ fn a_config_that_is_cut_short_in_place_does_not_enforce_until_it_has_stood_still
     let config = folder.write("foghorn.yaml", whole);
     let server = Server::start(&["--config", &config, "--policy", probe_file()]);
     let is_denied = || server.ask(&review(probe_object(json!({}))))["allowed"] == false;
-    // Taken first, so that a slow machine can only lengthen the time.
+    // The time is taken before writing, so that a slow machine can only make the measured wait
+    // longer.
     let written = Instant::now();
     fs::write(&config, cut).unwrap();
     server.process.signal(Signal::HUP);

@@ -127,9 +127,9 @@ fn a_fix_adds_no_key_that_an_overlay_would_contradict() {
         let folder = Folder::new();
         folder.write("web.yaml", base);
         folder.write("kustomization.yaml", format!("resources: [web.yaml]\npatches: [{{target: {{kind: Deployment}}, patch: '{patch}'}}]"));
-        let said = folder.foghorn(&["check", ".", "--fix"]).stdout;
+        let stdout = folder.foghorn(&["check", ".", "--fix"]).stdout;
         assert_eq!(folder.read("web.yaml") != base, is_fixed, "{patch}");
-        assert_eq!(said.contains("a kustomize patch names it"), !is_fixed, "{said}");
+        assert_eq!(stdout.contains("a kustomize patch names it"), !is_fixed, "{stdout}");
         let built =
             run(Command::new(&kustomize).arg("build").arg(folder.root()), "").exits(0).stdout;
         assert!(!built.contains("T00:00"), "{built}");

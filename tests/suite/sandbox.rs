@@ -113,8 +113,8 @@ fn a_limit_on_address_space_is_named_and_no_policy_is_blamed() {
     };
     let serve = ["serve", "--listen=127.0.0.1:0", "--admin-listen=127.0.0.1:0"];
     for args in [&["check", "-"][..], &["check", "-", "--policy", probe_file()], &serve] {
-        let said = limited(args);
-        assert_has(&said, "ulimit -v unlimited");
-        assert!(!said.contains("policy kube-proxy") && !said.contains("contract"), "{said}");
+        let stderr = limited(args);
+        assert_has(&stderr, "ulimit -v unlimited");
+        assert!(!stderr.contains("policy kube-proxy") && !stderr.contains("contract"), "{stderr}");
     }
 }

@@ -95,8 +95,8 @@ fn an_over_long_body_gets_413_on_http_2_too() {
         let mut post = Command::new(&curl);
         post.args(["-sS", "--noproxy", "*", "--http2", "-XPOST", "--cacert", &trusted]);
         post.args(["-w", "%{http_version} %{http_code}", &server.url("/validate")]).args(upload);
-        let said = run(&mut post, folder.read("body")).exits(0).stdout;
-        assert_has(said, "limit of 8 MiB\n2 413");
+        let stdout = run(&mut post, folder.read("body")).exits(0).stdout;
+        assert_has(stdout, "limit of 8 MiB\n2 413");
     }
 }
 
@@ -124,7 +124,7 @@ fn check_config_fails_for_what_a_running_server_would_refuse() {
         folder.foghorn(&[&flags, args].concat())
     };
     check("targets: [next]\nrules: {probe/obey: off}", &["--policy", probe_file()]).exits(0);
-    // The policy may be on its way, or its registry may be down.
+    // The policy may not be deployed yet, or its registry may be down.
     for source in ["empty", "missing.wasm"] {
         check("rules: {mine/rule: off}", &["--policy", source]).exits(0);
     }
@@ -167,7 +167,8 @@ fn a_request_in_flight_at_sigterm_is_answered() {
         let asking = scope.spawn(|| {
             server.post("/validate", reqwest::blocking::Body::new(body)).json::<Value>().unwrap()
         });
-        // More than the buffers on the way hold, so the server is reading it by the time this returns.
+        // This is more than the socket buffers hold, so the server must be reading it by the time
+        // this returns.
         std::io::Write::write_all(&mut writer, &vec![b' '; 7 << 20]).unwrap();
         server.process.signal(Signal::TERM);
         server.logs("draining");

@@ -8,11 +8,11 @@ fn echoes(input: &str) -> Vec<(String, String, String)> {
     let text = |value: &serde_json::Value| value.as_str().unwrap().to_owned();
     found
         .iter()
-        .map(|each| {
+        .map(|finding| {
             (
-                text(&each["path"]),
-                format!("{}:{}", each["source"]["line"], each["source"]["column"]),
-                text(&each["message"]),
+                text(&finding["path"]),
+                format!("{}:{}", finding["source"]["line"], finding["source"]["column"]),
+                text(&finding["message"]),
             )
         })
         .collect()

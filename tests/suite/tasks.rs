@@ -135,7 +135,8 @@ fn a_check_folds_repeats_unless_it_is_verbose() {
 fn a_baseline_outlasts_its_nodes_and_one_that_names_them_still_holds() {
     let (before, after) = (cluster("a", 0), cluster("b", 0));
     let baseline = format!("--baseline={}", before.folder.path("base.json"));
-    // A report folds the notes of many nodes into one, which a baseline by names could not be made from.
+    // A report merges the notes of many nodes into one, so a baseline could not list them by name.
+    // Switch that rule off.
     let config = before.folder.write("config.yaml", "rules: {containerd/open-files: off}");
     let by_names = [&*baseline, "--config", &config];
     let report = before.audit(&by_names[1..]).exits(1).json();

@@ -60,8 +60,9 @@ fn document(text: &str) -> String {
     format!("{{apiVersion: {version}, kind: {kind}, metadata: {{name: {name}}}, {fields}}}")
 }
 
-/// A git work tree with these files, and with the chart `app`. That has a CronJob in a removed API
-/// version if `legacy` is true, as it is by default and in `on.yaml`, and is not in `off.yaml`.
+/// Creates a git work tree with these files, and with the chart `app`. The chart renders a CronJob
+/// with a removed API version if `legacy` is true. It is true by default and in `on.yaml`, and
+/// false in `off.yaml`.
 pub fn tree(lines: &str) -> Folder {
     let (folder, mut files) = (Folder::new(), BTreeMap::<_, Vec<_>>::new());
     folder.write(".git/config", "[remote \"origin\"]\nurl = https://git.invalid/shop/fleet.git");
@@ -84,8 +85,8 @@ pub const CLEAN_CHART: &str = "app/values.yaml | legacy: false";
 /// The worst level at 1.35 or `clean`, followed by the ids of what was not judged.
 pub fn outcome(folder: &Folder, args: &[&str]) -> String {
     let report = folder.foghorn(&[&["check", "-t1.35", "--format=json"], args].concat()).json();
-    let all = |key: &str| report[key].as_array().unwrap().iter();
-    let is_found = |level: &&str| all("findings").any(|it| it["levels"]["1.35"] == *level);
+    let list = |key: &str| report[key].as_array().unwrap().iter();
+    let is_found = |level: &&str| all("findings").any(|finding| finding["levels"]["1.35"] == *level);
     let worst = ["error", "warning"].into_iter().find(is_found).unwrap_or("clean");
     let ids = BTreeSet::from_iter(all("unjudged").map(|gap| &gap["id"]).filter_map(Value::as_str));
     let problem = all("problems").next().map(|_| "problem");
@@ -96,8 +97,8 @@ pub fn has_renderers() -> bool {
     tool("helm").and(tool("kustomize")).is_some()
 }
 
-/// Compares the outcome of each case's tree, which also has the `common` lines. A case's first text
-/// takes the place of `<case>` in those, or else adds lines.
+/// Checks each case's tree, which also has the `common` lines. A case's first string replaces
+/// `<case>` in those lines, or else is added to them. Its second is the expected outcome.
 #[track_caller]
 pub fn assert_outcomes(common: &str, cases: &[(&str, &str)]) {
     let mut wrong = Vec::new();

@@ -1,4 +1,4 @@
-//! Running programs to their end.
+//! Runs programs to completion.
 
 use std::io::Write;
 use std::path::Path;
@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::Value;
 
-/// What a program did.
+/// The exit code and output of a program.
 #[derive(Debug)]
 pub struct Run {
     pub code: i32,
@@ -34,7 +34,8 @@ impl Run {
     }
 }
 
-/// The binary, untouched by the developer's own settings and cluster.
+/// Returns a command for the `foghorn` binary, isolated from the developer's own settings and
+/// cluster.
 pub fn foghorn() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_foghorn"));
     for (name, _) in std::env::vars_os() {

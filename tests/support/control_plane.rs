@@ -12,7 +12,7 @@ use super::{Folder, Process, Run, client, free_ports, run, tool};
 
 const TOKEN: &str = "admin-token";
 
-/// One at a time: starting one keeps two cores busy.
+/// Control planes start one at a time, because starting one keeps two cores busy.
 static TURN: Mutex<()> = Mutex::new(());
 
 pub struct ControlPlane {
@@ -118,7 +118,7 @@ impl ControlPlane {
         Some(plane)
     }
 
-    /// Lets another start while this one runs.
+    /// Allows another control plane to start while this one is running.
     pub fn make_room(&mut self) {
         self.turn = None;
     }

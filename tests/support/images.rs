@@ -19,7 +19,7 @@ pub fn java_config(version: &str, architecture: &str) -> Value {
     json!({"os": "linux", "architecture": architecture, "config": {"Env": [format!("JAVA_VERSION=jdk-{version}")]}})
 }
 
-/// Stands for a layer, which nothing may ask for.
+/// The content of a fake layer, which Foghorn must never download.
 pub const LAYER: &str = "layer";
 
 pub fn manifest(config: &Value) -> Value {

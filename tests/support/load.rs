@@ -1,4 +1,4 @@
-//! Writes that go on while something happens to the webhook.
+//! Sends a steady stream of writes while a test disturbs the webhook.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -6,8 +6,8 @@ use std::time::Duration;
 use reqwest::blocking::RequestBuilder;
 use serde_json::json;
 
-/// Runs `events` while clients make dry runs, each of which must come back with Foghorn's finding.
-/// `post` starts a request to a path of the API server. Returns how many there were.
+/// Runs `events` while clients send dry-run writes, each of which must return Foghorn's finding.
+/// `post` starts a request to a path of the API server. Returns the number of writes.
 pub fn under_load(
     post: impl Fn(&str) -> RequestBuilder + Sync,
     pause: Duration,

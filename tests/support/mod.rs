@@ -52,7 +52,7 @@ pub fn rows(file: &Path) -> Vec<Vec<String>> {
     text.lines().skip(1).map(|line| line.split('\t').map(String::from).collect()).collect()
 }
 
-/// Says that the running test is skipped, past the harness's capture.
+/// Prints that the running test is skipped, in a way that the test harness does not capture.
 pub fn skip(why: &str) {
     let test = std::thread::current().name().unwrap_or_default().to_owned();
     std::io::stderr().write_all(format!("SKIPPED {test}: {why}\n").as_bytes()).unwrap();
@@ -75,23 +75,23 @@ fn find(variable: &str, name: &str) -> Option<PathBuf> {
         .find(|file| file.is_file())
 }
 
-fn required(what: &str, found: Option<PathBuf>) -> Option<PathBuf> {
+fn required(name: &str, found: Option<PathBuf>) -> Option<PathBuf> {
     if found.is_none() {
-        assert!(std::env::var_os("FOGHORN_REQUIRE_TOOLS").is_none(), "{what} is not installed");
-        skip(&format!("{what} is not installed"));
+        assert!(std::env::var_os("FOGHORN_REQUIRE_TOOLS").is_none(), "{name} is not installed");
+        skip(&format!("{name} is not installed"));
     }
     found
 }
 
-/// Polls until there is a value. The limit only ends a test that would hang.
+/// Polls until there is a value. The time limit is only there to end a test that would hang.
 #[track_caller]
-pub fn eventually<T>(what: &str, mut poll: impl FnMut() -> Option<T>) -> T {
+pub fn eventually<T>(event: &str, mut poll: impl FnMut() -> Option<T>) -> T {
     let deadline = Instant::now() + Duration::from_secs(120);
     loop {
         if let Some(value) = poll() {
             return value;
         }
-        assert!(Instant::now() < deadline, "gave up waiting for {what}");
+        assert!(Instant::now() < deadline, "gave up waiting for {event}");
         std::thread::sleep(Duration::from_millis(25));
     }
 }
@@ -112,7 +112,7 @@ impl Folder {
         self.root().join(name).display().to_string()
     }
 
-    /// Writes a file, and any folder on the way, and returns its path. A server never sees half of it.
+    /// Writes a file atomically, creating any missing folders, and returns its path.
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> String {
         let path = self.path(name);
         let folder = Path::new(&path).parent().unwrap();
@@ -153,7 +153,7 @@ pub fn issued(name: &str) -> (String, [String; 2]) {
     (authority.pem(), [certificate.pem(), key.serialize_pem()])
 }
 
-/// The same values in every run.
+/// Returns random samples from a fixed seed, so that they are the same in every run.
 pub fn samples<S: Strategy>(strategy: S, count: usize) -> Vec<S::Value> {
     let mut runner = TestRunner::deterministic();
     (0..count).map(|_| strategy.new_tree(&mut runner).unwrap().current()).collect()

@@ -55,9 +55,9 @@ impl Process {
 
     /// Polls until there is a value, failing if the program ends first.
     #[track_caller]
-    pub fn wait_for<T>(&mut self, what: &str, mut poll: impl FnMut(&Self) -> Option<T>) -> T {
-        super::eventually(what, || {
-            assert!(self.exit_code().is_none(), "it ended before {what}:\n{}", self.output());
+    pub fn wait_for<T>(&mut self, event: &str, mut poll: impl FnMut(&Self) -> Option<T>) -> T {
+        super::eventually(event, || {
+            assert!(self.exit_code().is_none(), "it ended before {event}:\n{}", self.output());
             poll(self)
         })
     }

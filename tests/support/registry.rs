@@ -18,7 +18,8 @@ pub struct Registry {
 }
 
 impl Registry {
-    /// A private one has a CA of its own and asks for a password; any other speaks plain HTTP to all.
+    /// Starts a registry. A private one uses TLS with its own CA and requires a password. Otherwise
+    /// it is open, over plain HTTP.
     pub fn start(private: bool) -> Option<Self> {
         let (program, folder, [port]) = (tool("docker-registry")?, Folder::new(), free_ports());
         let host = format!("127.0.0.1:{port}");

@@ -17,7 +17,8 @@ pub enum Reply {
     Silence,
 }
 
-/// Given a request's path with its query, and how many times that was asked before.
+/// A function that answers a request. It is given the path with its query, and the number of
+/// earlier requests for that path.
 type Script = dyn Fn(&str, usize) -> Option<Reply> + Send + Sync;
 
 pub struct Scripted {
@@ -27,7 +28,8 @@ pub struct Scripted {
     requests: Arc<Mutex<Vec<(String, String)>>>,
 }
 
-/// What a 1.34 server with ConfigMaps, Secrets and Nodes, all empty, says where the script is silent.
+/// Returns the default answer, for requests that the script does not handle. It describes an empty
+/// 1.34 cluster with ConfigMaps, Secrets and Nodes.
 fn usual(path: &str) -> Reply {
     let resource = |name, kind, namespaced| json!({"name": name, "kind": kind, "namespaced": namespaced, "verbs": ["list"]});
     let core = [

@@ -151,12 +151,12 @@ pub fn resources(entries: &[&str]) -> String {
 pub fn errors(report: &Value) -> Vec<String> {
     let findings = report["findings"].as_array().unwrap().iter();
     let errors = findings.filter(|finding| finding["levels"]["1.35"] == "error");
-    let mut all = Vec::from_iter(errors.map(|finding| {
+    let mut lines = Vec::from_iter(errors.map(|finding| {
         let (source, name) = (&finding["source"], &finding["object"]["name"]);
         format!("{}:{} {name}", source["file"], source["line"]).replace('"', "")
     }));
-    all.sort();
-    all
+    lines.sort();
+    lines
 }
 
 /// The entries of `unjudged` that name a file, as text.

@@ -74,7 +74,7 @@ impl Drop for Website {
 
 fn answer(mut stream: &TcpStream, state: &State) -> io::Result<()> {
     let mut reader = BufReader::new(stream);
-    // A registry's client tries TLS first, and learns from a plain answer that there is none.
+    // A registry client tries TLS first, and falls back to HTTP when it gets a plain answer.
     if reader.fill_buf()?.starts_with(&[0x16]) {
         return write!(stream, "HTTP/1.1 400 X\r\n\r\n");
     }
@@ -93,7 +93,7 @@ fn answer(mut stream: &TcpStream, state: &State) -> io::Result<()> {
     let (path, query) = target.split_once('?').unwrap_or((target, ""));
     let file = format!("{}{path}", state.root.display());
     let (status, rest) = if state.login.as_ref().is_some_and(|wanted| wanted != login) {
-        // A careless server quotes the login that it refuses.
+        // Imitate a careless server that quotes the login that it refuses.
         (401, format!("www-authenticate: Basic realm=\"tests\"\r\n\r\n{login}").into())
     } else if let Ok(location) = std::fs::read_to_string(format!("{file}.redirect")) {
         (302, format!("location: {location}\r\n\r\n").into())

@@ -1,11 +1,11 @@
-//! Which versions of their configs kubeadm and the scheduler read. Neither reaches a server: one
-//! only lists images, and the other stops at a kubeconfig that is not there.
+//! Tests which config versions kubeadm and the scheduler read. Neither contacts a server: kubeadm
+//! only lists images, and the scheduler stops at a missing kubeconfig.
 
 use std::process::Command;
 
 use serde_json::json;
 
-use super::{Ledger, levels, release_of, table};
+use super::{Comparisons, levels, release_of, table};
 use crate::support::{self, Folder};
 
 #[test]
@@ -13,7 +13,7 @@ fn kubeadm_and_the_scheduler_read_the_versions_that_the_table_says() {
     let Some(kubeadm) = support::tool("kubeadm") else { return };
     let Some(scheduler) = support::tool("kube-scheduler") else { return };
     let (release, minor) = release_of(&scheduler);
-    let (rows, folder, mut ledger) = (table("configs"), Folder::new(), Ledger::default());
+    let (rows, folder, mut comparisons) = (table("configs"), Folder::new(), Comparisons::default());
 
     for (kind, level) in levels(&rows.keys().collect(), &release, &[]) {
         let mut config = json!({"apiVersion": kind.0, "kind": kind.1});
@@ -29,7 +29,7 @@ fn kubeadm_and_the_scheduler_read_the_versions_that_the_table_says() {
                 (0, true) => "warning",
                 _ => "error",
             };
-            ledger.compare("kubeadm versions", &kind, level.as_str(), real);
+            comparisons.compare("kubeadm versions", &kind, level.as_str(), real);
         } else if kind.1 == "KubeSchedulerConfiguration" {
             config["clientConnection"] = json!({"kubeconfig": folder.path("absent-kubeconfig")});
             let file = folder.write("scheduler.json", config.to_string());
@@ -38,8 +38,8 @@ fn kubeadm_and_the_scheduler_read_the_versions_that_the_table_says() {
                 .args(["--secure-port=0", "--config", &file])
                 .args((minor < 23).then_some("--port=0"));
             let read = support::run(&mut command, "").stderr.contains("absent-kubeconfig");
-            ledger.compare("scheduler versions", &kind, level != "error", read);
+            comparisons.compare("scheduler versions", &kind, level != "error", read);
         }
     }
-    ledger.close(&release);
+    comparisons.close(&release);
 }

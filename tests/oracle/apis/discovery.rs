@@ -1,4 +1,4 @@
-//! What a running API server serves.
+//! Lists what a running API server serves.
 
 use std::collections::BTreeMap;
 
@@ -12,7 +12,7 @@ use crate::support::ControlPlane;
 /// One version of one kind.
 pub struct Served {
     pub resource: String,
-    /// Where its objects are, in the default namespace if it has one.
+    /// The path of its objects, in the default namespace if it is namespaced.
     pub path: String,
     /// Whether the server says that it is deprecated.
     pub warns: bool,
@@ -57,7 +57,8 @@ pub fn served(plane: &ControlPlane) -> BTreeMap<Kind, Served> {
     served
 }
 
-/// Discovery lists one version for a subresource. A server that reads the body looks for the pod.
+/// Tests whether pods accept this version of Eviction, because discovery lists only one version for
+/// a subresource. A server that accepts the body goes on to look for the pod.
 fn eviction(plane: &ControlPlane, version: &str) -> Option<(Kind, Served)> {
     let path = "/api/v1/namespaces/default/pods/absent/eviction".to_owned();
     let body = json!({"apiVersion": version, "kind": "Eviction", "metadata": {"name": "absent"}});

@@ -1,15 +1,16 @@
-//! The `fixed` objects of the policy's cases. The server must accept each, and where it serves the
-//! old version too, its own conversion of the old object must give the same thing.
+//! Sends the `fixed` objects of the policy's cases to a real server, which must accept them. If it
+//! also serves the old version, its own conversion of the old object must give the same result.
 
 use std::collections::BTreeMap;
 
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use super::{Kind, Ledger, Served};
+use super::{Kind, Comparisons, Served};
 use crate::support::{self, ControlPlane};
 
-/// The cases of the policy. kubectl turns them into JSON, for which each must look like an object.
+/// Returns the policy's cases. kubectl converts them to JSON, so each is made to look like an
+/// object.
 fn cases(plane: &ControlPlane) -> Vec<Value> {
     let mut documents = String::new();
     for file in std::fs::read_dir(support::root().join("policies/api-versions/cases")).unwrap() {
@@ -39,14 +40,14 @@ fn create(plane: &ControlPlane, path: &str, object: &Value) -> Result<Value, Str
     }
 }
 
-/// An object without what differs from one write to the next.
+/// Removes the fields that differ from one write to the next.
 fn meaning(mut object: Value) -> Value {
     object["metadata"] = json!({"labels": object["metadata"]["labels"]});
     object["status"] = Value::Null;
     object
 }
 
-pub fn compare(ledger: &mut Ledger, plane: &ControlPlane, served: &BTreeMap<Kind, Served>) {
+pub fn compare(comparisons: &mut Comparisons, plane: &ControlPlane, served: &BTreeMap<Kind, Served>) {
     for case in cases(plane) {
         let (old, fixed) = (&case["object"], &case["fixed"]);
         if fixed.is_null() || fixed == old {
@@ -55,7 +56,7 @@ pub fn compare(ledger: &mut Ledger, plane: &ControlPlane, served: &BTreeMap<Kind
         let kind = kind_of(fixed);
         let Some(Served { path, .. }) = served.get(&kind) else { continue };
         let accepted = create(plane, &format!("{path}?dryRun=All&fieldValidation=Strict"), fixed);
-        ledger.compare("fixes that pass a dry run", &kind, None, accepted.as_ref().err());
+        comparisons.compare("fixes that pass a dry run", &kind, None, accepted.as_ref().err());
 
         let source = served.get(&kind_of(old)).filter(|source| source.path != *path);
         if let (Some(source), Ok(accepted)) = (source, accepted) {
@@ -63,7 +64,7 @@ pub fn compare(ledger: &mut Ledger, plane: &ControlPlane, served: &BTreeMap<Kind
             let path = format!("{path}/{}", stored["metadata"]["name"].as_str().unwrap());
             let converted = plane.get(&path);
             plane.request(Method::DELETE, &path).send().unwrap().error_for_status().unwrap();
-            ledger.compare(
+            comparisons.compare(
                 "fixes that match the server's conversion",
                 &kind,
                 meaning(accepted),
@@ -71,5 +72,5 @@ pub fn compare(ledger: &mut Ledger, plane: &ControlPlane, served: &BTreeMap<Kind
             );
         }
     }
-    assert!(ledger.counts.contains_key("fixes that pass a dry run"), "no fix was tried");
+    assert!(comparisons.counts.contains_key("fixes that pass a dry run"), "no fix was tried");
 }

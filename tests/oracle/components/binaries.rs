@@ -1,4 +1,5 @@
-//! Asking the real components what they accept. Every run ends while it reads its options.
+//! Asks the real components what they accept. Every run ends while the component is still parsing
+//! its options.
 //!
 //! `cargo xtask import-release` includes this file too, so it uses only the standard library.
 
@@ -26,7 +27,7 @@ impl Binary {
         binary
     }
 
-    /// All that it prints when given these arguments.
+    /// Runs the component with these arguments, and returns everything that it prints.
     pub fn run(&self, arguments: &[&str]) -> String {
         // Start-up is all that is run, and it is faster without garbage collection.
         let output = Command::new(&self.path).args(arguments).env("GOGC", "off").output();
@@ -67,7 +68,8 @@ impl Binary {
             .collect()
     }
 
-    /// Whether it knows a flag. The flag after it is one that nothing knows, so parsing fails.
+    /// Returns whether the component knows a flag. An unknown flag is passed after it, so that the
+    /// run stops during parsing.
     pub fn knows_flag(&self, name: &str) -> bool {
         let output = self.run(&[&format!("--{name}=0"), "--stop-here"]);
         assert!(
@@ -78,9 +80,10 @@ impl Binary {
         !output.contains(&format!("unknown flag: --{name}"))
     }
 
-    /// The settings, each `Gate=value` for a different gate, that it refuses. It names one a run.
+    /// Returns the settings that the component refuses. Each is `Gate=value` for a different gate.
+    /// A run reports only one, so this may take several.
     pub fn refused_gates<'a>(&self, mut settings: Vec<&'a str>) -> Vec<&'a str> {
-        // What ends each component straight after it has applied its gates.
+        // Arguments that make each component exit right after it has applied its gates.
         let stop: &[String] = &match self.name {
             "kubelet" => vec![format!("--config={NOWHERE}")],
             "kube-proxy" => {

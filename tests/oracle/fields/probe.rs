@@ -1,4 +1,4 @@
-//! Small objects that each set one thing, and what a server makes of them.
+//! Small objects that each set one field, and the result of sending them to a server.
 //!
 //! A row of `probes.tsv` puts a value at a pointer in its kind's object from `bases.tsv`. Its `also`
 //! cell maps further pointers to what that value needs to be valid. A kind whose versions differ in
@@ -30,7 +30,7 @@ pub struct Trial {
     pub sent: Value,
     pub answer: Value,
     pub outcome: Outcome,
-    /// All but those about the API version, which are another policy's.
+    /// The server's warnings, except those about the API version, which another policy covers.
     pub warnings: Vec<String>,
 }
 
@@ -44,7 +44,7 @@ impl Probe {
         Self { base, object, pointer: "/kind".into() }
     }
 
-    /// Each kind's object as it stands.
+    /// Returns each kind's base object, unchanged.
     pub fn plain() -> Vec<Self> {
         super::data("bases.tsv").into_iter().map(Self::of).collect()
     }

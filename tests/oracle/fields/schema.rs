@@ -1,4 +1,4 @@
-//! The tables against a server's OpenAPI document.
+//! Compares the tables with a server's OpenAPI document.
 
 use std::collections::BTreeSet;
 
@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use super::Tally;
 use super::tables::Fact;
 
-/// What a description says of a field that a table should have.
+/// Words in a field's description that mean that a table should list the field.
 const TELLTALES: [&str; 4] = ["deprecated", "feature gate", "feature-gate", "feature flag"];
 
 /// A definition's name and one of its properties.
@@ -45,7 +45,7 @@ impl<'a> Schema<'a> {
         inner["$ref"].as_str()?.rsplit('/').next()
     }
 
-    /// The fields along each way that a path leads from a definition to its end.
+    /// Returns the chain of fields for each way in which a path can be followed from a definition.
     fn trails(self, definition: &'a str, path: &[&str]) -> Vec<Vec<Field<'a>>> {
         let mut trails = Vec::new();
         for field in
@@ -94,11 +94,11 @@ pub fn compare(document: &Value, facts: &[Fact], tally: &mut Tally) {
                 trails
                     .iter()
                     .flatten()
-                    .filter(|(_, name)| fact.path.split('/').any(|own| own == *name)),
+                    .filter(|(_, name)| fact.path.split('/').any(|step| step == *name)),
             );
             let (claimed, exists) = (fact.exists_in(tally.minor), !trails.is_empty());
-            // A value that is too new, or a plugin that is gone, says nothing about its field. Nor
-            // does a field whose whole place is newer than the release.
+            // A row about a new value or a removed plugin says nothing about whether its field
+            // exists. Nor does a row whose parent field is newer than the release.
             let says_something = claimed || (fact.is_field && fact.is_enforced);
             let place: Vec<_> = place.split('/').skip(1).collect();
             let has_place = versions

@@ -8,9 +8,9 @@ pub struct Fact {
     /// Where its scope occurs: `group/Kind` and a pointer.
     pub places: Vec<(String, String)>,
     pub path: String,
-    /// Whether it is about the field itself, and not some of its values.
+    /// Whether the row is about the field itself, and not about some of its values.
     pub is_field: bool,
-    /// Whether the API server is what refuses it.
+    /// Whether it is the API server that refuses the field.
     pub is_enforced: bool,
     timeline: String,
 }
@@ -22,7 +22,7 @@ impl Fact {
         steps.take_while(|step| step.release.minor <= minor).last().map(|step| step.words)
     }
 
-    /// Whether a release has it, if need be behind a gate.
+    /// Returns whether a release has the field, possibly behind a feature gate.
     pub fn exists_in(&self, minor: u16) -> bool {
         let opens_late = self.timeline.split([' ', ',']).nth(1) == Some("available");
         self.milestone(minor).map_or(self.is_field && !opens_late, |words| words[0] != "removed")

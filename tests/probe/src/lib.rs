@@ -1,5 +1,5 @@
-//! A policy for tests. It does what a `Probe` object's `spec.do` says, well or badly, and reports
-//! what it is shown of any object labelled `echo`.
+//! The probe, a policy for tests. It does whatever a `Probe` object's `spec.do` says, including
+//! misbehaving. For an object labelled `echo`, it reports the data that it was given.
 
 use std::hint::black_box;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -142,7 +142,8 @@ impl Component for Probe {
         Ok(Manifest { name: unpadded(&NAME), knows: knows.or(manifest.knows), ..manifest })
     }
 
-    /// A mark may also give its knowledge a date, give `obey` a need, or make a rule an observer.
+    /// Declares the rules. Some values of `MARK` also set the policy's date, give `obey` a need, or
+    /// make a rule an observer.
     fn declare(&self, settings: &str) -> Declaration {
         let policy = match unpadded(&MARK).leak().split_once(' ') {
             Some(("as-of", day)) => RULES.as_of(day),

@@ -100,7 +100,7 @@ fn load(
     Ok(Loaded { setup: Arc::new(setup), lanes: Arc::new(lanes), baseline })
 }
 
-/// Implements `serve --check`. Fails if a server would not start with these files, or would refuse
+/// Implements `serve --check-config`. Fails if a server would not start with these files, or would refuse
 /// to reload them. It reads neither the cluster nor the serving certificate.
 pub fn check_config(options: &Options) -> Result<()> {
     let loaded = load(options, Config::read(&options.flags)?, &PullCache::default(), None)?;
