@@ -34,7 +34,7 @@ metadata:
     app.kubernetes.io/name: foghorn
 ---
 # Source: foghorn/templates/certificate.yaml
-# The replicas fill it in. It is made here so that they need no right to create Secrets.
+# The replicas fill in this Secret. It is created here so that they need no permission to create any.
 apiVersion: v1
 kind: Secret
 metadata:

@@ -9,17 +9,18 @@ image:
 # The content of foghorn.yaml. An edit takes effect without a restart. With no targets, the
 # cluster's current and next releases are judged, and only warned about.
 config: {}
-# Findings that are warned about and never denied, as `foghorn audit --update-baseline` writes them:
+# The baseline: findings that get a warning but are never denied. Write it with
+# `foghorn audit --update-baseline`, and install it with
 # --set-file baseline=foghorn-baseline.json. An edit takes effect without a restart.
 baseline: ""
-# The mode of targets that name none, and the strictest that any may have: enforce, warn or audit.
+# The default mode for targets: enforce, warn or audit. No target can be stricter than this.
 mode: ""
 # Record a Kubernetes Event for each write that is warned about or denied. Argo CD and Flux do not
 # show admission warnings, so this is where their users see them.
 recordEvents: true
 extraArgs: []
-# Before an upgrade or a rollback, a Job loads the new config with the new image. If that fails, so
-# does the upgrade, and nothing has changed. With failurePolicy Fail, an install is checked too.
+# Before an upgrade or a rollback, a Job loads the new config with the new image. If that fails, the
+# upgrade stops before anything has changed. With failurePolicy Fail, an install is checked too.
 checkConfig: true
 
 policies:
@@ -27,21 +28,21 @@ policies:
   configMaps: []
   # References such as registry.example.com/policies/platform:stable.
   oci: []
-  # A Secret of type kubernetes.io/dockerconfigjson for them.
+    # A Secret of type kubernetes.io/dockerconfigjson with the logins for those registries.
   pullSecret: ""
-  # PEM texts: cosign public keys that must have signed them, and authorities of private registries.
+    # In PEM: the cosign public keys that must have signed those policies, and the CAs of private registries.
   publicKeys: []
   registryCAs: []
 
 webhook:
-  # Fail applies only to namespaced objects outside kube-system. All else always fails open.
+  # Fail applies only to namespaced objects outside kube-system. Other requests always use Ignore.
   failurePolicy: Ignore
   timeoutSeconds: 5
   excludeNamespaces: []
   # Also review what the control plane and kubelets write, and updates that cannot change a finding.
   # None of those can be denied, so they only add to the log and the metrics.
   allWrites: false
-  # For the ValidatingWebhookConfiguration alone.
+    # These are added only to the ValidatingWebhookConfiguration.
   labels: {}
   annotations: {}
 
@@ -52,15 +53,16 @@ rbac:
 serviceAccount:
   annotations: {}
 
-# For every object, and for the Pods alone.
+# The common labels and annotations go on every object. The pod ones go only on Pods.
 commonLabels: {}
 commonAnnotations: {}
 podLabels: {}
 podAnnotations: {}
 
 certificate:
-  # managed: the replicas make and rotate their own. cert-manager: a Certificate is made for the
-  # issuer below, or for a CA of the chart's own. secret: yours, with the caBundle that it chains to.
+    # managed: the replicas create and rotate their own certificate.
+  # cert-manager: the chart creates a Certificate from the issuer below, or else from its own CA.
+  # secret: you provide the Secret, and the caBundle of the CA that signed it.
   source: managed
   issuerRef: {}
   secretName: ""
@@ -71,7 +73,8 @@ certificate:
 replicas: 2
 # How long a new replica must be ready before an old one is stopped.
 minReadySeconds: 10
-# A replica that is stopped answers on until no request has come for 15 s, but ends 10 s before this.
+# A replica that is being stopped keeps answering until it has had no request for 15 s.
+# It always exits 10 s before this grace period ends.
 terminationGracePeriodSeconds: 60
 autoscaling:
   enabled: false
@@ -87,7 +90,7 @@ nodeSelector: {kubernetes.io/os: linux}
 tolerations: []
 affinity: {}
 # By default the replicas spread over nodes and zones where they can. A constraint that has no
-# labelSelector is given the replicas' own.
+# labelSelector gets one that selects the replicas.
 topologySpreadConstraints: []
 
 networkPolicy:
@@ -103,12 +106,12 @@ monitoring:
   dashboard: false
   labels: {}
 
-# A scheduled audit. Its account may list everything, Secrets included, for Helm's releases.
+# A scheduled audit. Its service account may list everything, including Secrets, which hold Helm's releases.
 # It keeps the latest plan in the ConfigMap NAME-plan, and the replicas serve its verdicts as metrics.
 audit:
   enabled: false
   schedule: "17 3 * * *"
-  # Also write OpenReports objects, if the cluster has their definitions.
+  # Also write OpenReports objects, if the cluster has their CRDs.
   publish: true
   probeNodes: false
   extraArgs: []

@@ -168,8 +168,8 @@ fn sha256(file: &str) -> String {
 #[test]
 fn a_release_stops_unless_the_tag_cargo_and_the_chart_agree() {
     let folder = Folder::new();
-    let ours = run(release_script(&folder, "version").arg(format!("v{VERSION}")), "");
-    assert_eq!(ours.exits(0).stdout.trim(), VERSION);
+    let matching = run(release_script(&folder, "version").arg(format!("v{VERSION}")), "");
+    assert_eq!(matching.exits(0).stdout.trim(), VERSION);
 
     let script = std::fs::read(root().join(".ci/release/version")).unwrap();
     let script = folder.write(".ci/release/version", script);

@@ -3,7 +3,7 @@ Conditions, in CEL, under which a write is worth a review. An error in one count
 every field that can be absent is tested first.
 */}}
 
-{{/* The writer is not in files/control-plane.tsv, whose writers are never denied and read no warning. */}}
+{{/* A condition that skips the users in files/control-plane.tsv. They are never denied, and nobody reads their warnings. */}}
 {{- define "foghorn.notControlPlane" -}}
 {{- $names := dict "user" list "account" list "group" list }}
 {{- range .Files.Lines "files/control-plane.tsv" }}

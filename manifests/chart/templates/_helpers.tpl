@@ -108,12 +108,12 @@ client-ca.crt: {{ quote . }}
 {{- end }}
 {{- end }}
 
-{{/* `helm upgrade --reuse-values` brings no value that the earlier chart lacked, so those have their defaults here too. */}}
+{{/* With `helm upgrade --reuse-values`, values that the earlier chart did not have are missing, so their defaults are repeated here. */}}
 {{- define "foghorn.gracePeriod" -}}
 {{ .Values.terminationGracePeriodSeconds | default 60 | int }}
 {{- end }}
 
-{{/* What all containers share. It ends in the list of mounts, which a caller may add to. */}}
+{{/* The fields that all containers share. They end with the list of mounts, which a caller may extend. */}}
 {{- define "foghorn.container" -}}
 name: foghorn
 image: {{ printf "%s:%s" .Values.image.repository (.Values.image.tag | default .Chart.AppVersion) | quote }}

@@ -20,7 +20,7 @@ spec:
           containers:
             - args:
                 - audit
-                # Findings are its product. It fails only if it could not see everything.
+                # Findings do not fail the Job. It fails only if the audit was incomplete.
                 - --fail-on=never
                 {{- include "foghorn.args" . | nindent 16 }}
                 - --save-plan={{ .Release.Namespace }}/{{ $name }}-plan
@@ -36,7 +36,7 @@ spec:
               {{- include "foghorn.container" . | nindent 14 }}
           {{- include "foghorn.pod" (list . "") | nindent 10 }}
 ---
-# The audit fills it in. It is made here so that the audit needs no right to create ConfigMaps.
+# The audit fills in this ConfigMap. It is created here so that the audit needs no permission to create any.
 apiVersion: v1
 kind: ConfigMap
 metadata:

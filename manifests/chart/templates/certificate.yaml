@@ -1,6 +1,6 @@
 {{- $name := include "foghorn.name" . }}
 {{- if eq .Values.certificate.source "managed" -}}
-# The replicas fill it in. It is made here so that they need no right to create Secrets.
+# The replicas fill in this Secret. It is created here so that they need no permission to create any.
 apiVersion: v1
 kind: Secret
 metadata:

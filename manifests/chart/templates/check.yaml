@@ -1,5 +1,5 @@
 {{- if ne (toString .Values.checkConfig) "false" }}
-{{- /* A first install has no good config to lose. It can do harm only if it fails closed. */}}
+{{- /* A first install is checked only with failurePolicy Fail, because otherwise a bad config can do no harm. */}}
 {{- $when := ternary "pre-install,pre-upgrade,pre-rollback" "pre-upgrade,pre-rollback" (eq .Values.webhook.failurePolicy "Fail") }}
 {{- $hook := dict "helm.sh/hook" $when "helm.sh/hook-delete-policy" "before-hook-creation,hook-succeeded" -}}
 # The new image loads the new config here first, so that a bad one never replaces the one in use.

@@ -1,6 +1,6 @@
 {{- $name := include "foghorn.name" . }}
 {{- $skipped := prepend .Values.webhook.excludeNamespaces .Release.Namespace }}
-{{- /* Without match conditions a wildcard would bring Secrets too, so older servers get a list, and no custom resources. */}}
+{{- /* Older API servers have no match conditions, so a wildcard would send Secrets too. They get a list of built-in resources instead. */}}
 {{- $conditions := semverCompare ">=1.28.0-0" .Capabilities.KubeVersion.Version }}
 {{- $hooks := list
   (dict "name" "namespaces" "scope" "Namespaced" "failure" .Values.webhook.failurePolicy "operator" "NotIn" "values" (append $skipped "kube-system" | uniq))

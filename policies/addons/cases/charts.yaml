@@ -84,7 +84,7 @@ object:
   spec: {url: "oci://example.com/manifests/cert-manager", ref: {tag: 1.0.0}}
 clean: [cert-manager]
 ---
-name: an Application from the makers' repository
+name: an Application from the maintainers' repository
 object:
   apiVersion: argoproj.io/v1alpha1
   kind: Application

@@ -306,7 +306,7 @@ expect:
   - {rule: label, path: /rules/0/expr, levels: {"1.37": ok, "1.38": warning}}
   - {rule: label, path: /rules/1/expr, levels: {"1.37": ok, "1.38": warning}}
 ---
-# The ledger of release notes names these by their pull requests.
+# policies/ledger.tsv refers to these cases by their pull request numbers.
 name: "#120503"
 object:
   rules:

@@ -116,7 +116,7 @@ impl Context<'_> {
 
     fn assessor(&self) -> Assessor<'_> {
         Assessor {
-            floor: Level::Warning,
+            min_level: Level::Warning,
             honours_ignore: self.setup.config.file.allow_ignore_annotation,
             in_cluster: true,
             ..self.setup.assessor(self.judge)
@@ -223,12 +223,12 @@ impl Context<'_> {
         }
         // For add-ons, notes are needed too, because they show that a supported version was
         // installed before.
-        let floor =
+        let min_level =
             if new.findings.iter().any(Finding::is_addon) { Level::Note } else { Level::Warning };
         // The old object is checked with the same CEL variables as the new one.
         let variables = |name: &str| self.variable(name, request);
         let assessor = Assessor {
-            floor,
+            min_level,
             honours_ignore: false,
             exceptions: &[],
             variables: &variables,

@@ -52,7 +52,7 @@ pub struct Assessor<'a> {
     pub judge: &'a Judge,
     /// The minimum level to report. A fact that is below it at every target is left out, and its
     /// rule may not even run.
-    pub floor: Level,
+    pub min_level: Level,
     /// Whether the `foghorn.dev/ignore` annotation counts.
     pub honours_ignore: bool,
     /// Whether the objects come from the cluster that is being upgraded, and not from files.
@@ -99,7 +99,7 @@ impl<'a> Assessor<'a> {
         Self {
             set,
             judge,
-            floor: Level::Note,
+            min_level: Level::Note,
             honours_ignore: true,
             in_cluster: false,
             observes: false,
@@ -152,14 +152,14 @@ impl<'a> Assessor<'a> {
             return self.observes;
         }
         if timeline.is_some_and(|timeline| self.may_yet_matter(rule, timeline)) {
-            return self.judge.could_reach(self.floor, rule, None);
+            return self.judge.could_reach(self.min_level, rule, None);
         }
         // Run the rule even if its product has no target, so that the report can list it as not
         // judged.
         let is_untargeted =
             || timeline.and_then(|known| self.judge.untargeted(rule, known)).is_some();
-        self.judge.could_reach(self.floor, rule, timeline)
-            || (self.floor == Level::Note && is_untargeted())
+        self.judge.could_reach(self.min_level, rule, timeline)
+            || (self.min_level == Level::Note && is_untargeted())
     }
 
     /// Whether a finding that is harmless at every target must be kept. Its level may still rise
@@ -185,7 +185,7 @@ impl<'a> Assessor<'a> {
             });
             // Admission needs only the remarks that report a failed rule.
             let is_needed = |(remark, _): &(Remark, Place)| {
-                self.floor <= Level::Note
+                self.min_level <= Level::Note
                     || matches!(remark, Remark::NotJudged(gap) if gap.id == EXPRESSION_ERROR)
             };
             for (remark, place) in remarks.into_iter().filter(is_needed) {
@@ -295,13 +295,13 @@ impl<'a> Assessor<'a> {
         let results = self.judge.results(&fact);
         // Keep an add-on's finding even if it is harmless, because reports list every add-on.
         let is_listed =
-            (addon.is_some() && self.floor == Level::Note) || self.is_asked_about(&fact.rule);
-        let floor = if is_listed || self.may_yet_matter(&fact.rule, fact.timeline()) {
+            (addon.is_some() && self.min_level == Level::Note) || self.is_asked_about(&fact.rule);
+        let min_level = if is_listed || self.may_yet_matter(&fact.rule, fact.timeline()) {
             Level::Ok
         } else {
-            self.floor
+            self.min_level
         };
-        if results.iter().map(|result| result.level).max().unwrap_or_default() < floor {
+        if results.iter().map(|result| result.level).max().unwrap_or_default() < min_level {
             return None;
         }
         let fix = self.judge.fix(&fact).filter(|_| provenance.allows_fix(&place));

@@ -37,16 +37,16 @@ impl Trial<'_> {
         &self,
         object: &Object,
         judge: &Judge,
-        floor: Option<Level>,
+        min_level: Option<Level>,
     ) -> Result<Vec<Finding>> {
-        Ok(self.run(object, judge, floor)?.findings)
+        Ok(self.run(object, judge, min_level)?.findings)
     }
 
     /// Returns the policy's observations, and the ids of the gaps that it reports. Fails if
     /// applying the policy's interests or `reads` changes either.
     pub fn remarks(&self, object: &Object) -> Result<[BTreeSet<String>; 2]> {
-        let remarks = |floor| {
-            let tally = self.run(object, &Judge::default(), floor)?;
+        let remarks = |min_level| {
+            let tally = self.run(object, &Judge::default(), min_level)?;
             // These two gaps come from Foghorn, not from the policy.
             let gaps = tally.unjudged.keys().map(|gap| gap.id.to_string());
             let gaps = gaps.filter(|id| !matches!(&**id, "no-target" | "unlisted-kind"));
@@ -70,15 +70,15 @@ impl Trial<'_> {
         Ok(gaps.filter(|gap| gap.id == EXPRESSION_ERROR).map(|gap| gap.reason.into()).collect())
     }
 
-    /// Runs the policy. If `floor` is None, no filters are applied, and every rule sees the whole
+    /// Runs the policy. If `min_level` is None, no filters are applied, and every rule sees the whole
     /// of every subject. The `foghorn.dev/ignore` annotation has no effect in a case.
-    fn run(&self, object: &Object, judge: &Judge, floor: Option<Level>) -> Result<Tally> {
-        let related = if floor.is_some() { &self.read } else { &self.whole };
+    fn run(&self, object: &Object, judge: &Judge, min_level: Option<Level>) -> Result<Tally> {
+        let related = if min_level.is_some() { &self.read } else { &self.whole };
         let assessor = Assessor {
-            floor: floor.unwrap_or_default(),
+            min_level: min_level.unwrap_or_default(),
             honours_ignore: false,
-            observes: floor == Some(Level::Ok),
-            is_unfiltered: floor.is_none(),
+            observes: min_level == Some(Level::Ok),
+            is_unfiltered: min_level.is_none(),
             beside: Some(RelatedObjects { related, file: "" }),
             images: ImageSource::Case,
             variables: self.variables,

@@ -2,7 +2,7 @@ package foghorn
 
 import "slices"
 
-// Interest is a condition under which a rule may have something to say. Foghorn runs the rule only
+// Interest is a filter that selects the subjects in which a rule may find something. Foghorn runs the rule only
 // when one holds, so an interest may be wider than its rule but never narrower. The zero value
 // matches every object, and each field narrows it.
 type Interest struct {

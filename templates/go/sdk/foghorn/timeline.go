@@ -1,7 +1,7 @@
 package foghorn
 
-// Timeline is a feature's life. Before an opening [Available] milestone the feature is absent, and
-// before any other it is available. With no milestones, no release has it.
+// Timeline lists the releases in which a feature changes. If the first milestone is [Available],
+// earlier releases do not have the feature; otherwise they do. With no milestones, no release has it.
 type Timeline struct {
 	// Milestones are in order.
 	Milestones []Milestone
