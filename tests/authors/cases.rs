@@ -63,7 +63,10 @@ fn observes_lists_exactly_what_the_policy_observes_in_any_order() {
     run_with(&observations).exits(0);
     assert_has(run_with(&observations[1..]).exits(1).stdout, "gate Gate=true");
     assert_has(run_with(&[]).exits(1).stdout, "platform moon");
-    assert_has(run_with(&[&observations[..], &["release 1.33"]].concat()).exits(1).stdout, "release 1.33");
+    assert_has(
+        run_with(&[&observations[..], &["release 1.33"]].concat()).exits(1).stdout,
+        "release 1.33",
+    );
 }
 
 #[test]

@@ -175,8 +175,9 @@ pub fn variants() {
         // being measured.
         let [single, five, many] =
             alternate(45, |index| load(&servers[index], &workload, 16, 0.5).cpu);
-        let ratio =
-            |other: Vec<f64>| median(other.iter().zip(&single).map(|(other, single)| other / single));
+        let ratio = |other: Vec<f64>| {
+            median(other.iter().zip(&single).map(|(other, single)| other / single))
+        };
         println!(
             "{}: five targets take {:.2}× the CPU of one; 100 more policies take {:.2}×",
             workload.name,

@@ -36,7 +36,7 @@ fn times(objects: usize) -> Vec<(String, f64)> {
     let saved = folder.foghorn(&["check", "tree", "-t1.35", "--format=json"]).exits(1);
     let fleet = Vec::from_iter((0..10).map(|index| format!("{index}.json")));
     fleet.iter().for_each(|name| drop(folder.write(name, &saved.stdout)));
-    let formats = ["text", "json", "markdown", "html", "sarif", "junit", "github"];
+    let formats = ["text", "json", "markdown", "html", "sarif", "junit", "github", "openreports"];
     let mut lines =
         Vec::from(formats.map(|format| (format!("check tree -t1.35 --format={format}"), 1)));
     lines.extend([

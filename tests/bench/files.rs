@@ -42,7 +42,10 @@ pub fn cold() {
             _ => wall_time(&mut kubent(&object), 0),
         })
         .map(|runs| median(runs) * 1e3);
-        println!("| {name} | {checked:.1} | {opa:.1} | {kubent:.1} | {:.1} |", opa.min(kubent) / checked);
+        println!(
+            "| {name} | {checked:.1} | {opa:.1} | {kubent:.1} | {:.1} |",
+            opa.min(kubent) / checked
+        );
     }
 }
 
@@ -55,7 +58,10 @@ pub fn against_kubent() {
         _ => cpu_of(&mut kubent(&file), 0),
     })
     .map(median);
-    println!("10,000 objects: {checked:.2} s of CPU; kubent, {kubent:.2} s ({:.1}×)", kubent / checked);
+    println!(
+        "10,000 objects: {checked:.2} s of CPU; kubent, {kubent:.2} s ({:.1}×)",
+        kubent / checked
+    );
 }
 
 /// Deployments, Services and ConfigMaps in equal parts. One object in a hundred offends.
@@ -148,7 +154,8 @@ pub fn many() {
                 std::thread::scope(|scope| (scope.spawn(|| check("1", "all")), check("0", "all")).1)
             }
         });
-    let [(two, peak), (single, _), (tenth, tenth_peak), (both, _)] = runs.map(|runs| summarize(&runs));
+    let [(two, peak), (single, _), (tenth, tenth_peak), (both, _)] =
+        runs.map(|runs| summarize(&runs));
     println!("Two separate runs, one on each core, do {:.2}× the work of one", 2.0 * single / both);
     let mut label = Command::new(tool("kubectl").unwrap());
     let (kubectl, _) = finish(

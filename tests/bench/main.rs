@@ -15,9 +15,10 @@ mod files;
 mod images;
 mod inputs;
 mod measure;
+mod scaling;
 mod workloads;
 
-const BENCHMARKS: [(&str, fn()); 21] = [
+const BENCHMARKS: [(&str, fn()); 22] = [
     ("headline", admission::headline),
     ("variants", admission::variants),
     ("addons", admission::addons),
@@ -29,6 +30,7 @@ const BENCHMARKS: [(&str, fn()); 21] = [
     ("cold", files::cold),
     ("kubent", files::against_kubent),
     ("commands", commands::each),
+    ("scaling", scaling::each),
     ("rendering", commands::rendering),
     ("files", files::many),
     ("memory", inputs::memory),

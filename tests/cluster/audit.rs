@@ -178,7 +178,9 @@ fn audit_check_and_the_webhook_agree_and_a_namespace_needs_only_its_own_rights()
             .iter()
             // Only an audit knows the patch that runs now, and so its faults.
             .filter(|finding| finding["preexisting"] != true)
-            .map(|finding| json!([finding["rule"], finding["path"], finding["levels"], finding["message"]]))
+            .map(|finding| {
+                json!([finding["rule"], finding["path"], finding["levels"], finding["message"]])
+            })
             .collect();
         findings.sort_by_key(Value::to_string);
         findings

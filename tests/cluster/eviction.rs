@@ -63,7 +63,8 @@ fn position(name: &Value) -> usize {
 }
 
 fn flagged(findings: &[Value]) -> BTreeSet<usize> {
-    let budgets = findings.iter().filter(|finding| finding["object"]["kind"] == "PodDisruptionBudget");
+    let budgets =
+        findings.iter().filter(|finding| finding["object"]["kind"] == "PodDisruptionBudget");
     budgets.map(|finding| position(&finding["object"]["name"])).collect()
 }
 
@@ -140,8 +141,9 @@ fn a_budget_is_flagged_exactly_if_the_server_refuses_to_evict_one_of_its_pods() 
     };
     let args = ["audit", "--format=json", "--target=1.36", "--kubeconfig", &plane.kubeconfig];
 
-    let healthy =
-        Vec::from_iter(scenarios.iter().map(|scenario| Scenario { unready: 0, ..scenario.clone() }));
+    let healthy = Vec::from_iter(
+        scenarios.iter().map(|scenario| Scenario { unready: 0, ..scenario.clone() }),
+    );
     let always = refusals(&plane, &healthy);
     agrees("in files", check(&list, &["--target=1.36"]), &always);
     agrees("with every Pod ready", plane.folder.foghorn(&args), &always);

@@ -122,7 +122,9 @@ fn on_cgroup_v1_and_ipvs_the_audit_says_so_and_no_review_is_lost_from_install_to
     cluster.helm("uninstall", &[]).exits(0);
     slowly("writes to pass unseen", || cluster.dry_run(&meter()).stderr.is_empty().then_some(()));
     let get_installed = "get validatingwebhookconfigurations,clusterroles,roles,secrets,configmaps,jobs,pods -A -o name -l app.kubernetes.io/name=foghorn";
-    slowly("nothing to be left", || cluster.kubectl(get_installed).exits(0).stdout.is_empty().then_some(()));
+    slowly("nothing to be left", || {
+        cluster.kubectl(get_installed).exits(0).stdout.is_empty().then_some(())
+    });
 }
 
 #[test]

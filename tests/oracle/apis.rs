@@ -95,7 +95,12 @@ fn levels(kinds: &BTreeSet<&Kind>, release: &str, features: &[String]) -> BTreeM
 }
 
 /// Compares the level of every kind that either side knows with what one server does.
-fn compare_served(comparisons: &mut Comparisons, served: &BTreeMap<Kind, Served>, minor: u16, all_on: bool) {
+fn compare_served(
+    comparisons: &mut Comparisons,
+    served: &BTreeMap<Kind, Served>,
+    minor: u16,
+    all_on: bool,
+) {
     let rows = table("apis");
     let gated = rows.values().filter(|row| all_on && row["timeline"].contains("=off"));
     let features: Vec<_> =
@@ -110,7 +115,11 @@ fn compare_served(comparisons: &mut Comparisons, served: &BTreeMap<Kind, Served>
             && real.is_some()
             && row.is_some_and(|row| row["timeline"].ends_with("1.16 removed"))
         {
-            comparisons.excuse(check, &kind, "what 1.16 removed could be switched back on until 1.18");
+            comparisons.excuse(
+                check,
+                &kind,
+                "what 1.16 removed could be switched back on until 1.18",
+            );
             continue;
         }
         comparisons.compare(check, &kind, level != "error", real.is_some());

@@ -135,8 +135,9 @@ fn questions(binary: &Binary, registered: &[String]) -> Vec<Question> {
 fn ask_foghorn(release: &str, questions: &mut [Question]) {
     const PER_POD: usize = 400;
     let pods = questions.chunks(PER_POD).enumerate().map(|(number, chunk)| {
-        let containers =
-            chunk.iter().map(|question| json!({"command": [question.component, question.argument()]}));
+        let containers = chunk
+            .iter()
+            .map(|question| json!({"command": [question.component, question.argument()]}));
         json!({
             "apiVersion": "v1", "kind": "Pod",
             "metadata": {"name": number.to_string(), "namespace": "kube-system"},
@@ -157,32 +158,46 @@ fn ask_foghorn(release: &str, questions: &mut [Question]) {
 }
 
 /// Asks one binary its questions, and returns each with whether the binary refused.
-fn ask_binary<'q>(binary: &Binary, turn: usize, asked: &'q [Question]) -> Vec<(&'q Question, bool)> {
-    let of_topic =
-        |topic| asked.iter().filter(move |question| question.component == binary.name && question.topic == topic);
+fn ask_binary<'q>(
+    binary: &Binary,
+    turn: usize,
+    asked: &'q [Question],
+) -> Vec<(&'q Question, bool)> {
+    let of_topic = |topic| {
+        asked
+            .iter()
+            .filter(move |question| question.component == binary.name && question.topic == topic)
+    };
     let (flags, plugins) = (binary.listed_flags(), binary.plugins());
     let mut answers = Vec::new();
-    answers.extend(own(Topic::Plugin).map(|question| (question, !plugins.contains(question.name()))));
-    answers.extend(
-        own(Topic::Flag)
-            .map(|question| (question, !flags.contains(question.name()) && !binary.knows_flag(question.name()))),
-    );
+    answers
+        .extend(own(Topic::Plugin).map(|question| (question, !plugins.contains(question.name()))));
+    answers.extend(own(Topic::Flag).map(|question| {
+        (question, !flags.contains(question.name()) && !binary.knows_flag(question.name()))
+    }));
 
     for value in ["=true", "=false"] {
-        let allowed =
-            own(Topic::Gate).filter(|question| !question.foghorn_refuses && question.text.ends_with(value));
-        let refused = binary.refused_gates(allowed.clone().map(|question| question.text.as_str()).collect());
-        answers.extend(allowed.map(|question| (question, refused.contains(&question.text.as_str()))));
+        let allowed = own(Topic::Gate)
+            .filter(|question| !question.foghorn_refuses && question.text.ends_with(value));
+        let refused =
+            binary.refused_gates(allowed.clone().map(|question| question.text.as_str()).collect());
+        answers
+            .extend(allowed.map(|question| (question, refused.contains(&question.text.as_str()))));
     }
 
     let mut refusals = BTreeMap::<&str, usize>::new();
-    for question in asked.iter().filter(|question| question.topic == Topic::Gate && question.foghorn_refuses) {
+    for question in
+        asked.iter().filter(|question| question.topic == Topic::Gate && question.foghorn_refuses)
+    {
         *refusals.entry(&question.text).or_default() += 1;
     }
     let everywhere = |setting: &str| refusals.get(setting) == Some(&COMPONENTS.len());
-    for (index, question) in own(Topic::Gate).enumerate().filter(|(_, question)| question.foghorn_refuses) {
+    for (index, question) in
+        own(Topic::Gate).enumerate().filter(|(_, question)| question.foghorn_refuses)
+    {
         // An unknown gate is refused whatever its value, so one of the two is enough.
-        let repeat = question.text.ends_with("=false") && everywhere(&format!("{}=true", question.name()));
+        let repeat =
+            question.text.ends_with("=false") && everywhere(&format!("{}=true", question.name()));
         if !everywhere(&question.text) || (!repeat && index % COMPONENTS.len() == turn) {
             answers.push((question, !binary.refused_gates(vec![&question.text]).is_empty()));
         }
@@ -200,7 +215,8 @@ fn components_accept_what_foghorn_says() {
 
     let Some(registered) = registered_gates(release) else { return };
     println!("{version}: the API server's metrics name {} gates", registered.len());
-    let mut asked = Vec::from_iter(binaries.iter().flat_map(|binary| questions(binary, &registered)));
+    let mut asked =
+        Vec::from_iter(binaries.iter().flat_map(|binary| questions(binary, &registered)));
     ask_foghorn(release, &mut asked);
     let answers: Vec<_> = thread::scope(|scope| {
         let asked = &asked;
@@ -231,7 +247,10 @@ fn components_accept_what_foghorn_says() {
     }
     for topic in [Topic::Gate, Topic::Flag, Topic::Plugin] {
         let count = |wanted| {
-            answers.iter().filter(|(question, refused)| question.topic == topic && *refused == wanted).count()
+            answers
+                .iter()
+                .filter(|(question, refused)| question.topic == topic && *refused == wanted)
+                .count()
         };
         println!("{version} {topic:?}: {} accepted, {} refused", count(false), count(true));
         assert!(count(false) > 0 && count(true) > 0, "the probes told nothing apart");

@@ -150,8 +150,9 @@ fn an_installation_is_one_finding() {
     ];
     let found = check(objects.map(|object| object.to_string()).join("\n---\n"), &["--target=1.35"]);
     let found = found.findings();
-    let found =
-        found.iter().map(|finding| json!([finding["rule"], finding["object"]["namespace"], finding["count"]]));
+    let found = found
+        .iter()
+        .map(|finding| json!([finding["rule"], finding["object"]["namespace"], finding["count"]]));
     assert_eq!(
         Value::from_iter(found),
         json!([
@@ -170,8 +171,9 @@ fn a_charts_kube_version_is_judged_at_each_target_and_the_chart_is_still_rendere
     folder.write("templates/a.yaml", "apiVersion: {{ print \"batch/v1beta1\" }}\nkind: CronJob");
     let report = folder.foghorn(&["check", ".", "--target=1.24,1.25", "--format=json"]).exits(1);
     let found = report.findings();
-    let found =
-        found.iter().map(|finding| json!([finding["policy"], finding["source"]["line"], finding["levels"]]));
+    let found = found
+        .iter()
+        .map(|finding| json!([finding["policy"], finding["source"]["line"], finding["levels"]]));
     assert_eq!(
         Value::from_iter(found),
         json!([
@@ -196,7 +198,8 @@ fn a_deployed_release_is_judged_by_its_chart() {
             .then(|| Reply::Json(200, json!({"items": [record]})))
     });
     let report = server.audit(&["--target=1.35"]).exits(1);
-    let mut rules = Vec::from_iter(report.findings().iter().map(|finding| finding["rule"].to_string()));
+    let mut rules =
+        Vec::from_iter(report.findings().iter().map(|finding| finding["rule"].to_string()));
     rules.sort();
     assert_eq!(rules, [r#""addons/cert-manager""#, r#""addons/kube-version""#]);
     assert_eq!(report.json()["addons"][0]["range"], "1.25 to 1.32");

@@ -257,7 +257,7 @@ fn the_plan_puts_each_finding_before_the_step_at_which_it_breaks() {
     }));
     assert_eq!((plan, summaries), (expected, json!([[1, false], [0, true], [1, false]])));
     for (format, title) in [
-        ("text", "== Before 1.36 to 1.37: 1 blocker"),
+        ("text", "== Before upgrading from 1.36 to 1.37: 1 blocker"),
         ("markdown", "  - in: Argo CD application mail: Probe mail/a\n"),
     ] {
         assert_has(

@@ -37,7 +37,10 @@ fn not_followed(run: Run) -> Vec<Value> {
     assert_eq!(report["verdicts"]["1.37"], "unknown", "{report:#}");
     let gaps = report["unjudged"].as_array().unwrap().iter();
     let sources = gaps.filter(|gap| gap["id"] == "outside-tree").map(|gap| &gap["sources"]);
-    sources.flat_map(|sources| sources.as_array().unwrap()).map(|source| source["file"].clone()).collect()
+    sources
+        .flat_map(|sources| sources.as_array().unwrap())
+        .map(|source| source["file"].clone())
+        .collect()
 }
 
 #[test]

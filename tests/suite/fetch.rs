@@ -169,7 +169,8 @@ fn a_chart_in_a_registry_is_found_by_its_tag_a_range_or_its_digest() {
 #[test]
 fn a_chart_in_git_is_found_by_a_branch_a_tag_a_range_or_a_commit() {
     let Some(sources) = Sources::start(None) else { return };
-    let [url, ..] = ["1.0.0", "1.2.0", "2.0.0-rc1", "3.0.0"].map(|version| commit_chart(&sources, version));
+    let [url, ..] =
+        ["1.0.0", "1.2.0", "2.0.0-rc1", "3.0.0"].map(|version| commit_chart(&sources, version));
     let first = sources.git("charts.git", &["rev-parse", "v1.0.0^{}"]);
     sources.git("charts.git", &["branch", "stable", "v1.2.0"]);
     let git = |name, pin| flux(name, "GitRepository", json!({"url": url, "ref": pin}), "");

@@ -144,7 +144,8 @@ fn what_a_kustomize_patch_or_target_names_is_left_and_the_rest_is_fixed() {
         folder.write("base/a.yaml", cron("v1beta1", old));
         folder.write("prod/patch.txt", patch);
         folder.write("prod/kustomization.yaml", overlay);
-        let stdout = folder.foghorn(&["check", ".", "--no-render", "--fix", "--target=1.34"]).stdout;
+        let stdout =
+            folder.foghorn(&["check", ".", "--no-render", "--fix", "--target=1.34"]).stdout;
         assert_eq!(folder.read("base/a.yaml"), cron(version, label), "{overlay}");
         assert_eq!(stdout.contains("a kustomize patch names it"), (version, label) != ("v1", new));
     }

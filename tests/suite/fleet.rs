@@ -20,7 +20,13 @@ fn kubeconfig(folder: &Folder, servers: &[(&str, &str)]) -> String {
 
 fn rows(report: &Value) -> Value {
     let row = |cluster: &Value| {
-        json!([cluster["name"], cluster["release"], cluster["targets"][0], cluster["verdict"], cluster["blockers"]])
+        json!([
+            cluster["name"],
+            cluster["release"],
+            cluster["targets"][0],
+            cluster["verdict"],
+            cluster["blockers"]
+        ])
     };
     report["clusters"].as_array().unwrap().iter().map(row).collect()
 }

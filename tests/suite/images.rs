@@ -29,9 +29,11 @@ fn check(home: &Folder, objects: &[Value], args: &[&str]) -> Run {
 
 /// The names of the objects that have a finding of a rule.
 fn flagged(report: &Value, rule: &str) -> Vec<String> {
-    let findings = report["findings"].as_array().unwrap().iter().filter(|finding| finding["rule"] == rule);
-    let mut names =
-        Vec::from_iter(findings.map(|finding| finding["object"]["name"].as_str().unwrap().to_owned()));
+    let findings =
+        report["findings"].as_array().unwrap().iter().filter(|finding| finding["rule"] == rule);
+    let mut names = Vec::from_iter(
+        findings.map(|finding| finding["object"]["name"].as_str().unwrap().to_owned()),
+    );
     names.sort();
     names
 }

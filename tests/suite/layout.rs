@@ -37,7 +37,8 @@ fn no_module_uses_one_of_its_own_layer_or_a_later_one() {
     let mut uses = 0;
     for file in files.filter(|file| file.extension().is_some_and(|ending| ending == "rs")) {
         let inside = file.strip_prefix(&source).unwrap();
-        let module = Path::new(inside.iter().next().unwrap()).file_stem().unwrap().to_str().unwrap();
+        let module =
+            Path::new(inside.iter().next().unwrap()).file_stem().unwrap().to_str().unwrap();
         let text = std::fs::read_to_string(&file).unwrap();
         for path in text.split("crate::").skip(1) {
             let used = path.split(|c: char| !c.is_ascii_lowercase()).next().unwrap();

@@ -108,7 +108,10 @@ fn the_page_shows_the_plan_filters_it_and_keeps_names_as_text() {
     browser.click("//button");
     assert_eq!(objects().as_array().unwrap().len(), 3);
     browser.click("//select[@name='Release']/option[.='1.36']");
-    assert_eq!(browser.visible("section > h2"), json!(["Before 1.35 to 1.36: 1 blocker"]));
+    assert_eq!(
+        browser.visible("section > h2"),
+        json!(["Before upgrading from 1.35 to 1.36: 1 blocker"])
+    );
 }
 
 #[test]

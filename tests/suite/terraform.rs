@@ -19,7 +19,8 @@ fn findings(files: &[(&str, &str)], paths: &[&str]) -> Vec<String> {
     }
     let run = folder.foghorn(&[&["check", "-t1.35", "--format=json"], paths].concat());
     assert_eq!(run.json()["problems"].as_array().map_or(0, Vec::len), 0);
-    let found = run.findings().into_iter().filter(|finding| finding["rule"] == "nodes/dropped-image");
+    let found =
+        run.findings().into_iter().filter(|finding| finding["rule"] == "nodes/dropped-image");
     let shown = found.map(|finding| {
         let (source, level) = (&finding["source"], &finding["levels"]["1.35"]);
         format!("{}:{} {level}", source["file"], source["line"]).replace('"', "")

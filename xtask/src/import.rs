@@ -66,7 +66,8 @@ fn overdue_plans(import: &mut Import, tables: &mut Tables) {
     let release = import.release;
     for table in tables.all() {
         for row in &table.rows {
-            for plan in row.timeline.0.iter().filter(|step| step.planned && step.release <= release) {
+            for plan in row.timeline.0.iter().filter(|step| step.planned && step.release <= release)
+            {
                 import.ask(
                     format!("{} {}", table.name, table.label(row)),
                     format!(

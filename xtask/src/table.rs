@@ -61,7 +61,10 @@ impl Table {
         let mut lines = text.lines().map(|line| Vec::from_iter(line.split('\t').map(String::from)));
         let header = lines.next().unwrap_or_default();
         for column in key {
-            ensure!(header.iter().any(|heading| heading == column), "{name} has no column `{column}`");
+            ensure!(
+                header.iter().any(|heading| heading == column),
+                "{name} has no column `{column}`"
+            );
         }
         let row = |cells: Vec<String>| {
             ensure!(cells.len() == header.len(), "{} cells, not {}", cells.len(), header.len());

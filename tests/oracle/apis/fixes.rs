@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use super::{Kind, Comparisons, Served};
+use super::{Comparisons, Kind, Served};
 use crate::support::{self, ControlPlane};
 
 /// Returns the policy's cases. kubectl converts them to JSON, so each is made to look like an
@@ -47,7 +47,11 @@ fn meaning(mut object: Value) -> Value {
     object
 }
 
-pub fn compare(comparisons: &mut Comparisons, plane: &ControlPlane, served: &BTreeMap<Kind, Served>) {
+pub fn compare(
+    comparisons: &mut Comparisons,
+    plane: &ControlPlane,
+    served: &BTreeMap<Kind, Served>,
+) {
     for case in cases(plane) {
         let (old, fixed) = (&case["object"], &case["fixed"]);
         if fixed.is_null() || fixed == old {

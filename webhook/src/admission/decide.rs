@@ -215,7 +215,8 @@ impl Context<'_> {
         let serious = new.findings.iter().zip(&new.listed).filter(|(finding, listed)| {
             !**listed && finding.results().iter().any(|result| self.is_serious(result))
         });
-        let policies: BTreeSet<_> = serious.map(|(finding, _)| finding.fact().rule.policy()).collect();
+        let policies: BTreeSet<_> =
+            serious.map(|(finding, _)| finding.fact().rule.policy()).collect();
         if policies.is_empty() || request.is_spared() {
             return None;
         } else if request.operation() != "UPDATE" {
@@ -250,7 +251,8 @@ impl Context<'_> {
         let denying = |is_serious: &dyn Fn(&Finding) -> bool| {
             old.map(|old| new.denying(old, is_serious)).unwrap_or_default()
         };
-        let denied = denying(&|finding| finding.results().iter().any(|result| self.is_enforced(result)));
+        let denied =
+            denying(&|finding| finding.results().iter().any(|result| self.is_enforced(result)));
         let by_target: Vec<_> = (0..self.judge.targets.len())
             .map(|target| denying(&|finding| self.is_serious(&finding.results()[target])))
             .collect();
@@ -279,8 +281,8 @@ impl Context<'_> {
         let rules =
             || items.iter().filter(|item| item.denies).map(|item| &item.finding.fact().rule);
         let exceptions = self.setup.config.file.exceptions.iter();
-        let expired =
-            exceptions.filter(|exception| rules().any(|rule| exception.covers(rule, &object.identity)));
+        let expired = exceptions
+            .filter(|exception| rules().any(|rule| exception.covers(rule, &object.identity)));
         let disregarded = rules().any(|rule| object.ignores(rule)).then(|| {
             "the foghorn.dev/ignore annotation was disregarded, because allowIgnoreAnnotation is off"
                 .into()

@@ -77,7 +77,9 @@ impl<'a> Request<'a> {
 
     pub fn kind(&self) -> &str {
         let of_object = self.object.as_ref().map_or("", |object| &object.identity.kind);
-        Some(self.fields.get("kind").text("kind")).filter(|kind| !kind.is_empty()).unwrap_or(of_object)
+        Some(self.fields.get("kind").text("kind"))
+            .filter(|kind| !kind.is_empty())
+            .unwrap_or(of_object)
     }
 
     pub fn user(&self) -> &str {

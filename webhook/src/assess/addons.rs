@@ -103,7 +103,8 @@ fn installed(finding: &Finding) -> Option<Installed> {
 /// Pod that only has its sidecar.
 fn rank(finding: &Finding) -> impl Ord {
     let name = &*finding.fact.rule.name;
-    let is_addon_workload = finding.object.name.contains(name) || finding.object.namespace.contains(name);
+    let is_addon_workload =
+        finding.object.name.contains(name) || finding.object.namespace.contains(name);
     let is_certain = finding.fact.confidence == Confidence::Certain;
     (
         finding.level(),

@@ -419,7 +419,9 @@ fn stale_annotations(
     let notice = |pattern: &str| {
         let hint = match assessor.set.rules().any(|rule| rule.is_named_by(pattern)) {
             true => String::new(),
-            false => format!(", which is not a rule{}", suggestion(pattern, assessor.set.rule_ids())),
+            false => {
+                format!(", which is not a rule{}", suggestion(pattern, assessor.set.rule_ids()))
+            }
         };
         let place = site.source().map(|source| format!("{source}: ")).unwrap_or_default();
         let name = &object.identity;

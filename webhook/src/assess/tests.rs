@@ -91,7 +91,9 @@ fn a_cause_is_shared_between_objects_and_a_fingerprint_is_not() {
     };
     let [first, twin, other] = [finding("a", 1), finding("b", 1), finding("a", 2)];
     assert!(first.cause() == twin.cause() && first.cause() != other.cause());
-    assert!(first.fingerprint() != twin.fingerprint() && first.fingerprint() != other.fingerprint());
+    assert!(
+        first.fingerprint() != twin.fingerprint() && first.fingerprint() != other.fingerprint()
+    );
     assert_eq!(first.fingerprint(), finding("a", 1).fingerprint());
 }
 

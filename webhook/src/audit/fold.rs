@@ -119,7 +119,8 @@ impl Ownership {
         stored.sort_by(|a, b| (a.0, a.1.order()).cmp(&(b.0, b.1.order())));
         let mut representatives = HashMap::<_, Vec<usize>>::new();
         for (depth, finding, key, root) in stored {
-            let (nearer, kind) = (representatives.entry(key).or_default(), finding.object().kind.clone());
+            let (nearer, kind) =
+                (representatives.entry(key).or_default(), finding.object().kind.clone());
             // A finding can be worse for a Pod because of its node. Do not merge that into a milder
             // finding.
             if let Some(&at) =

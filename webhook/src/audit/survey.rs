@@ -249,7 +249,9 @@ async fn limits_of(
     );
     let notice = match metrics {
         Ok(_) => format!("only the namespace {namespace} was audited"),
-        Err(_) => "the server's gates could not be read, so each is assumed to have its default".into(),
+        Err(_) => {
+            "the server's gates could not be read, so each is assumed to have its default".into()
+        }
     };
     let mut items = vec![Item::Unjudged(gap, None), Item::Notice(notice)];
     let found = api.get(&format!("/api/v1/namespaces/{}", encoded(namespace))).await;

@@ -238,8 +238,9 @@ impl Case {
             variables: &|name| self.variable(name, document),
             set: &set,
             whole: self.related(document, &object, |other, into| set.gather_whole(other, into)),
-            read: self
-                .related(document, &object, |other, into| set.gather(other, "", &|_, _| true, into)),
+            read: self.related(document, &object, |other, into| {
+                set.gather(other, "", &|_, _| true, into)
+            }),
         };
         let (found, mut differences) =
             trial.examine(&object, &judge, &|fact| self.turning_points(fact))?;
@@ -318,7 +319,9 @@ impl Case {
                     .as_ref()
                     .is_none_or(|words| finding.fact().message.contains(words))
         };
-        let exact = unclaimed.iter().position(|finding| is_meant(finding) && levels(&judge, finding) == wanted);
+        let exact = unclaimed
+            .iter()
+            .position(|finding| is_meant(finding) && levels(&judge, finding) == wanted);
         let Some(index) = exact.or_else(|| unclaimed.iter().position(is_meant)) else {
             let path = expected.path.as_ref().map(|path| format!(" at {path}")).unwrap_or_default();
             let words = expected

@@ -117,7 +117,10 @@ impl Trial<'_> {
         // With no target, a finding uses its first fix, so this tests fixes that the case's targets
         // rule out.
         let untargeted = self.findings(object, &Judge::default(), None)?;
-        let others = untargeted.iter().zip(&found).filter(|(other, finding)| other.edits() != finding.edits());
+        let others = untargeted
+            .iter()
+            .zip(&found)
+            .filter(|(other, finding)| other.edits() != finding.edits());
         for finding in found.iter().chain(others.map(|(other, _)| other)) {
             faults.extend(self.fix_fault(object, finding)?);
         }
@@ -153,7 +156,8 @@ impl Trial<'_> {
             for target in turning_points(finding.fact()) {
                 let judge = Judge { targets: vec![target], ..Judge::default() };
                 let (level, target) = (judge.results(finding.fact())[0].level, &judge.targets[0]);
-                let is_kept = |routed: Vec<Finding>| routed.iter().any(|other| is_same(finding, other));
+                let is_kept =
+                    |routed: Vec<Finding>| routed.iter().any(|other| is_same(finding, other));
                 if level != Level::Ok && !is_kept(self.findings(object, &judge, Some(level))?) {
                     let finding = describe(finding);
                     faults

@@ -149,7 +149,8 @@ fn hash_install(install: &Install, state: &mut DefaultHasher) {
     let chart = install.chart.as_ref().map(|chart| real(&chart.path));
     let is_named = !install.post_renderers.is_empty()
         || install.chart.iter().any(|chart| chart.checkout.is_foreign());
-    let patches = Vec::from_iter(install.post_renderers.iter().map(|patch| patch.to_value().to_string()));
+    let patches =
+        Vec::from_iter(install.post_renderers.iter().map(|patch| patch.to_value().to_string()));
     (chart, &install.source, &install.values, &install.api_versions, &install.gaps).hash(state);
     (install.replaces_defaults, install.skips_crds, &install.kube_version).hash(state);
     (is_named.then_some([&install.name, &install.namespace]), patches, install.is_guess).hash(state)
@@ -200,7 +201,10 @@ fn check_build(build: &Build, assembly: &Assembly, context: &Context) -> Done {
     let mut renderings = render(&context.renderer);
     let has_failed = renderings.outputs.is_empty();
     let mut run = context.check_renderings(&mut renderings);
-    renderings.charts.iter().for_each(|chart| newer_chart::advise(&mut run, chart, context, &render));
+    renderings
+        .charts
+        .iter()
+        .for_each(|chart| newer_chart::advise(&mut run, chart, context, &render));
     for (_, install) in assembly.charts() {
         let is_from_chart = |finding: &Finding| {
             finding.location().source().map(Source::as_written) == install.source
@@ -222,7 +226,10 @@ fn check_build(build: &Build, assembly: &Assembly, context: &Context) -> Done {
 fn check_install(install: &Install, mut renderings: Renderings, context: &Context) -> Done {
     let mut run = context.check_renderings(&mut renderings);
     let render = |renderer: &Renderer| chart::render(install, renderer);
-    renderings.charts.iter().for_each(|chart| newer_chart::advise(&mut run, chart, context, &render));
+    renderings
+        .charts
+        .iter()
+        .for_each(|chart| newer_chart::advise(&mut run, chart, context, &render));
     if !install.post_renderers.is_empty() {
         trace_to_chart(&mut run, install, &|_| true, context);
     }

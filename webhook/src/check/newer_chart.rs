@@ -136,7 +136,8 @@ impl Search<'_> {
         let trial = chart.remote.at_version(&self.versions[at].version).and_then(|other| {
             let renderer = Renderer { trial: Some((&chart.remote, other)), ..context.renderer };
             let mut renderings = (self.render)(&renderer);
-            let tried = renderings.charts.iter().find(|tried| tried.declared_at == chart.declared_at)?;
+            let tried =
+                renderings.charts.iter().find(|tried| tried.declared_at == chart.declared_at)?;
             if !allows(&tried.kube_version, context, target) {
                 let range = Constraint::parse(&tried.kube_version)?;
                 let mut earlier = 0..context.renderer.targets[target].release.minor;

@@ -21,7 +21,8 @@ impl Context<'_> {
         let mut run =
             Run::of_variants(outputs.into_iter().map(|output| self.check_rendering(output)));
         if !run.findings().is_empty() && !renderings.sources.is_empty() {
-            let written = self.check_sources(renderings.sources.iter().map(|file| self.tree.input(file)));
+            let written =
+                self.check_sources(renderings.sources.iter().map(|file| self.tree.input(file)));
             let mut originals = Originals::of(written.findings());
             run.map_findings(|finding| Some(originals.trace(finding, self.tree)));
         }

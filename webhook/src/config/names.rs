@@ -46,7 +46,8 @@ impl<'s> Names<'s> {
     }
 
     fn platform(&self, name: &str) -> Result<(), String> {
-        let platforms = self.set.knowledge.platforms.iter().map(|platform| &*platform.name).collect();
+        let platforms =
+            self.set.knowledge.platforms.iter().map(|platform| &*platform.name).collect();
         self.check("platform", name, &platforms).map_err(|message| {
             format!("{message} (the policies know {})", Vec::from_iter(platforms).join(", "))
         })

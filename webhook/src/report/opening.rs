@@ -33,7 +33,10 @@ pub fn support(cluster: &Cluster) -> Vec<String> {
 pub fn assumptions(report: &Report) -> Vec<String> {
     let gates = report.cluster.as_ref().map(|cluster| match cluster.assumed.is_empty() {
         true => "Feature gates and API versions are assumed to have their defaults.".into(),
-        false => format!("These are assumed to be on, though they are off by default: {}.", cluster.assumed.join(", ")),
+        false => format!(
+            "These are assumed to be on, though they are off by default: {}.",
+            cluster.assumed.join(", ")
+        ),
     });
     let team = report.team.as_ref().map(|team| {
         format!("Only the tasks of the team {team} are shown. The verdicts cover every team.")

@@ -57,7 +57,7 @@ pub fn amount(workload: Workload, with_others: bool) -> Option<String> {
     Some(Vec::from_iter(counts).join(", ")).filter(|text| !text.is_empty())
 }
 
-/// Returns a heading such as "Before 1.32 to 1.33: 4 blockers, 11 risks".
+/// Returns a heading such as "Before upgrading from 1.32 to 1.33: 4 blockers, 11 risks".
 pub fn heading(step: &UpgradeStep) -> String {
     let amount = amount(step.workload, true).unwrap_or_else(|| "nothing new to change".into());
     let waiting =

@@ -63,7 +63,8 @@ async fn read(body: &mut Body, deadline: Instant) -> Received {
                 return Received::TooLarge;
             };
             room = if declared.is_some() { size } else { *largest };
-            let Ok(Ok(permit)) = timeout_at(deadline.into(), budget.acquire_many(room as u32)).await
+            let Ok(Ok(permit)) =
+                timeout_at(deadline.into(), budget.acquire_many(room as u32)).await
             else {
                 return Received::Shed(envelope(&[&bytes[..], &part].concat()));
             };

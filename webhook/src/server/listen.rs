@@ -62,9 +62,12 @@ pub async fn serve(listener: TcpListener, port: Port, routes: Router, server: Ar
             () = stopping(&server, port) => break,
         };
         match accepted {
-            Ok((stream, _)) => {
-                drop(connections.spawn(accept_connection(stream, port, routes.clone(), server.clone())))
-            }
+            Ok((stream, _)) => drop(connections.spawn(accept_connection(
+                stream,
+                port,
+                routes.clone(),
+                server.clone(),
+            ))),
             Err(error) => {
                 tracing::warn!(%error, "cannot accept a connection");
                 sleep(Duration::from_millis(100)).await;

@@ -80,7 +80,10 @@ impl Metrics {
             ("certificate_expiry_timestamp_seconds", "When the serving certificate expires"),
             ("policies", "Number of policies that are loaded"),
             ("broken_sources", "Policy sources that do not load or cannot be pulled"),
-            ("last_reload_successful", "Whether the last reload of the config and policies succeeded"),
+            (
+                "last_reload_successful",
+                "Whether the last reload of the config and policies succeeded",
+            ),
         ];
         Self {
             requests: counters(
@@ -139,7 +142,8 @@ impl Metrics {
                 "Whether the API server answered the last poll",
                 Gauge::default(),
             ),
-            readings: readings.map(|(name, help)| registered(metrics, name, help, Gauge::default())),
+            readings: readings
+                .map(|(name, help)| registered(metrics, name, help, Gauge::default())),
             registry,
         }
     }
@@ -182,7 +186,8 @@ fn target_label(target: &Target, snapshot: &Snapshot) -> String {
     let mut configured = snapshot.judge.targets.iter();
     let horizon = snapshot.setup.set.knows().map(|knows| knows.plus(10));
     let is_bounded = (target.product.is_none() && Some(target.release) <= horizon)
-        || configured.any(|known| (&known.product, known.release) == (&target.product, target.release));
+        || configured
+            .any(|known| (&known.product, known.release) == (&target.product, target.release));
     if is_bounded { target.to_string() } else { "other".into() }
 }
 

@@ -101,7 +101,8 @@ impl Labels {
     /// namespace.
     pub fn judge(&self, namespace: &str, snapshot: &Snapshot) -> Option<Judge> {
         let by_name = self.read();
-        let choices = Some(&by_name.get(namespace)?.targets).filter(|targets| !targets.is_empty())?;
+        let choices =
+            Some(&by_name.get(namespace)?.targets).filter(|targets| !targets.is_empty())?;
         let kept = snapshot
             .targets
             .iter()

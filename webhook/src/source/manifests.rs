@@ -166,7 +166,8 @@ fn review<'r>(reader: &'r Reader, mut review: Json<'r>, at: At) -> Vec<Item<'r>>
 
 fn chart<'r>(reader: &'r Reader, json: Json<'r>, at: At) -> Vec<Item<'r>> {
     // Helm enforces `kubeVersion` only for the outermost chart.
-    let parent = reader.page.input.real_path.ancestors().nth(2).filter(|folder| folder.ends_with("charts"));
+    let parent =
+        reader.page.input.real_path.ancestors().nth(2).filter(|folder| folder.ends_with("charts"));
     let is_part = json.text("type") == "library"
         || parent.is_some_and(|charts| charts.with_file_name("Chart.yaml").is_file());
     let mut object = Object::chart(json, Evidence::File, None);

@@ -49,7 +49,9 @@ pub fn read(
     });
     let (mut before, mut count) = (VecDeque::<String>::new(), 0);
     let lines = comments::code_lines(text.trim_start_matches('\u{feff}'), &extension).enumerate();
-    for (index, line) in lines.filter(|(_, line)| line.len() <= LONGEST_LINE && !line.trim().is_empty()) {
+    for (index, line) in
+        lines.filter(|(_, line)| line.len() <= LONGEST_LINE && !line.trim().is_empty())
+    {
         if known.may_have_source_line(&line) {
             count += 1;
             if count > MOST_LINES {

@@ -32,8 +32,9 @@ impl Batch {
     pub(super) fn remarks<'a>(&self, input: &Input) -> impl Iterator<Item = Item<'a>> {
         let name = &input.name;
         let problem = |error| Item::problem(Source::file(name), format!("cannot be read: {error}"));
-        let notice =
-            || Item::Notice(format!("{name}:1: the log's first line is incomplete, and was left out"));
+        let notice = || {
+            Item::Notice(format!("{name}:1: the log's first line is incomplete, and was left out"))
+        };
         self.error.as_ref().map(problem).into_iter().chain(self.lacks_first_line.then(notice))
     }
 }

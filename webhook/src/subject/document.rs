@@ -46,7 +46,8 @@ impl Document {
 
     /// Returns a scalar as it was written in the text.
     pub fn scalar(&self, pointer: &str) -> Option<String> {
-        let records_version = self.object.written_as.iter().any(|written| written.pointer == pointer);
+        let records_version =
+            self.object.written_as.iter().any(|written| written.pointer == pointer);
         if !records_version || (pointer == "/apiVersion" && self.base.is_empty()) {
             return self.object.json.at(pointer).scalar().map(Into::into);
         }

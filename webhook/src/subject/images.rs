@@ -29,8 +29,9 @@ pub fn images_of(pod: &Subject) -> Vec<ImageUse> {
     let spec =
         pod.fields.iter().find(|(key, _)| *key == "spec").map_or(&Json::Null, |(_, spec)| spec);
     let containers = ["containers", "initContainers"].iter().flat_map(|key| spec.get(key).items());
-    let pulled = containers
-        .filter(|container| !container.text("image").is_empty() && container.text("imagePullPolicy") != "Never");
+    let pulled = containers.filter(|container| {
+        !container.text("image").is_empty() && container.text("imagePullPolicy") != "Never"
+    });
     let described = |container: &Json| ImageUse {
         reference: container.text("image").into(),
         running: running_digest(pod.holder.json.get("status"), container.text("name")),

@@ -103,7 +103,11 @@ impl<'a> Object<'a> {
         Self::written(Json::Map(fields.into()), Evidence::Request, caller)
     }
 
-    fn version_in_field(api_version: String, evidence: Evidence, writer: Option<String>) -> WrittenAs {
+    fn version_in_field(
+        api_version: String,
+        evidence: Evidence,
+        writer: Option<String>,
+    ) -> WrittenAs {
         WrittenAs { api_version, evidence, writer, pointer: "/apiVersion".into() }
     }
 

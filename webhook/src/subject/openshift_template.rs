@@ -42,9 +42,10 @@ impl Filling {
             at.truncate(length);
         };
         match json {
-            Json::List(items) => {
-                items.iter_mut().enumerate().for_each(|(index, item)| descend(&index.to_string(), item))
-            }
+            Json::List(items) => items
+                .iter_mut()
+                .enumerate()
+                .for_each(|(index, item)| descend(&index.to_string(), item)),
             // Names stay as written, because findings and baselines refer to them.
             Json::Map(fields) => (fields.iter_mut().filter(|(key, _)| key != "metadata"))
                 .for_each(|(key, value)| descend(key, value)),

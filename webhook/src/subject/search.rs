@@ -233,7 +233,8 @@ impl<'s> Search<'s> {
     fn note_pod(&mut self, spec: &'s Json<'s>, parent: &'s Json<'s>) {
         let named_spec = self.trail.last() == Some(&Segment::Key("spec"));
         let is_top_level_spec = named_spec && self.trail.len() == 1;
-        if (is_top_level_spec && self.is_pod) || (!self.trail.is_empty() && has_pod_shape(spec, named_spec))
+        if (is_top_level_spec && self.is_pod)
+            || (!self.trail.is_empty() && has_pod_shape(spec, named_spec))
         {
             // A custom resource's metadata does not apply to its pods.
             let metadata = if named_spec && (self.is_pod || !is_top_level_spec) {

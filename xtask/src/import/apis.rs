@@ -17,8 +17,11 @@ pub fn run(import: &mut Import, table: &mut Table) {
     let served = served.or_else(|| upstream.openapi.as_ref().map(|document| document.resources()));
     let life = |kind: &Kind| upstream.markers.as_ref()?.lifecycles.get(kind).copied();
     // The plans of an older release must not overwrite what has happened since.
-    let is_newest =
-        table.rows.iter().flat_map(|row| row.timeline.shipped()).all(|step| step.release <= release);
+    let is_newest = table
+        .rows
+        .iter()
+        .flat_map(|row| row.timeline.shipped())
+        .all(|step| step.release <= release);
 
     let added = add_rows(import, table, served.as_ref());
     // Subresources are skipped, because no input lists every version that they accept.
@@ -59,7 +62,10 @@ pub fn run(import: &mut Import, table: &mut Table) {
             .any(|step| step.release == release && stage(&step.state) != "available");
         let is_silent = row.get("replacements").is_empty() && row.get("advice").is_empty();
         if is_silent && ends {
-            import.ask(table.label(row), "it is deprecated or removed, and has no replacement. Write its advice.");
+            import.ask(
+                table.label(row),
+                "it is deprecated or removed, and has no replacement. Write its advice.",
+            );
         }
     }
 }

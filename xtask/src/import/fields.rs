@@ -109,7 +109,9 @@ fn only_in<'a>(
         // Skip a scope that is too wide, because the field already exists in another of its
         // locations.
         for (scope, path) in scopes::names(places, location)? {
-            if !scopes::locations(places, &scope, &path)?.iter().any(|place| other.contains_key(place))
+            if !scopes::locations(places, &scope, &path)?
+                .iter()
+                .any(|place| other.contains_key(place))
             {
                 found.insert((scope, path), field);
                 break;

@@ -31,7 +31,9 @@ pub fn flags(import: &mut Import, table: &mut Table) {
 
 pub fn plugins(import: &mut Import, table: &mut Table) {
     let binaries = import.upstream.binaries.as_ref();
-    let Some(listed) = binaries.and_then(|binaries| binaries.api_server()).map(|server| server.plugins()) else {
+    let Some(listed) =
+        binaries.and_then(|binaries| binaries.api_server()).map(|server| server.plugins())
+    else {
         return;
     };
     if listed.is_empty() {

@@ -55,6 +55,8 @@ fn reaches(pattern: &[&str], path: &[&str]) -> bool {
         ([], _) | (_, []) => false,
         (["**", rest @ ..], _) => reaches(rest, path) || reaches(pattern, &path[1..]),
         ([step, rest @ ..], [last]) => step == last || (*step == "*" && rest.is_empty()),
-        ([step, rest @ ..], [key, tail @ ..]) => (step == key || *step == "*") && reaches(rest, tail),
+        ([step, rest @ ..], [key, tail @ ..]) => {
+            (step == key || *step == "*") && reaches(rest, tail)
+        }
     }
 }

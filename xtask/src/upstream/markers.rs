@@ -107,6 +107,7 @@ fn read(file: &Path) -> Result<String> {
 }
 
 fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
-    let paths = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let paths =
+        fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     paths.with_context(|| format!("cannot read {}", folder.display()))
 }

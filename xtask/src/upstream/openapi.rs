@@ -66,7 +66,12 @@ impl OpenApi {
     }
 
     /// Adds the fields of the last definition in `trail`, and all the fields below them.
-    fn walk<'a>(&'a self, at: &Location, trail: &[&str], fields: &mut BTreeMap<Location, Field<'a>>) {
+    fn walk<'a>(
+        &'a self,
+        at: &Location,
+        trail: &[&str],
+        fields: &mut BTreeMap<Location, Field<'a>>,
+    ) {
         let Some(&owner) = trail.last() else { return };
         let properties = self.0["definitions"][owner]["properties"].as_object();
         for (key, property) in properties.into_iter().flatten().filter(|(key, _)| *key != "status")

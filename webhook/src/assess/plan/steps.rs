@@ -65,7 +65,7 @@ impl UpgradeStep {
     pub fn title(&self) -> String {
         self.from.as_ref().map_or_else(
             || format!("For {}", self.to),
-            |from| format!("Before {from} to {}", self.to),
+            |from| format!("Before upgrading from {from} to {}", self.to),
         )
     }
 }

@@ -108,7 +108,8 @@ fn report(
         ReleaseSpec::Current(_) => None,
     };
     let targets: Option<Vec<_>> = saved.targets.iter().map(target).collect();
-    let targets = targets.filter(|targets| !targets.is_empty()).context("`targets` must name releases")?;
+    let targets =
+        targets.filter(|targets| !targets.is_empty()).context("`targets` must name releases")?;
     let mut reader =
         FindingReader { targets: &targets, set, addons: &saved.addons, rules: HashMap::new() };
     let gap = |schema::Unjudged { id, reason, remedy, count, sources }| {

@@ -104,7 +104,9 @@ impl<'s> Schedule<'s> {
                 None => self.yields.get(&key).cloned().unwrap_or_default(),
             };
             let namespace = |written: String| {
-                Some(job.target_namespace.clone()).filter(|namespace| !namespace.is_empty()).unwrap_or(written)
+                Some(job.target_namespace.clone())
+                    .filter(|namespace| !namespace.is_empty())
+                    .unwrap_or(written)
             };
             for mut referent in referents {
                 (referent.trail, referent.namespace) =

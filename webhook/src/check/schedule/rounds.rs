@@ -211,15 +211,20 @@ impl<'s> Schedule<'s> {
                 && deployers.all(|deployer| listed.contains(deployer))
                 && (!must_deploy || listed.iter().any(|file| declaring.contains(file)))
         };
-        let mut chosen: HashSet<_> =
-            self.waiting().filter(is_outermost).map(|kustomization| kustomization.file.clone()).collect();
+        let mut chosen: HashSet<_> = self
+            .waiting()
+            .filter(is_outermost)
+            .map(|kustomization| kustomization.file.clone())
+            .collect();
         // If kustomizations list each other, none is outermost. Build them all, and let kustomize
         // report the cycle.
         if chosen.is_empty() && !must_deploy {
             chosen = self.waiting().map(|kustomization| kustomization.file.clone()).collect();
         }
-        let kustomizations =
-            self.kustomizations.extract_if(.., |kustomization| chosen.contains(&kustomization.file)).collect();
+        let kustomizations = self
+            .kustomizations
+            .extract_if(.., |kustomization| chosen.contains(&kustomization.file))
+            .collect();
         let jobs = self.build_jobs(kustomizations, false);
         self.do_jobs(jobs);
         !chosen.is_empty()

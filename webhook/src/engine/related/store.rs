@@ -106,7 +106,8 @@ fn texts<'j>(json: &'j Json, path: &str) -> Vec<Cow<'j, str>> {
 impl Index {
     fn under(&self, term: &str, range: &Range<usize>) -> &[usize] {
         let positions = self.0.get(term).map_or(&[][..], Vec::as_slice);
-        &positions[positions.partition_point(|at| *at < range.start)..positions.partition_point(|at| *at < range.end)]
+        &positions[positions.partition_point(|at| *at < range.start)
+            ..positions.partition_point(|at| *at < range.end)]
     }
 
     /// Returns the selector's requirement that matches the fewest objects in the range.

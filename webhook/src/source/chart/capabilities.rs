@@ -17,7 +17,8 @@ const MOST_CUSTOM_APIS: usize = 4000;
 pub fn custom_apis_shown_by(object: &Json) -> Vec<String> {
     let (api_version, spec) = (object.text("apiVersion"), object.get("spec"));
     if object.text("kind") == "CustomResourceDefinition" {
-        let served = spec.get("versions").items().iter().filter(|version| version.get("served").is_true());
+        let served =
+            spec.get("versions").items().iter().filter(|version| version.get("served").is_true());
         let (group, kind) = (spec.text("group"), spec.get("names").text("kind"));
         served.map(|version| format!("{group}/{}/{kind}", version.text("name"))).collect()
     } else {

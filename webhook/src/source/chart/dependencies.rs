@@ -61,7 +61,9 @@ pub fn find(chart: &Located, dependency: &Json, lock: &Json, renderer: &Renderer
         };
     }
     let alias = repository.strip_prefix('@').or(repository.strip_prefix("alias:"));
-    let saved = alias.zip(renderer.downloads).and_then(|(alias, downloads)| downloads.repository_named(alias));
+    let saved = alias
+        .zip(renderer.downloads)
+        .and_then(|(alias, downloads)| downloads.repository_named(alias));
     let version = locked_version(dependency, lock)
         .unwrap_or_else(|| dependency.get("version").scalar().unwrap_or_default().into());
     let remote = Remote::chart(saved.unwrap_or(repository), name, &version);

@@ -125,7 +125,8 @@ pub fn outcome(install: &Install, needs_name: bool, renderer: &Renderer) -> Outc
         };
         let explained = |gap: Gap| if is_foreign { gap.because(&cause.cause()) } else { gap };
         outcome.items.extend(gaps.into_iter().map(explained).map(at_chart));
-        outcome.items
+        outcome
+            .items
             .extend((!is_foreign).then(|| renderer::not_rendered(&chart.folder, COMMAND, cause)));
     }
     if is_foreign {
@@ -133,7 +134,10 @@ pub fn outcome(install: &Install, needs_name: bool, renderer: &Renderer) -> Outc
     }
     let is_rendered = |subchart: &&Subchart| {
         let path = format!("/charts/{}/", subchart.name);
-        outcome.outputs.iter().any(|output| memchr::memmem::find(&output.bytes, path.as_bytes()).is_some())
+        outcome
+            .outputs
+            .iter()
+            .any(|output| memchr::memmem::find(&output.bytes, path.as_bytes()).is_some())
     };
     let targets = Vec::from_iter(outcome.outputs.iter().flat_map(|output| output.targets.clone()));
     let described = |chart, source| downloaded(chart, source, &targets, install.is_exact());
@@ -219,8 +223,8 @@ impl<'h> Helm<'h> {
                 earlier.is_stuck
                     || release_use.as_ref().is_some_and(|chart| {
                         let output = outputs.last().filter(|_| !earlier.has_failed);
-                        let prints =
-                            output.is_some_and(|output| chart.may_print(earlier.minor, &output.bytes));
+                        let prints = output
+                            .is_some_and(|output| chart.may_print(earlier.minor, &output.bytes));
                         (earlier.hides_version || !prints)
                             && !chart.may_tell_apart([
                                 (earlier.minor, &earlier.versions),
@@ -231,9 +235,9 @@ impl<'h> Helm<'h> {
             if let Some(earlier) = previous.as_ref().filter(|earlier| is_repeat(earlier)) {
                 match (failures.last().filter(|_| earlier.has_failed), outputs.last_mut()) {
                     (Some((cause, _)), _) => failures.push((cause.clone(), target.cloned())),
-                    (None, known) => {
-                        known.into_iter().for_each(|output| output.targets.extend(positions.clone()))
-                    }
+                    (None, known) => known
+                        .into_iter()
+                        .for_each(|output| output.targets.extend(positions.clone())),
                 }
                 continue;
             }

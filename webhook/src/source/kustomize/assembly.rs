@@ -220,7 +220,8 @@ impl Assembly {
         });
         let globals = recipe.take("helmGlobals");
         let mut rendered = Vec::new();
-        for ((entry, at), renderer) in charts.iter().filter_map(|chart| Some(chart).zip(within.renderer))
+        for ((entry, at), renderer) in
+            charts.iter().filter_map(|chart| Some(chart).zip(within.renderer))
         {
             let home = entry.get("chartHome").as_str().or(globals.get("chartHome").as_str());
             let mut install =

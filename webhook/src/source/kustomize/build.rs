@@ -61,7 +61,8 @@ impl Build {
         }
         let mut images = recipe.get("images").items().to_vec();
         for image in self.changes.get("images").items() {
-            let Some(known) = images.iter_mut().find(|known| known.text("name") == image.text("name"))
+            let Some(known) =
+                images.iter_mut().find(|known| known.text("name") == image.text("name"))
             else {
                 images.push(image.clone());
                 continue;

@@ -48,7 +48,8 @@ pub fn render(build: &Build, assembly: &Assembly, renderer: &Renderer) -> Render
         renderings.charts.append(&mut outcome.charts);
     }
     let builder = Builder { build, assembly, renderer, charts };
-    let outcome = assembly.obstacle.clone().map_or_else(|| builder.render_each(&mut renderings), Err);
+    let outcome =
+        assembly.obstacle.clone().map_or_else(|| builder.render_each(&mut renderings), Err);
     let in_tree = || assembly.parts.iter().filter(|part| part.declared_at.is_none());
     renderings.sources = in_tree().map(|part| real(&part.path)).collect();
     match (outcome, &assembly.parts[0]) {
@@ -59,7 +60,10 @@ pub fn render(build: &Build, assembly: &Assembly, renderer: &Renderer) -> Render
                 Content::Recipe(recipe) => !recipe.get("replacements").is_null(),
                 _ => false,
             };
-            if is_lenient && renderings.items.is_empty() && assembly.parts.iter().any(has_replacements) {
+            if is_lenient
+                && renderings.items.is_empty()
+                && assembly.parts.iter().any(has_replacements)
+            {
                 let source = declared_at.clone().unwrap_or_else(|| opening(path));
                 renderings.items.push(Item::unjudged(Gap::PLUGIN, source));
             }
@@ -112,7 +116,10 @@ impl Builder<'_> {
         for (choice, targets) in choices {
             let may_lack = self.assembly.lacks_objects
                 || choice.contains(&None)
-                || self.charts.iter().any(|(_, chart)| chart.outputs.iter().any(|output| !output.is_exact));
+                || self
+                    .charts
+                    .iter()
+                    .any(|(_, chart)| chart.outputs.iter().any(|output| !output.is_exact));
             let (built, is_lenient) = match self.run(&choice, false) {
                 Err(failure @ Failure::Exited { .. }) if may_lack => {
                     (self.run(&choice, true).map_err(|_| self.explain(&failure))?, true)

@@ -38,7 +38,8 @@ pub fn read<'r>(
     for resource in resources(json) {
         let at = at.join(&resource.at).read_only();
         let overrides = module.map(|module| &module.overrides);
-        let (attributes, layers) = match overrides.and_then(|overrides| overrides.merged(&resource)) {
+        let (attributes, layers) = match overrides.and_then(|overrides| overrides.merged(&resource))
+        {
             Some(merged) if merged.claim() => (merged.attributes.clone(), merged.layers.clone()),
             Some(_) => continue,
             None => {
@@ -76,7 +77,8 @@ fn resource_items<'r>(
     let mut items = Vec::from_iter(gap.map(|gap| Item::unjudged(gap, layers.source())));
     // With a count of 0 the resource is not created, though that may change.
     let is_off = attributes.get("count").scalar().as_deref() == Some("0");
-    let lacks_original = module.is_some_and(|module| module.overrides.is_override(&layers.base.0.input));
+    let lacks_original =
+        module.is_some_and(|module| module.overrides.is_override(&layers.base.0.input));
     let manifest = attributes.get("manifest");
     let (mut object, role) = if kind == "kubernetes_manifest" && classify::is_object(manifest) {
         let (page, at) = layers.of("manifest");

@@ -40,7 +40,8 @@ pub fn gap<'r>(json: &Json, reader: &Reader, at: &At) -> Option<Item<'r>> {
         return None;
     }
     let member = ["unit", "stack"].iter().find_map(|block| json.get(block).fields().first());
-    let (label, block) = member.map_or(("", json.get("terraform")), |(name, block)| (&**name, block));
+    let (label, block) =
+        member.map_or(("", json.get("terraform")), |(name, block)| (&**name, block));
     let source = block.items().first().unwrap_or(block).get("source").as_str()?;
     if source.starts_with(['.', '/']) {
         return None;

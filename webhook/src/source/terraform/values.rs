@@ -51,7 +51,9 @@ pub fn with_files<'j>(
     // Malformed values are dropped here, because Helm's error message could quote them.
     for text in &mut texts {
         let documents = text.as_str().and_then(|text| Format::Yaml.read(text, budget).ok());
-        if !documents.is_some_and(|documents| documents.iter().all(|json| json.is_map() || json.is_null())) {
+        if !documents
+            .is_some_and(|documents| documents.iter().all(|json| json.is_map() || json.is_null()))
+        {
             *text = UNKNOWN.to_owned().into();
         }
     }

@@ -48,8 +48,9 @@ pub fn applications(lookup: &Lookup) -> Vec<Work> {
         let size = |json: &Json| json.to_value().to_string().len();
         // Estimate the size pessimistically, as if every `{{ }}` tag used the longest parameter.
         let tags = template.to_value().to_string().matches("{{").count();
-        let longest =
-            |row: &Row| row.parameters.fields().iter().map(|(_, value)| size(value)).max().unwrap_or(0);
+        let longest = |row: &Row| {
+            row.parameters.fields().iter().map(|(_, value)| size(value)).max().unwrap_or(0)
+        };
         bytes += rows.len() * size(&template) + tags * rows.iter().map(longest).sum::<usize>();
         count += rows.len();
         let is_too_large = bytes > MOST_BYTES || count > MOST_APPLICATIONS;

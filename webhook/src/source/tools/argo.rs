@@ -190,7 +190,9 @@ impl Application<'_> {
             }
         }
         install.add_values(
-            Some(helm.get("valuesObject")).filter(|values| values.is_map()).unwrap_or(helm.get("values")),
+            Some(helm.get("valuesObject"))
+                .filter(|values| values.is_map())
+                .unwrap_or(helm.get("values")),
         );
         let mut parameters = Vec::new();
         for parameter in helm.get("parameters").items() {
@@ -198,11 +200,9 @@ impl Application<'_> {
             install.record_missing_values(value.is_none());
             parameters.extend(value.map(|value| (parameter, Json::from(value))));
         }
-        install.add_settings(
-            parameters
-                .iter()
-                .map(|(parameter, value)| (parameter.text("name"), value, parameter.get("forceString").is_true())),
-        );
+        install.add_settings(parameters.iter().map(|(parameter, value)| {
+            (parameter.text("name"), value, parameter.get("forceString").is_true())
+        }));
         install.record_missing_values(!helm.get("fileParameters").items().is_empty());
         install
     }
@@ -230,7 +230,9 @@ impl Application<'_> {
 
     fn directory(&self, settings: &Json, folder: &Located) -> Vec<Work> {
         let [include, exclude] = ["include", "exclude"].map(|key| {
-            Some(settings.text(key)).filter(|text| !text.is_empty()).and_then(|text| glob(text, true))
+            Some(settings.text(key))
+                .filter(|text| !text.is_empty())
+                .and_then(|text| glob(text, true))
         });
         let wanted = folder.descendants().into_iter().filter(|(path, _)| {
             (settings.get("recurse").is_true() || path.components().count() == 1)
@@ -241,7 +243,8 @@ impl Application<'_> {
         // Local Jsonnet files are reported when they are read, so only downloaded ones are reported
         // here.
         let is_program = |file: &Located| {
-            file.checkout.is_foreign() && file.path.extension().is_some_and(|extension| extension == "jsonnet")
+            file.checkout.is_foreign()
+                && file.path.extension().is_some_and(|extension| extension == "jsonnet")
         };
         let gap = files.iter().any(is_program).then_some(Work::Unjudged(Gap::LANGUAGE));
         let manifests = files.into_iter().filter(|file| self.lookup.is_manifest(file));

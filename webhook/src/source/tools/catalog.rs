@@ -96,7 +96,9 @@ impl Catalog {
     /// Removes the objects of files that have been rendered, because the rendered versions replace
     /// them.
     pub fn remove_files(&mut self, is_rendered: impl Fn(&Path) -> bool) {
-        self.0.values_mut().for_each(|referents| referents.retain(|referent| !is_rendered(&referent.file)));
+        self.0
+            .values_mut()
+            .for_each(|referents| referents.retain(|referent| !is_rendered(&referent.file)));
     }
 
     /// Returns every object that a reference could mean.
@@ -119,7 +121,9 @@ impl Catalog {
         ranked.sort_by_key(|(nearness, _)| Reverse(*nearness));
         let (best, nearest) = *ranked.first()?;
         let mut rivals = ranked.iter().take_while(|(nearness, _)| *nearness == best);
-        rivals.all(|(_, rival)| comparable_content(rival) == comparable_content(nearest)).then_some(nearest)
+        rivals
+            .all(|(_, rival)| comparable_content(rival) == comparable_content(nearest))
+            .then_some(nearest)
     }
 }
 

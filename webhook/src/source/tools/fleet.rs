@@ -23,7 +23,8 @@ pub fn bundle(lookup: &Lookup) -> Vec<Work> {
     // Which customizations apply together depends on each cluster's labels.
     let may_combine =
         spec.text("targetCustomizationMode") == "AllMatches" && customizations.len() > 1;
-    let customized = customizations.iter().filter_map(|custom| work(lookup, &[spec, custom], may_combine));
+    let customized =
+        customizations.iter().filter_map(|custom| work(lookup, &[spec, custom], may_combine));
     plain.into_iter().chain(customized).collect()
 }
 

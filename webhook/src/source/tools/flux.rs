@@ -126,7 +126,9 @@ pub fn release(lookup: &Lookup) -> Install {
     install.add_values(spec.get("values"));
     // A Flux Kustomization outside this repository may fill in these variables.
     let is_variable = |text: &str| text.starts_with("${") && text.ends_with('}');
-    install.record_missing_values(!declaration.has_deployer && spec.get("values").has_text(&is_variable));
+    install.record_missing_values(
+        !declaration.has_deployer && spec.get("values").has_text(&is_variable),
+    );
     for from in single {
         let data = lookup.stored_for(&mut install, [from.text("kind"), "", from.text("name")]);
         let text = data.get(&key(from)).as_str();

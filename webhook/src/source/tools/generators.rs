@@ -105,7 +105,8 @@ impl Generators<'_> {
             .is_map()
             .then(|| Selector::new(&generator.get("selector").to_value()));
         rows.retain(|row| {
-            !row.is_complete || selector.as_ref().is_none_or(|selector| selector.matches(|key| row.get(key)))
+            !row.is_complete
+                || selector.as_ref().is_none_or(|selector| selector.matches(|key| row.get(key)))
         });
         rows
     }
@@ -156,8 +157,9 @@ impl Generators<'_> {
         let (excluded, included): (Vec<_>, Vec<_>) =
             entries.partition(|entry| entry.get("exclude").is_true());
         // In a file pattern `*` also matches `/`, but in a directory pattern it does not.
-        let excluded =
-            Vec::from_iter(excluded.iter().filter_map(|entry| glob(entry.text("path"), !wants_folders)));
+        let excluded = Vec::from_iter(
+            excluded.iter().filter_map(|entry| glob(entry.text("path"), !wants_folders)),
+        );
         let remote = argo::repository(settings.text("repoURL"), settings.text("revision").into());
         let mut rows = Vec::new();
         for pattern in included.iter().map(|entry| entry.text("path").trim_start_matches("./")) {

@@ -131,7 +131,9 @@ fn chart(lookup: &Lookup, release: &Json) -> Result<Located, Gap> {
 /// Adds the literal parts of a `.gotmpl` values file.
 fn add_template(install: &mut Install, file: Located) {
     let text = file.checkout.boundary.has_file(&file.path).then(|| Origin::open(&file.path).ok());
-    let Some(Origin { text, .. }) = text.flatten() else { return install.record_missing_values(true) };
+    let Some(Origin { text, .. }) = text.flatten() else {
+        return install.record_missing_values(true);
+    };
     let budget = Budget::for_size(text.len());
     let documents = Format::Template(0).read(&text, &budget).unwrap_or_default();
     let literal = documents.into_iter().find(Json::is_map).unwrap_or(Json::Map(Vec::new()));
@@ -190,9 +192,9 @@ pub fn release(lookup: &Lookup) -> Vec<Work> {
         let value = |setting: &'_ Json<'static>| {
             ["value", "values"].into_iter().find(|key| !setting.get(key).is_null())
         };
-        install.add_settings(
-            given.filter_map(|setting| Some((setting.text("name"), setting.get(value(setting)?), is_string))),
-        );
+        install.add_settings(given.filter_map(|setting| {
+            Some((setting.text("name"), setting.get(value(setting)?), is_string))
+        }));
     }
     let is_given = |key: &&str| !release.get(key).items().is_empty();
     install.record_missing_values(
