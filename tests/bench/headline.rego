@@ -1,4 +1,4 @@
-# Foghorn's three headline rules at Kubernetes 1.35, as far as the benchmark's objects need them.
+# Four of Foghorn's rules at Kubernetes 1.35, as far as the benchmark's objects need them.
 package system
 
 request := input.request
@@ -38,6 +38,13 @@ warnings contains "kube-proxy runs in ipvs mode" if {
 	some container in pod_spec.containers
 	some field in ["command", "args"]
 	"--proxy-mode=ipvs" in container[field]
+}
+
+warnings contains sprintf("container %s uses %s of cgroup v1", [container.name, file]) if {
+	some container in pod_spec.containers
+	some argument in container.args
+	some file in ["memory.usage_in_bytes", "memory.limit_in_bytes"]
+	contains(argument, file)
 }
 
 main := {"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "response": response}

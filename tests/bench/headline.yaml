@@ -1,4 +1,4 @@
-# The rules of headline.rego for a Pod, as the API server's own admission policy.
+# The rules of headline.rego that the benchmark's Pods need, as a ValidatingAdmissionPolicy.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata: {name: headline}

@@ -134,8 +134,10 @@ pub fn run() -> ExitCode {
 }
 
 fn dispatch(command: Command) -> Result<ExitCode> {
-    if !matches!(command, Command::Check(_)) {
-        crate::memory::avoid_huge_pages();
+        match command {
+        // `check` turns huge pages off itself, after it has loaded the policies.
+        Command::Check(_) => crate::memory::return_freed_memory_promptly(),
+        _ => crate::memory::avoid_huge_pages(),
     }
     match &command {
         Command::Serve(args) => log::init(args.log_format, || spool::Spool),
