@@ -28,7 +28,7 @@ fn a_fault_that_the_newest_patch_fixes_gives_one_line_and_no_finding() {
     let text = folder.foghorn(&args).exits(0).stdout;
     assert_has(
         &text,
-        &format!("Go to 1.35.4 or later: 3 StatefulSets are exposed to {STUCK} before it"),
+        &format!("Go to 1.35.4 or later: 3 StatefulSets are exposed to {STUCK} in earlier patches"),
     );
     assert_has(&text, "The newest known patch of 1.35 is 1.35.");
     let saved = folder.foghorn(&[&args[..], &["--format=json"]].concat());

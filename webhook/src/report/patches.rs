@@ -6,7 +6,8 @@ use crate::text::{counted, counted_kind, listed};
 /// The maximum number of faults that the line describes. The JSON report has all of them.
 const FAULTS: usize = 2;
 
-/// Returns a phrase such as "3 StatefulSets are exposed to known-faults/stuck-rollout before it".
+/// Returns a phrase such as "3 StatefulSets are exposed to known-faults/stuck-rollout in earlier
+/// patches".
 fn exposure(fault: &Exposure, minimum: &str) -> String {
     let count: usize = fault.kinds.values().sum();
     let exposed = match (&fault.objects[..], Vec::from_iter(fault.kinds.keys()).as_slice()) {
@@ -15,8 +16,10 @@ fn exposure(fault: &Exposure, minimum: &str) -> String {
         (_, [kind]) if !kind.is_empty() => format!("{} are", counted_kind(count, kind)),
         _ => format!("{} are", counted(count, "object")),
     };
-    let fix = if fault.fixed_in == minimum { "it" } else { &fault.fixed_in };
-    format!("{exposed} exposed to {} before {fix}", fault.rule)
+    match fault.fixed_in == minimum {
+        true => format!("{exposed} exposed to {} in earlier patches", fault.rule),
+        false => format!("{exposed} exposed to {} before {}", fault.rule, fault.fixed_in),
+    }
 }
 
 pub fn line(advice: &PatchAdvice) -> String {
