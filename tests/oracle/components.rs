@@ -170,14 +170,15 @@ fn ask_binary<'q>(
     };
     let (flags, plugins) = (binary.listed_flags(), binary.plugins());
     let mut answers = Vec::new();
-    answers
-        .extend(own(Topic::Plugin).map(|question| (question, !plugins.contains(question.name()))));
-    answers.extend(own(Topic::Flag).map(|question| {
+    answers.extend(
+        of_topic(Topic::Plugin).map(|question| (question, !plugins.contains(question.name()))),
+    );
+    answers.extend(of_topic(Topic::Flag).map(|question| {
         (question, !flags.contains(question.name()) && !binary.knows_flag(question.name()))
     }));
 
     for value in ["=true", "=false"] {
-        let allowed = own(Topic::Gate)
+        let allowed = of_topic(Topic::Gate)
             .filter(|question| !question.foghorn_refuses && question.text.ends_with(value));
         let refused =
             binary.refused_gates(allowed.clone().map(|question| question.text.as_str()).collect());
@@ -193,7 +194,7 @@ fn ask_binary<'q>(
     }
     let everywhere = |setting: &str| refusals.get(setting) == Some(&COMPONENTS.len());
     for (index, question) in
-        own(Topic::Gate).enumerate().filter(|(_, question)| question.foghorn_refuses)
+        of_topic(Topic::Gate).enumerate().filter(|(_, question)| question.foghorn_refuses)
     {
         // An unknown gate is refused whatever its value, so one of the two is enough.
         let repeat =

@@ -87,10 +87,10 @@ pub fn outcome(folder: &Folder, args: &[&str]) -> String {
     let report = folder.foghorn(&[&["check", "-t1.35", "--format=json"], args].concat()).json();
     let list = |key: &str| report[key].as_array().unwrap().iter();
     let is_found =
-        |level: &&str| all("findings").any(|finding| finding["levels"]["1.35"] == *level);
+        |level: &&str| list("findings").any(|finding| finding["levels"]["1.35"] == *level);
     let worst = ["error", "warning"].into_iter().find(is_found).unwrap_or("clean");
-    let ids = BTreeSet::from_iter(all("unjudged").map(|gap| &gap["id"]).filter_map(Value::as_str));
-    let problem = all("problems").next().map(|_| "problem");
+    let ids = BTreeSet::from_iter(list("unjudged").map(|gap| &gap["id"]).filter_map(Value::as_str));
+    let problem = list("problems").next().map(|_| "problem");
     Vec::from_iter([worst].into_iter().chain(ids).chain(problem)).join(" ")
 }
 

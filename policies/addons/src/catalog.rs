@@ -81,8 +81,8 @@ fn stand_in(addon: &Addon, patch: Version) -> Option<Version> {
 }
 
 fn entry(addon: &Addon, version: Version) -> Entry {
-    let Listing { mut range, ceiling, floor, .. } = Listing::of(addon, version.first());
-    let is_listed = range != Range::default() && floor.is_none();
+    let Listing { mut range, ceiling, last_row, .. } = Listing::of(addon, version.first());
+    let is_listed = range != Range::default() && last_row.is_none();
     range.max = range.max.or(ceiling.and_then(|row| row.range.max));
     for known in addon.breaks.iter().filter(|known| known.concerns(version.first())) {
         match known.releases {
@@ -97,7 +97,7 @@ fn entry(addon: &Addon, version: Version) -> Entry {
         }
     }
     let is_fix = fixes(addon).any(|fix| fix.first() == version.first());
-    let is_known_to_work = match addon.support.is_empty() || floor.is_some() {
+    let is_known_to_work = match addon.support.is_empty() || last_row.is_some() {
         true => is_fix,
         false => is_listed && ceiling.is_none(),
     };

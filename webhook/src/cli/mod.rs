@@ -68,7 +68,7 @@ enum Command {
   # Find out whether the cluster in your kubeconfig is ready for its next release
   foghorn audit
 
-  # Save the plan for upgrading the cluster "prod" to 1.35 as a web page
+  # Save the plan for upgrading the cluster prod to 1.35 as a web page
   foghorn audit --context prod --target 1.35 --format html > plan.html")]
     Audit(audit::Args),
     /// Convert a saved JSON report to another format, or combine several reports into one
@@ -134,7 +134,7 @@ pub fn run() -> ExitCode {
 }
 
 fn dispatch(command: Command) -> Result<ExitCode> {
-        match command {
+    match command {
         // `check` turns huge pages off itself, after it has loaded the policies.
         Command::Check(_) => crate::memory::return_freed_memory_promptly(),
         _ => crate::memory::avoid_huge_pages(),

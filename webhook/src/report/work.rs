@@ -168,10 +168,10 @@ impl<'t> Item<'t> {
     /// the link are not included.
     pub fn details(self) -> Vec<(&'static str, String)> {
         let (task, tasks) = (self.task(), || self.tasks.iter());
-        let teams = BTreeSet::from_iter(all().flat_map(|task| task.teams.iter().cloned()));
-        let after = BTreeSet::from_iter(all().flat_map(|task| task.after.iter().copied()));
+        let teams = BTreeSet::from_iter(tasks().flat_map(|task| task.teams.iter().cloned()));
+        let after = BTreeSet::from_iter(tasks().flat_map(|task| task.after.iter().copied()));
         let of_others =
-            BTreeSet::from_iter(all().flat_map(|task| task.after_other_teams.iter().cloned()));
+            BTreeSet::from_iter(tasks().flat_map(|task| task.after_other_teams.iter().cloned()));
         let caller = |Caller { caller, calls, last_seen }: &Caller| {
             let last =
                 last_seen.as_ref().map(|time| format!(", last seen {time}")).unwrap_or_default();

@@ -196,8 +196,8 @@ impl Store {
     ) -> Result<Vec<&str>, String> {
         let range = namespace.map_or(0..self.objects.len(), |namespace| {
             let namespace_of = |object: &Range<usize>| self.entries[object.start].namespace();
-            self.objects.partition_point(|object| own(object) < namespace)
-                ..self.objects.partition_point(|object| own(object) <= namespace)
+            self.objects.partition_point(|object| namespace_of(object) < namespace)
+                ..self.objects.partition_point(|object| namespace_of(object) <= namespace)
         });
         let parse =
             |text| Json::parse(text).map_err(|error| format!("a query is not JSON: {error}"));
