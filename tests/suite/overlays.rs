@@ -197,7 +197,8 @@ fn a_line_whose_level_has_risen_fails() {
     assert_eq!(report(&folder, &BASELINE[..1])["summary"]["errors"], 1);
 }
 
-/// The baseline that was written when a base was rendered by itself, and entries named no source line.
+/// Writes a baseline like those of older Foghorn releases: it has an entry for the base and for
+/// each overlay, and no `sourceLine` keys.
 fn older_baseline(folder: &Folder, has_files: bool) {
     let mut entries = Vec::new();
     for path in ["base", "overlays/dev", "overlays/prod"] {

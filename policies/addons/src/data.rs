@@ -125,7 +125,7 @@ pub struct Place {
     pub prefix: Option<&'static str>,
     /// A sibling key, and the words that its value must contain.
     pub beside: Option<(&'static str, &'static str)>,
-    /// Whether it also counts in a document inside another object.
+    /// Whether the field is also read in a document that is embedded in another object.
     pub embedded: bool,
 }
 

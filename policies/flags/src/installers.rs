@@ -48,7 +48,8 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// Whether it chooses this mode, as its installer spells it.
+    /// Returns whether the value selects this kube-proxy mode, in the way that its installer writes
+    /// it.
     pub fn is_mode(&self, mode: &str) -> bool {
         self.choice().is_some_and(|choice| match self.field {
             Some(field) => choice == field.spell(mode),
@@ -128,7 +129,7 @@ fn is_another_spelling(field: &Field, value: Node<'_>) -> bool {
     !mode.starts_with(prefix) || mode != mode.to_ascii_uppercase()
 }
 
-/// Those of [`values`] that are in the table.
+/// Returns the subset of [`values`] whose fields are listed in the installers' table.
 pub fn listed<'a>(subject: &'a Subject<'_>, kind: SettingKind) -> impl Iterator<Item = Value<'a>> {
     matches(subject, kind).into_iter().filter_map(move |(field, node)| {
         let block = if is_default(field) { node } else { node.parent().unwrap_or(node) };

@@ -85,7 +85,7 @@ pub enum WrittenIn {
 pub struct Invocation<'a> {
     /// The component that gets the flags.
     pub component: Component,
-    /// Where they are written.
+    /// The kind of place in which the flags are written.
     pub written_in: WrittenIn,
     /// The value that names the program, or that holds the flags.
     pub node: Node<'a>,
@@ -108,7 +108,8 @@ impl<'a> Invocation<'a> {
         self.flags.iter().rfind(|flag| flag.name == name)
     }
 
-    /// Whether it is a kube-proxy with a config file, which replaces the settings in its flags.
+    /// Returns whether this starts kube-proxy with a config file, in which case kube-proxy ignores
+    /// the settings in its flags.
     pub fn is_overridden_by_file(&self) -> bool {
         let is_given = self.last("config").is_some_and(|flag| flag.value.as_deref() != Some(""));
         self.component == Component::KubeProxy && (is_given || self.has_config_file)

@@ -306,7 +306,8 @@ pub(crate) fn is_module(subject: &Subject) -> bool {
     subject.is("terraform", "module")
 }
 
-/// Whether it is a Kubernetes object, or something in it is named after Kubernetes.
+/// Returns whether the subject is a Kubernetes object, or has something in it that is named after
+/// Kubernetes.
 pub(crate) fn is_about_kubernetes(subject: &Subject) -> bool {
     let identity = subject.identity();
     let mentions = |text: &str| {

@@ -16,13 +16,14 @@ pub(crate) struct KindPattern {
     pub role: Role,
 }
 
-/// Whether it is an installer's object that describes a cluster or its nodes.
+/// Returns whether objects of this kind belong to an installer, and describe a cluster or its
+/// nodes.
 pub fn describes_cluster(api_version: &str, kind: &str) -> bool {
     has_role(api_version, kind, Role::Cluster)
 }
 
-/// Whether it is a config file of kubeadm or of a component, or one of kind's patches to such a
-/// file, which have no `apiVersion`.
+/// Returns whether this kind is a config file of kubeadm or of a Kubernetes component. Patches to
+/// such files in a kind cluster config count too, although they have no `apiVersion`.
 pub fn is_component_config(api_version: &str, kind: &str) -> bool {
     has_role(api_version, kind, Role::ComponentConfig)
 }

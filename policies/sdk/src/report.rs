@@ -21,7 +21,7 @@ pub struct Finding {
     pub fixes: Vec<Fix>,
     /// The feature's timeline. `None` means the rule's timeline.
     pub timeline: Option<Timeline>,
-    /// How it appears in a plan.
+    /// How the finding appears as a task in an upgrade plan.
     pub task: Task,
 }
 
@@ -42,7 +42,7 @@ pub struct Task {
 pub enum Confidence {
     /// The object uses the feature.
     Certain,
-    /// It probably does. This is at most a warning.
+    /// The subject probably uses the feature. The finding is at most a warning.
     Likely,
 }
 

@@ -179,27 +179,27 @@ impl Timeline {
         self.qualify(|last| last.gate = Some(Gate { name: name.into(), default_on, locked: false }))
     }
 
-    /// It depends on this gate, which is on by default.
+    /// Makes the last milestone depend on this feature gate, which is on by default.
     pub fn gate_on(self, name: &str) -> Self {
         self.gate(name, true)
     }
 
-    /// It depends on this gate, which is off by default.
+    /// Makes the last milestone depend on this feature gate, which is off by default.
     pub fn gate_off(self, name: &str) -> Self {
         self.gate(name, false)
     }
 
-    /// Its gate cannot be changed.
+    /// Marks the last milestone's gate as locked, so that users cannot change it.
     pub fn locked(self) -> Self {
         self.qualify(|last| last.gate.iter_mut().for_each(|gate| gate.locked = true))
     }
 
-    /// It has not shipped.
+    /// Marks the last milestone as planned, meaning that it has not been released yet.
     pub fn planned(self) -> Self {
         self.qualify(|last| last.planned = true)
     }
 
-    /// What the user sees at this stage.
+    /// Sets what the user sees at the last milestone, in place of the timeline's effect.
     pub fn saying(self, effect: impl Into<String>) -> Self {
         self.qualify(|last| last.effect = Some(effect.into()))
     }

@@ -49,7 +49,7 @@ pub struct Finding {
 pub(super) struct Lineage {
     /// The release for which its chart was rendered.
     pub release: Option<Source>,
-    /// Its fingerprint in the file that it was traced to, before any overlay renamed the object.
+    /// The finding's fingerprint in its source file, before any overlay renamed the object.
     pub as_written: Option<String>,
     /// The kustomization folders and release files that reach the line, once the report is folded.
     pub overlays: BTreeSet<String>,
@@ -68,7 +68,7 @@ pub enum Silence {
 #[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub struct Pool {
     pub name: String,
-    /// The same for this finding on any node of the pool.
+    /// A fingerprint that stays the same for this finding on any node of the pool.
     pub fingerprint: String,
 }
 
@@ -79,7 +79,8 @@ impl Finding {
         &self.fact
     }
 
-    /// Whether it is an installation of an add-on.
+    /// Returns whether the finding comes from an add-on's rule. Such a finding records the
+    /// installed version, even if that version is supported.
     pub fn is_addon(&self) -> bool {
         self.addon.is_some()
     }

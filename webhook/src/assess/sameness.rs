@@ -18,15 +18,18 @@ use crate::text::sha256;
 /// Pods.
 #[derive(Clone, Copy)]
 pub enum Sameness {
-    /// One cause in one object, in any API version: a live object and its Helm release.
+    /// The findings have the same cause in the same object, in any API version. An example is a
+    /// live object and its copy in a Helm release.
     Object,
     /// Two readings of one text: the branches of a template, or a chart at several targets.
     Reading,
-    /// One message in one folder: a Terraform local and a resource that uses it.
+    /// The findings have the same message in the same folder. An example is a Terraform local and a
+    /// resource that uses it.
     Module,
-    /// The same message anywhere: a note about many objects.
+    /// The findings have the same message, anywhere. This merges a note that applies to many
+    /// objects.
     Remark,
-    /// One minor version of an add-on, in one folder.
+    /// The findings are about the same minor version of an add-on, in the same folder.
     Installation,
 }
 

@@ -126,8 +126,8 @@ fn overlays(line: &[Finding]) -> Vec<String> {
     others.map(|path| if path.is_empty() { "." } else { path }.into()).collect()
 }
 
-/// One finding for all those of a source line. It has the worst result at each target, and lists
-/// the overlays.
+/// Merges all the findings of one source line. The result has the worst level at each target, and
+/// lists the overlays.
 pub(super) fn merged(mut line: Vec<Finding>) -> Option<Finding> {
     let rank = |finding: &Finding| {
         let is_certain = finding.fact.confidence == Confidence::Certain;

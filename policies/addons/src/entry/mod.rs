@@ -171,7 +171,7 @@ mapping! {
     /// A page that states a fact.
     struct Source {
         url: Link,
-        /// Whether it is by someone other than the maintainers.
+        /// Whether the source was written by someone other than the add-on's maintainers.
         #[serde(default)]
         second_hand: bool,
     }
@@ -206,7 +206,7 @@ fact! {
         /// Another key of the same mapping, whose value must have the words in `containing`.
         beside: Option<Text>,
         containing: Option<Text>,
-        /// Whether it also counts in a document inside another object.
+        /// Whether the field is also read in a document that is embedded in another object.
         #[serde(default)]
         embedded: bool,
     }

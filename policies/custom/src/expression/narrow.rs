@@ -76,7 +76,8 @@ impl Place {
         self.steps.iter().fold(self.start.clone(), |path, (key, _)| path + "/" + &escape(key))
     }
 
-    /// After the first `?.`, every key of a chain may be missing.
+    /// After the first optional access, such as `.?spec`, every later key of the chain may be
+    /// missing.
     fn then(mut self, key: &str, is_optional: bool) -> Option<Self> {
         let is_optional = is_optional || self.steps.last().is_some_and(|step| step.1);
         self.steps.push((key.into(), is_optional));

@@ -89,7 +89,8 @@ impl Term {
         matches!(self, Null | Bool(_) | Int(_) | UInt(_) | Double(_) | String(_) | Bytes(_))
     }
 
-    /// Whether it is a chain of fields with a `?.` in it, whose value is an optional.
+    /// Returns whether the term is a chain of fields with an optional access, such as
+    /// `object.?spec.x`.
     pub fn is_optional(&self) -> bool {
         match self {
             Self::Field(operand, _) => operand.is_optional(),

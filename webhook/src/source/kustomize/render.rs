@@ -17,8 +17,9 @@ use crate::source::{Gap, Input, Item, Located, Renderer, Source};
 use crate::syntax::typed::Origin;
 use crate::syntax::{self, Chunk, Dialect, Json, first_document};
 
-/// For each chart in a build, the index of the output to use. None if the chart could not be
-/// rendered.
+/// For each chart in a build, an index into that chart's `Outcome::outputs`. A chart has several
+/// outputs if it renders differently for different targets. The index is None if the chart could
+/// not be rendered.
 type Choice = Vec<Option<usize>>;
 
 /// Returns the real paths of the local files that a kustomization includes, directly or through its
