@@ -94,3 +94,22 @@ fn explain_prints_the_timeline_or_suggests_a_rule() {
     );
     assert_has(explain("kube-proxy/ipvs").exits(2).stderr, "did you mean `kube-proxy/ipvs-mode`?");
 }
+
+#[test]
+fn no_line_of_a_finding_names_the_target_twice() {
+    // The objects in the policies' cases give a finding of nearly every rule.
+    let folders = std::fs::read_dir(root().join("policies")).unwrap();
+    let cases = folders.map(|entry| entry.unwrap().path().join("cases")).filter(|path| path.is_dir());
+    let report = run(foghorn().args(["check", "--target=1.35", "--verbose"]).args(cases), "").stdout;
+    let consequences = report.lines().map(str::trim_start).filter(|line| {
+        line.starts_with("= ") && !line.starts_with("= remedy") && !line.starts_with("= in ")
+    });
+    let mentions = |line: &str| {
+        let words = line.split(|c: char| !c.is_ascii_digit() && c != '.');
+        words.filter(|word| word.trim_end_matches('.') == "1.35").count()
+    };
+    let (once, twice): (Vec<_>, Vec<_>) =
+        consequences.filter(|line| mentions(line) > 0).partition(|line| mentions(line) == 1);
+    assert_eq!(twice, [""; 0]);
+    assert!(once.len() > 100, "{report}");
+}

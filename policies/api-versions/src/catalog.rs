@@ -159,6 +159,16 @@ impl Api {
         self.timeline().milestones.iter().any(has_ended) && self.replacements().all(Self::is_dead)
     }
 
+    /// Returns the message for a file that is written in this version.
+    pub fn describe_use(self) -> String {
+        let is_outdated = self.is_dead() || self.replacements().next().is_some();
+        let problem = match is_outdated {
+            true => "an outdated API version",
+            false => "which only some releases support",
+        };
+        format!("{} uses {}, {problem}", self.kind, self.api_version)
+    }
+
     /// Whether this version is off by default.
     pub fn is_opt_in(self) -> bool {
         self.timeline().milestones.iter().any(|milestone| milestone.gate.is_some())

@@ -69,7 +69,7 @@ pub fn describe(written: &WrittenAs, api: Api) -> String {
     };
     match written.evidence {
         Evidence::File if is_outdated => format!("{kind} is an outdated API"),
-        Evidence::File => format!("{kind} uses {version}"),
+        Evidence::File => api.describe_use(),
         Evidence::Request => format!("{} requests {used}", who("", "a client")),
         Evidence::HelmRelease => {
             format!("{} holds {used}", who("Helm release ", "a Helm release"))

@@ -95,8 +95,8 @@ fn cgroup_v1(effect: &str) -> Timeline {
         .available("always")
         .available("1.31")
         .gate_on(GATE)
-        .saying_only(format!("with failCgroupV1: true, {effect}"))
+        .saying_only(format!("if you set failCgroupV1: true, {effect}"))
         .deprecated("1.35")
         .gate_off(GATE)
-        .effect_only(format!("from {{release}}, without failCgroupV1: false, {effect}"))
+        .effect_only(format!("from {{release}}, {effect} (unless you set failCgroupV1: false)"))
 }

@@ -81,8 +81,8 @@ fn check(subject: &Subject, report: &mut Report) {
         {
             let message = format!("{} uses {found:.80} of cgroup v1", script.name);
             let remedy = format!(
-                "Use {instead} where /sys/fs/cgroup/cgroup.controllers exists, which shows cgroup v2. Keep \
-                 the old code for the other nodes until they have moved."
+                "Use {instead} on cgroup v2, which a program can detect by the file \
+                 /sys/fs/cgroup/cgroup.controllers. Keep the old code until every node runs cgroup v2."
             );
             report.flag(text, message, remedy).excerpt(format!("{found:.80}")).likely();
         }

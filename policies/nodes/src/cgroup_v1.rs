@@ -104,11 +104,11 @@ const SYSTEMS: Table = Table::new(include_str!("../data/cgroup-v2-systems.tsv"))
 
 fn timeline(overridden: bool) -> Timeline {
     let deprecated = Timeline::new()
-        .effect_only("from {release}, without failCgroupV1: false, the kubelet does not start")
+        .effect_only("from {release}, the kubelet does not start (unless you set failCgroupV1: false)")
         .available("always")
         .available("1.31")
         .gate_on("CgroupV1")
-        .saying_only("with failCgroupV1: true, the kubelet does not start")
+        .saying_only("if you set failCgroupV1: true, the kubelet does not start")
         .deprecated("1.35");
     if overridden { deprecated.gate_on("CgroupV1") } else { deprecated.gate_off("CgroupV1") }
 }

@@ -97,7 +97,7 @@ fn flag<'r>(report: &'r mut Report, api: Api, pointer: &str) -> &'r mut Finding 
     let finding = report
         .flag_pointer(
             pointer,
-            format!("{} uses {}", api.kind, api.api_version),
+            api.describe_use(),
             remedy::instead_of(api),
         )
         .timeline(api.timeline().effect(format!("{} cannot load it", api.reader())))
