@@ -14,10 +14,9 @@ use crate::source::chart::{self, Chart, Install, Values};
 use crate::source::kustomize::{self, Assembly, Build};
 use crate::source::paths::{display, opening, real};
 use crate::source::tools::Work;
-use crate::source::{
-    Checkout, Input, Item, Located, Renderer, Rendering, Renderings, Source, documents,
-};
+use crate::source::{Checkout, Input, Item, Located, Renderer, Rendering, Renderings, Source};
 use crate::subject::Object;
+use crate::syntax::split_documents;
 
 pub enum Task<'t> {
     Build(Box<Build>, Assembly),
@@ -290,8 +289,10 @@ fn check_other(work: &Work, source: &Source, context: &Context) -> Run {
             let input = Arc::new(Input::foreign(source));
             let foreign = files.iter().filter(|file| file.checkout.is_foreign());
             let texts = Vec::from_iter(foreign.filter_map(|file| std::fs::read(&file.path).ok()));
-            let chunks =
-                texts.iter().flat_map(|text| documents(text)).map(|chunk| (input.clone(), chunk));
+            let chunks = texts
+                .iter()
+                .flat_map(|text| split_documents(text))
+                .map(|chunk| (input.clone(), chunk));
             let targets = (0..context.renderer.targets.len()).collect();
             context.check_rendering(Rendering { documents: chunks.collect(), targets })
         }

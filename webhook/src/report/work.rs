@@ -60,8 +60,11 @@ pub fn amount(workload: Workload, with_others: bool) -> Option<String> {
 /// Returns a heading such as "Before upgrading from 1.32 to 1.33: 4 blockers, 11 risks".
 pub fn heading(step: &UpgradeStep) -> String {
     let amount = amount(step.workload, true).unwrap_or_else(|| "nothing new to change".into());
-    let waiting =
-        if step.waits_on_earlier_steps { "; it is blocked only by earlier steps" } else { "" };
+    let waiting = if step.waits_on_earlier_steps {
+        "; it is blocked only because of earlier steps"
+    } else {
+        ""
+    };
     format!("{}: {amount}{waiting}", step.title())
 }
 

@@ -176,7 +176,7 @@ impl Gap {
     pub const ADDON_VERSION: Self = Self::new(
         "addon-version",
         Reach::File,
-        "the version of an add-on cannot be told",
+        "the version of an add-on could not be determined",
         "Pin it to a version, or compare the running version with the table in `foghorn explain addons/NAME`.",
     );
     pub const ONLY_PLANS: Self = Self::new(

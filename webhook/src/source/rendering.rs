@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Input, Item, Source};
 use crate::fetch::Remote;
-use crate::syntax::{Chunk, Json, Splitter};
+use crate::syntax::{Chunk, Json};
 
 /// One output, with the indexes of the targets that it is valid for.
 pub struct Rendering {
@@ -43,8 +43,4 @@ pub struct DownloadedChart {
     pub targets: Vec<usize>,
     /// Whether the chart was rendered with all of its values.
     pub is_exact: bool,
-}
-
-pub fn documents(output: &[u8]) -> impl Iterator<Item = Chunk> {
-    Splitter::new(output).map_while(Result::ok)
 }

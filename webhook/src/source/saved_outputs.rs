@@ -7,7 +7,7 @@ use std::process::ExitStatus;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::renderer::without_private_text;
+use super::explanation::without_private_text;
 use super::secret_data::{NOT_SAVED, without_secret_data};
 use crate::fetch::Cache;
 use crate::process::{Failure, find_on_path, shows_messages};

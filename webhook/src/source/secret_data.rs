@@ -5,9 +5,8 @@ use std::sync::LazyLock;
 use memchr::memmem;
 use regex_lite::Regex;
 
-use super::documents;
 use crate::subject::helm;
-use crate::syntax::{self, Dialect, Json};
+use crate::syntax::{self, Dialect, Json, split_documents};
 
 /// The placeholder for each value of a Secret. It looks like a SOPS-encrypted value, so that it is
 /// never used as real data.
@@ -21,7 +20,7 @@ const DATA_KEYS: [&str; 2] = ["data", "stringData"];
 /// another object.
 pub fn without_secret_data(output: &[u8]) -> Option<Vec<u8>> {
     let mut kept = Vec::with_capacity(output.len());
-    for chunk in documents(output) {
+    for chunk in split_documents(output) {
         let has = |words: &str| memmem::find(&chunk.bytes, words.as_bytes()).is_some();
         // CRDs are skipped, because they are long and their descriptions often mention Secrets.
         if !has("Secret") || has("\nkind: CustomResourceDefinition\n") {

@@ -32,5 +32,5 @@ pub use long_list::LongList;
 pub use scalar::Dialect;
 pub use scan::scan;
 pub use span::{Span, Style};
-pub use split::{Chunk, Splitter, is_audit_event};
+pub use split::{Chunk, Splitter, is_audit_event, split_documents};
 pub use yaml::parser_is_running;

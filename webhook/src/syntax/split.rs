@@ -54,6 +54,11 @@ pub struct Splitter<R> {
     json_lines: bool,
 }
 
+/// Splits text that is already in memory, such as a program's output, into its documents.
+pub fn split_documents(text: &[u8]) -> impl Iterator<Item = Chunk> {
+    Splitter::new(text).map_while(Result::ok)
+}
+
 impl<R: BufRead> Splitter<R> {
     pub fn new(input: R) -> Self {
         let next = Chunk { bytes: Vec::new(), offset: 0, line: 1 };

@@ -14,8 +14,9 @@ use crate::fetch::Remote;
 use crate::judge::Target;
 use crate::process::Failure;
 use crate::source::checkout::CheckoutKind;
+use crate::source::explanation::{Explanation, explain};
 use crate::source::paths::opening;
-use crate::source::renderer::{self, Explanation};
+use crate::source::renderer;
 use crate::source::rendering::DownloadedChart;
 use crate::source::saved_outputs::Request;
 use crate::source::{Gap, Item, Located, Renderer, Source, builtin_apis};
@@ -258,8 +259,9 @@ impl<'h> Helm<'h> {
                     let is_exact = is_exact && self.install.is_exact();
                     outputs.push(Output { bytes, targets: positions.collect(), is_exact })
                 }
-                (Err(failure), _) => failures
-                    .push((renderer::explain("helm", &failure, self.files()), target.cloned())),
+                (Err(failure), _) => {
+                    failures.push((explain("helm", &failure, self.files()), target.cloned()))
+                }
             }
             previous = Some(attempt);
         }

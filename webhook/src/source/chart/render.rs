@@ -9,10 +9,10 @@ use super::stage::Subchart;
 use super::{Chart, Install, Values};
 use crate::source::file_type::FileType;
 use crate::source::kustomize::post_render;
-use crate::source::rendering::{Rendering, Renderings, documents};
+use crate::source::rendering::{Rendering, Renderings};
 use crate::source::trace::Tracer;
 use crate::source::{Gap, Input, Item, Renderer, Source};
-use crate::syntax::helm_source;
+use crate::syntax::{helm_source, split_documents};
 
 pub fn render(install: &Install, renderer: &Renderer) -> Renderings {
     let Outcome { outputs, items, charts, subcharts, chart } =
@@ -63,7 +63,7 @@ fn rendering(output: Output, input: Input, subcharts: &[Subchart]) -> Rendering 
         (format!("charts/{}/", subchart.name), shared(Input::foreign(&subchart.declared_at)))
     });
     let (downloaded, input) = (Vec::from_iter(downloaded), shared(input));
-    let documents = documents(&output.bytes).map(|chunk| {
+    let documents = split_documents(&output.bytes).map(|chunk| {
         let text = String::from_utf8_lossy(&chunk.bytes);
         let template =
             helm_source(&text).and_then(|path| path.split_once('/')).unwrap_or_default().1;

@@ -9,10 +9,9 @@ use super::file::append;
 use crate::process::cleanup::Scratch;
 use crate::process::{Failure, find_on_path};
 use crate::source::Renderer;
-use crate::source::renderer::{self, Explanation};
-use crate::source::rendering::documents;
+use crate::source::explanation::{Explanation, explain};
 use crate::source::saved_outputs::Request;
-use crate::syntax::{Chunk, Json, first_document, helm_source};
+use crate::syntax::{Chunk, Json, first_document, helm_source, split_documents};
 use crate::text::sha256;
 
 /// The annotation in which kustomize records the file that an object came from.
@@ -91,7 +90,7 @@ impl Workspace {
             removed_lines += annotation.matches('\n').count();
             (number_in(&annotation), chunk)
         };
-        Ok(documents(&output).map(without_origin).collect())
+        Ok(split_documents(&output).map(without_origin).collect())
     }
 }
 
@@ -133,7 +132,8 @@ pub fn post_render(
     has_secret_values: bool,
     renderer: &Renderer,
 ) -> Result<Vec<u8>, Explanation> {
-    let texts = documents(output).map(|chunk| String::from_utf8_lossy(&chunk.bytes).into_owned());
+    let texts =
+        split_documents(output).map(|chunk| String::from_utf8_lossy(&chunk.bytes).into_owned());
     let texts = Vec::from_iter(texts.filter(|text| !first_document(text).is_null()));
     let (mut workspace, mut recipe) =
         (Workspace { has_secret_values, ..Workspace::default() }, changes.clone());
@@ -147,7 +147,7 @@ pub fn post_render(
     );
     workspace.write_recipe(0, recipe);
     let built = workspace.build(renderer);
-    let built = built.map_err(|failure| renderer::explain(command()[0], &failure, []))?;
+    let built = built.map_err(|failure| explain(command()[0], &failure, []))?;
     let mut bytes = Vec::new();
     for (number, chunk) in built {
         bytes.extend(b"---\n");

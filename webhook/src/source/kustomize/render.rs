@@ -9,8 +9,9 @@ use super::program::{Workspace, command, spellings};
 use super::{Assembly, Build, Variables};
 use crate::process::Failure;
 use crate::source::chart::{self, Outcome};
+use crate::source::explanation::{Explanation, explain};
 use crate::source::paths::{opening, real};
-use crate::source::renderer::{self, Explanation};
+use crate::source::renderer;
 use crate::source::rendering::{Rendering, Renderings};
 use crate::source::trace::Tracer;
 use crate::source::{Gap, Input, Item, Located, Renderer, Source};
@@ -220,7 +221,7 @@ impl Builder<'_> {
         let names = files.flat_map(|(position, part)| {
             spellings(&format!("{position}.yaml")).map(|name| (name, &*part.path))
         });
-        renderer::explain(command()[0], failure, names)
+        explain(command()[0], failure, names)
     }
 
     /// Creates the input for documents that come from local files, so that findings are traced back
