@@ -210,7 +210,8 @@ fn audit_check_and_the_webhook_agree_and_a_namespace_needs_only_its_own_rights()
     for verdict in &from_files {
         assert_has(
             field(if verdict[2]["1.35"] == "error" { "status" } else { "warnings" }),
-            verdict[3].as_str().unwrap(),
+            // An answer names its release once, at the start.
+            &verdict[3].as_str().unwrap().replace("from 1.35,", "from that release,"),
         );
     }
     assert_eq!(

@@ -167,7 +167,7 @@ fn the_guide_to_an_upgrade_shows_what_each_of_its_commands_prints() {
                 set_budget(&plane, 0);
             }
             "3. Work through the tasks" => {
-                deploy(&plane, "cert-manager", &cert_manager("v1.19.1"), 2);
+                deploy(&plane, "cert-manager", &cert_manager("v1.20.1"), 2);
                 set_budget(&plane, 1);
             }
             "5. Upgrade, and watch" => {

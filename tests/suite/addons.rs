@@ -55,7 +55,10 @@ fn one_that_fits_is_in_the_table_and_is_no_finding() {
 fn one_whose_version_cannot_be_told_is_not_judged() {
     let report = check(cert_manager("latest"), &["--target=1.35"]).exits(0).json();
     assert_eq!(report["addons"][0]["version"], Value::Null);
-    assert_has(&report["unjudged"][0]["reason"], "the version of an add-on cannot be told");
+    assert_has(
+        &report["unjudged"][0]["reason"],
+        "the version of an add-on could not be determined",
+    );
     assert_eq!(report["verdicts"]["1.35"], "unknown");
     // Every known version of this add-on supports the target, so its version does not matter.
     let report = check(running("ghcr.io/stakater/reloader:latest"), &["--target=1.35"]).json();
@@ -71,7 +74,7 @@ fn from_a_known_release_the_remedy_says_whether_it_can_go_first() {
         (
             "v1.15.3",
             ["--from=1.32", "--target=1.33"],
-            "1.20 first, as it supports both 1.32 and 1.33",
+            "1.20 first, because it supports both 1.32 and 1.33",
         ),
         (
             "v1.15.3",

@@ -81,7 +81,7 @@ fn each_target_acts_in_its_own_mode() {
         "/validate/v1.33.2-eks-4f2d",
         &request(json!({"timeline": "1.33 removed"}), json!({})),
     );
-    let message = "probe/obey [1.33]: mark 0; removed in 1.33: it breaks. At /spec. Stop probing.\n\
+    let message = "probe/obey [1.33]: mark 0; removed in that release: it breaks. At /spec. Stop probing.\n\
         To go ahead anyway, ask whoever runs \
         Foghorn for an exception: an entry under `exceptions` in its configuration.";
     assert_eq!(denial["status"], json!({"code": 403, "reason": "Forbidden", "message": message}));

@@ -99,8 +99,10 @@ fn explain_prints_the_timeline_or_suggests_a_rule() {
 fn no_line_of_a_finding_names_the_target_twice() {
     // The objects in the policies' cases give a finding of nearly every rule.
     let folders = std::fs::read_dir(root().join("policies")).unwrap();
-    let cases = folders.map(|entry| entry.unwrap().path().join("cases")).filter(|path| path.is_dir());
-    let report = run(foghorn().args(["check", "--target=1.35", "--verbose"]).args(cases), "").stdout;
+    let cases =
+        folders.map(|entry| entry.unwrap().path().join("cases")).filter(|path| path.is_dir());
+    let report =
+        run(foghorn().args(["check", "--target=1.35", "--verbose"]).args(cases), "").stdout;
     let consequences = report.lines().map(str::trim_start).filter(|line| {
         line.starts_with("= ") && !line.starts_with("= remedy") && !line.starts_with("= in ")
     });

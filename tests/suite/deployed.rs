@@ -279,7 +279,7 @@ fn an_exception_accepts_what_was_not_judged_in_its_paths_until_its_day() {
     }
     assert_has(
         check("rules: [cgroups/*], paths: [a]").exits(2).stderr,
-        "`paths` goes with `unjudged`",
+        "`paths` can be used only with `unjudged`",
     );
     assert_has(check("until: 2999-01-01").exits(2).stderr, "needs `rules` or `unjudged`");
 }

@@ -79,7 +79,7 @@ fn what_the_baseline_lists_is_never_denied_and_the_file_is_followed() {
     accept(&meter);
     let server = Server::start(&["--config", &config]);
     let ask = |object: &Value| outcome(&server.ask(&review(object.clone())));
-    assert_has(&server.ask(&review(meter.clone()))["warnings"], "The baseline lists it.");
+    assert_has(&server.ask(&review(meter.clone()))["warnings"], "It is in the baseline.");
     let other = workload("Deployment", "other", &["memory"]);
     for (object, expected) in [
         (workload("ReplicaSet", "meter-5d9c", &["memory"]), "warned"),

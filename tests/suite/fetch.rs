@@ -283,7 +283,7 @@ fn a_pinned_source_needs_no_second_request_and_a_copied_cache_works_offline() {
     drop(registry);
     let offline = sources.fetch(&tree);
     assert_eq!((&offline["findings"], &offline["unjudged"]), (&online["findings"], &json!([])));
-    assert_has(offline, "checked as they were when last downloaded");
+    assert_has(offline, "so cached copies were checked instead");
 }
 
 #[test]

@@ -242,7 +242,7 @@ fn an_archive_can_neither_write_nor_read_outside_its_folder_and_is_limited_in_si
         (
             "through",
             [link("app/out", &outside.path("")), file("app/out/escaped")].concat(),
-            "not a sound archive",
+            "the archive is damaged",
         ),
         ("over", [link("app/templates/a.yaml", &job), file("app/templates/a.yaml")].concat(), ""),
         ("link", link("app/templates/a.yaml", &job), "outside"),

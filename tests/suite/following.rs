@@ -209,6 +209,6 @@ fn a_new_node_image_waits_for_the_workloads_and_the_budget_of_other_teams() {
 
     let text = server.audit(&["--target=1.36", "--format=text"]).stdout;
     assert_has(&text, "1.33 is blocked (2 blockers, ");
-    assert_has(&text, "1.34 is blocked only by earlier steps");
+    assert_has(&text, "1.34 is blocked only because of earlier steps");
     assert_has(&text, "run: kubectl uncordon batch-1");
 }

@@ -203,7 +203,7 @@ fn an_audit_log_names_each_caller_of_a_dead_version_once() {
     let cut = event("ci", "v1beta1").repeat(3).split_off(40);
     let report = check(gzip(cut), &["--target", "1.25"]).exits(1).json();
     assert_eq!(report["findings"][0]["count"], 2);
-    assert_has(&report["notices"], "first line is cut");
+    assert_has(&report["notices"], "first line is incomplete");
 }
 
 #[test]
@@ -367,7 +367,7 @@ fn slips_of_typing_are_named_and_never_pass_for_clean() {
         (CRON.replace("CronJob", "'CronJob '"), "the kind is not valid"),
         (CRON.replace("batch", "Batch"), "is not an API version"),
         (format!("{CRON}spec:\n\tsuspend: true"), "not tabs"),
-        (format!("```yaml\n{CRON}```"), "Markdown fence"),
+        (format!("```yaml\n{CRON}```"), "Markdown code fence"),
         (CRON.replacen(' ', "\u{a0}", 1), "no-break space"),
     ];
     for (input, cause) in table {

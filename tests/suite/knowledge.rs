@@ -100,7 +100,7 @@ fn a_report_says_when_its_knowledge_is_over_six_months_old() {
         let policy = folder.write("a.wasm", probe_variant("probe", &format!("as-of {day}")));
         let args = ["--no-builtin", "--policy", &policy];
         let report = check("{apiVersion: v1, kind: Pod}", &args).exits(0).json();
-        let notice = format!("what the policies know is from {day}, over 6 months ago");
+        let notice = format!("the policies' data is from {day}, over 6 months ago");
         assert_eq!(report["notices"].to_string().matches(&notice).count(), notices);
     }
 }

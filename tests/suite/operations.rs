@@ -71,7 +71,7 @@ fn certificate_files_are_reloaded_and_a_mismatched_pair_is_not() {
     };
     folder.write("tls.crt", new);
     eventually("the mismatch to be logged", || {
-        server.process.output().contains("the key is not that of the certificate").then_some(())
+        server.process.output().contains("the key does not match the certificate").then_some(())
     });
     assert!(is_trusted_by(&old_ca));
     folder.write("tls.key", new_key);

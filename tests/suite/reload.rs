@@ -88,7 +88,7 @@ fn a_bad_file_or_config_leaves_the_old_set_serving_and_says_why() {
             b"\0asm\x0d\0\x01\0",
             "found a component that exports nothing; expected one of foghorn:policy@2.0.0",
         ),
-        (&probe_variant("Not A Name", "mark"), "its manifest is invalid"),
+        (&probe_variant("Not A Name", "mark"), "its metadata is invalid"),
     ];
     for (bytes, cause) in table {
         folder.write("p.wasm", bytes);

@@ -15,7 +15,7 @@ fn misdeeds() -> Vec<(Value, &'static str)> {
         (json!({"do": "panic"}), "panicked at tests/probe/src/lib.rs:"),
         (json!({"do": "refuse"}), "returned an error: the probe refuses"),
         (json!({"do": "shout", "amount": 9}), "ran past the output limit of 8 MiB"),
-        (json!({"do": "misname"}), "has no rule `nonesuch`"),
+        (json!({"do": "misname"}), "does not declare the rule `nonesuch`"),
         (json!({"do": "mispoint"}), "`spec` is not a JSON pointer"),
         (json!({"do": "disorder"}), "milestones are out of order"),
     ]

@@ -50,7 +50,8 @@ fn only_what_has_changed_is_rendered_again() {
     folder.write("tree/base/kustomization.yaml", "resources: [a.yaml]");
     folder.write("tree/base/a.yaml", CRON.replace("digest", "report"));
     let (first, programs) = check(&folder, &[]);
-    assert_eq!(programs, "helm kustomize");
+    // Nothing is known to deploy the overlay, so the base is also built by itself.
+    assert_eq!(programs, "helm kustomize kustomize");
     let (second, programs) = check(&folder, &[]);
     assert_eq!((second.stdout, &*programs), (first.exits(1).stdout, ""));
 
@@ -60,7 +61,7 @@ fn only_what_has_changed_is_rendered_again() {
     folder.write("tree/base/a.yaml", CRON.replace("v1beta1", "v1"));
     let (fourth, programs) = check(&folder, &[]);
     fourth.exits(0);
-    assert_eq!(programs, "kustomize");
+    assert_eq!(programs, "kustomize kustomize");
 }
 
 #[test]

@@ -201,5 +201,5 @@ fn a_given_certificate_is_served_and_a_bad_one_stops_start_up() {
         "choose another address with --listen",
     );
     folder.write("tls.key", other.signing_key.serialize_pem());
-    assert_has(folder.foghorn(&tls).exits(2).stderr, "the key is not that of the certificate");
+    assert_has(folder.foghorn(&tls).exits(2).stderr, "the key does not match the certificate");
 }

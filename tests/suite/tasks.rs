@@ -100,7 +100,7 @@ fn the_text_is_short_and_opens_with_verdicts_support_and_assumptions() {
     assert!(text.lines().count() < 90, "{text}");
     for (line, words) in text.lines().zip([
         "runs Kubernetes 1.34, as of 20",
-        "Steps: 1.35 is blocked (1 blocker); 1.36 is blocked only by earlier steps;",
+        "Steps: 1.35 is blocked (1 blocker); 1.36 is blocked only because of earlier steps;",
         "on 2026-10-27 (as of 2026-",
         "EKS support for 1.34",
         "Platform: EKS (from the cluster). Current release: 1.34.3 (from the cluster).",

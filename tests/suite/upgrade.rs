@@ -137,7 +137,7 @@ fn what_had_stopped_working_before_is_listed_apart_and_is_no_part_of_the_verdict
         folder.write("panel.yaml", PANEL);
         let shown =
             folder.foghorn(&["check", ".", "-t1.35", "--from=1.34", "--format", format]).stdout;
-        assert_has(&shown, "Already not working at 1.34");
+        assert_has(&shown, "Already broken in 1.34");
         assert_has(&shown, "It cannot cover");
     }
     let removed = "{apiVersion: batch/v1beta1, kind: CronJob, metadata: {name: a}}";
@@ -193,7 +193,7 @@ fn a_required_verdict_fails_a_run_that_has_no_errors_to_show() {
 
     folder.write("deploy/pod.json", mount().to_string());
     let accepted = run(&["--baseline=b.json", "--update-baseline"]).exits(0);
-    assert_has(accepted.stdout, "It is blocked by findings in the baseline");
+    assert_has(accepted.stdout, "It is blocked because of findings in the baseline");
     folder.write("foghorn.yaml", "{baseline: b.json, requireVerdict: at-risk}");
     run(&[]).exits(1);
 }

@@ -182,5 +182,5 @@ object:
     - chart: https://charts.jetstack.io/charts/cert-manager-${VERSION}.tgz
 expect:
   - rule: cert-manager
-    message: cannot be told
+    message: could not be determined
     levels: {"1.33": ok}

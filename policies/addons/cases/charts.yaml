@@ -55,7 +55,7 @@ object:
       spec: {chart: cert-manager, version: ">=1.4.0", sourceRef: {kind: HelmRepository, name: jetstack}}
 expect:
   - rule: cert-manager
-    message: cannot be told
+    message: could not be determined
     levels: {"1.35": ok}
 ---
 name: a chart in Git is a wrapper
@@ -121,7 +121,7 @@ object:
       repoURL: https://charts.bitnami.com/bitnami
 expect:
   - rule: cert-manager
-    message: cannot be told
+    message: could not be determined
     levels: {"1.22": ok}
 ---
 name: values that choose another tag
@@ -221,7 +221,7 @@ object:
   version: ${var.karpenter}
 expect:
   - rule: karpenter
-    message: cannot be told
+    message: could not be determined
     levels: {"1.30": ok}
 ---
 name: Azure's Karpenter

@@ -20,7 +20,7 @@ object:
     ref: {tag: 0.44.0, semver: 0.44.x, digest: "sha256:00"}
 expect:
   - rule: strimzi
-    message: cannot be told
+    message: could not be determined
     levels: {"1.33": ok}
 ---
 name: Flux ignores an empty semver
@@ -335,7 +335,7 @@ object:
           targetRevision: 0.44.0
 expect:
   - rule: strimzi
-    message: cannot be told
+    message: could not be determined
     levels: {"1.33": ok}
 ---
 name: a template patch may override the version
@@ -468,7 +468,7 @@ object:
     chartContent: H4sI
 expect:
   - rule: strimzi
-    message: cannot be told
+    message: could not be determined
     levels: {"1.33": ok}
 ---
 name: k3s skips an unmanaged chart

@@ -112,22 +112,22 @@ object:
       - image: "calico/node:2024.01.02"
 expect:
   - rule: linkerd
-    message: cannot be told
+    message: could not be determined
     levels: {"1.22": ok, "1.37": ok}
   - rule: istio
-    message: cannot be told
+    message: could not be determined
     levels: {"1.22": ok, "1.37": ok}
   - rule: rook
-    message: cannot be told
+    message: could not be determined
     levels: {"1.22": ok, "1.37": ok}
   - rule: velero
-    message: cannot be told
+    message: could not be determined
     levels: {"1.22": ok, "1.37": ok}
   - rule: keda
-    message: cannot be told
+    message: could not be determined
     levels: {"1.22": ok, "1.37": ok}
   - rule: calico
-    message: cannot be told
+    message: could not be determined
     levels: {"1.22": ok, "1.37": ok}
 ---
 name: a DNS solver may share a name

@@ -19,7 +19,7 @@ object:
     - https://github.com/cert-manager/cert-manager/releases/latest/download/cert-manager.yaml
 expect:
   - rule: cert-manager
-    message: cannot be told
+    message: could not be determined
     levels: {"1.33": ok}
 ---
 name: a release asset of only CRDs
@@ -68,7 +68,7 @@ object:
     - https://raw.githubusercontent.com/argoproj/argo-cd/stable/manifests/install.yaml
 expect:
   - rule: argo-cd
-    message: cannot be told
+    message: could not be determined
     levels: {"1.33": ok}
 ---
 name: a base over SSH
@@ -184,7 +184,7 @@ object:
     - https://infra.tekton.dev/tekton-releases/pipeline/latest/release.yaml
 expect:
   - rule: tekton-pipelines
-    message: cannot be told
+    message: could not be determined
     levels: {"1.33": ok}
 ---
 name: Strimzi's download site
@@ -195,7 +195,7 @@ object:
     - https://strimzi.io/install/latest?namespace=kafka
 expect:
   - rule: strimzi
-    message: cannot be told
+    message: could not be determined
     levels: {"1.33": ok}
 ---
 name: a download site with no version in the URL
@@ -206,7 +206,7 @@ object:
     - https://docs.projectcalico.org/manifests/calico.yaml
 expect:
   - rule: calico
-    message: cannot be told
+    message: could not be determined
     levels: {"1.33": ok}
 ---
 name: an Argo CD source at a tag
@@ -300,7 +300,7 @@ object:
 expect:
   - rule: rook
     path: /spec/ref/commit
-    message: cannot be told
+    message: could not be determined
     levels: {"1.33": ok}
 ---
 name: a GitRepository that is named for CRDs
@@ -372,5 +372,5 @@ object:
     - github.com/kubernetes-sigs/external-dns/kustomize?ref=v0.15.0
 expect:
   - rule: external-dns
-    message: cannot be told
+    message: could not be determined
     levels: {"1.33": ok}

@@ -42,7 +42,7 @@ object:
       spec: {chart: kyverno, version: "2024.1.0", sourceRef: {kind: HelmRepository, name: charts}}
 expect:
   - rule: kyverno
-    message: "the version of Kyverno cannot be told"
+    message: "the version of Kyverno could not be determined"
     levels: {"1.30": ok}
 ---
 name: a chart older than its table has the breaks of all old versions

@@ -8,7 +8,7 @@ expect:
     message: 1.11.4
     levels: {"1.25": ok, "1.26": error}
   - rule: coredns
-    message: cannot be told
+    message: could not be determined
     levels: {"1.26": ok}
 ---
 name: Terraform
@@ -32,7 +32,7 @@ expect:
     message: 1.11.4
     levels: {"1.25": ok, "1.26": error}
   - rule: coredns
-    message: cannot be told
+    message: could not be determined
     levels: {"1.26": ok}
 ---
 name: ACK

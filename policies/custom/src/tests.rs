@@ -71,7 +71,7 @@ fn a_bad_rule_is_refused_at_its_key() {
         (json!({"each": "/a/*", "path": "b.c"}), "/path: expected steps with `/`"),
         (json!({"each": "/**", "path": "**/a"}), "/path: it may have one `**`"),
         (json!({"path": "/a", "as": "a"}), "/as: neither `message` nor `remedy` holds {a}"),
-        (json!({"path": "/a", "as": "a", "absent": true}), "/as: what is absent"),
+        (json!({"path": "/a", "as": "a", "absent": true}), "/as: a condition with `absent`"),
         (
             json!({"path": "/a", "as": "a", "all": [{"path": "/b", "as": "a"}], "message": "{a}"}),
             "/all/0/as: an earlier",

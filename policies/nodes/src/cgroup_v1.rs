@@ -104,7 +104,9 @@ const SYSTEMS: Table = Table::new(include_str!("../data/cgroup-v2-systems.tsv"))
 
 fn timeline(overridden: bool) -> Timeline {
     let deprecated = Timeline::new()
-        .effect_only("from {release}, the kubelet does not start (unless you set failCgroupV1: false)")
+        .effect_only(
+            "from {release}, the kubelet does not start (unless you set failCgroupV1: false)",
+        )
         .available("always")
         .available("1.31")
         .gate_on("CgroupV1")

@@ -95,11 +95,7 @@ fn check(subject: &Subject, report: &mut Report) {
 
 fn flag<'r>(report: &'r mut Report, api: Api, pointer: &str) -> &'r mut Finding {
     let finding = report
-        .flag_pointer(
-            pointer,
-            api.describe_use(),
-            remedy::instead_of(api),
-        )
+        .flag_pointer(pointer, api.describe_use(), remedy::instead_of(api))
         .timeline(api.timeline().effect(format!("{} cannot load it", api.reader())))
         .likely_if(api.reader() == "kubectl");
     finding.task.action = remedy::action(api, "{subject}");

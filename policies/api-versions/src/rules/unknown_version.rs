@@ -95,6 +95,10 @@ fn check(subject: &Subject, report: &mut Report) {
     // built-in group.
     let sure = !group.is_empty() && (is_stable(best) || !group.contains('.'));
     report
-        .flag_pointer(&written.pointer, format!("{kind} uses {}, an unknown API version", written.api_version), remedy)
+        .flag_pointer(
+            &written.pointer,
+            format!("{kind} uses {}, an unknown API version", written.api_version),
+            remedy,
+        )
         .likely_if(!sure);
 }
