@@ -109,7 +109,7 @@ fn a_lasting_change_that_was_backported_is_not_called_fixed() {
         (&report["upgrade"]["platform"], &report["verdicts"]["1.35"]),
         (&json!("rke2"), &json!("at-risk"))
     );
-    assert_has(&report["findings"][0]["message"], "no later release is known to end it");
+    assert_has(&report["findings"][0]["message"], "as far as is known, in every later release");
 }
 
 #[test]

@@ -39,7 +39,8 @@ pub struct Args {
     dry_run: bool,
 }
 
-/// Refreshes the add-ons, and prints the report.
+/// Updates each add-on's table of supported Kubernetes versions from its project's own
+/// documentation, and prints what changed.
 pub fn run(args: &Args) -> Result<()> {
     print!("{}", refresh(args, &Layout::parse_all(layout::BUILT_IN)?)?);
     Ok(())

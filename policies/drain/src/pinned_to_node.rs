@@ -49,7 +49,7 @@ and Pods that have no controller. It ignores DaemonSets, Jobs, static Pods, work
 replicas, and the `nodeName` of a live Pod, which the scheduler sets.
 "#,
     sources: &["https://github.com/kubernetes/api/blob/master/core/v1/types.go"],
-    timeline: Some(|| Timeline::always("a drain leaves them nowhere to go")),
+    timeline: Some(|| Timeline::always("a Pod that is drained cannot start on another node")),
     interests,
     check,
 };
@@ -104,9 +104,10 @@ fn check(subject: &Subject, report: &mut Report) {
     );
     let Some((field, hosts)) = pin else { return };
     let nodes = match hosts[..] {
-        [host] => format!("the node {host:.253}"),
+        [host] => format!("the node named `{host:.253}`"),
         _ => format!("{} nodes that it names", hosts.len()),
     };
     let remedy = "Select nodes by a label that their replacements will have too.";
-    report.flag(field, format!("its Pods can run only on {nodes}"), remedy);
+    let pods = if subject.is("", "Pod") { "the Pod" } else { "this workload's Pods" };
+    report.flag(field, format!("{pods} can run only on {nodes}"), remedy);
 }

@@ -71,7 +71,7 @@ fn check(pod: &Subject, report: &mut Report) {
     // A label value has at most 63 characters, so a longer value cannot be the name of a pool.
     let selected = by_selector.or_else(by_affinity).filter(|(_, pool)| pool.len() <= 63);
     if let Some((field, pool)) = selected {
-        let message = format!("its Pods can run only in the node pool {pool}");
+        let message = format!("the Pods can run only in the node pool {pool}");
         let remedy = "Select a label that the new pool has too, or allow both pools.";
         report.flag(field, message, remedy).timeline(timeline(pool));
     }

@@ -24,15 +24,15 @@ impl Ending<'_> {
         match self {
             Self::CgroupV1 => finding.ends_feature(
                 cgroup_v1::FEATURE,
-                "the plan moves nodes to cgroup v2, where this stops working",
+                "your upgrade moves nodes to cgroup v2, where this stops working",
             ),
             Self::Containerd1 => finding.ends_feature(
                 containerd::FEATURE,
-                "the plan moves nodes to containerd 2, where this stops working",
+                "your upgrade moves nodes to containerd 2, where this stops working",
             ),
             Self::OpenFiles => finding.ends_feature(
                 containerd::OPEN_FILES_FEATURE,
-                "the plan moves nodes to containerd 2, whose systemd unit does not raise the limit",
+                "your upgrade moves nodes to containerd 2, whose systemd unit does not raise the limit",
             ),
             Self::Pool(name) => finding.ends_feature(
                 format!("node-pool={name}"),

@@ -27,7 +27,7 @@ impl Mark {
         }
     }
 
-    /// Narrows an interest to the subjects that have this mark.
+    /// Adds this condition to a rule's filter, so that the rule sees only objects that meet it.
     pub fn narrow(self, interest: Interest) -> Interest {
         let interest = interest.at(self.path);
         match self.test {

@@ -88,7 +88,9 @@ impl<'t> Fault<'t> {
                 format!("{origin}, fixed in {}", Start::Release(release, patch))
             }
             None if cause.stage == Stage::Changed => origin,
-            None => format!("known since {}, and no later release is known to end it", cause.start),
+            None => {
+                format!("seen in {} and, as far as is known, in every later release", cause.start)
+            }
         }
     }
 

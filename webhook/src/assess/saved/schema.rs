@@ -189,7 +189,8 @@ pub struct Milestone {
     release: Release,
     #[serde(default, skip_serializing_if = "is_default")]
     patch: u16,
-    /// With `date` or `always`, the release is 1.0.
+    /// The day on which the milestone takes effect, if it is tied to a day and not to a release. If
+    /// this or `always` is set, `release` holds the placeholder 1.0.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     date: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]

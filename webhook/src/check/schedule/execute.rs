@@ -45,8 +45,8 @@ impl<'s> Schedule<'s> {
                     let is_plain = !file.parent().is_some_and(Kustomization::is_in);
                     if is_plain && self.unchanged.insert(file.clone()) && self.covered.remove(file)
                     {
-                        // A rendering had covered this file, so its declarations were dropped. Read
-                        // it again.
+                        // This file was part of a rendering, so the Helm releases and other
+                        // deployments that it declares were skipped. Read it again by itself.
                         return true;
                     }
                     self.files.entry(file.clone()).or_default().is_blank()
