@@ -16,7 +16,7 @@ use crate::source::{Input, Item, Modules, Renderer, Source, Tree, file};
 pub const DEFAULT_RENDER_SECONDS: u16 = 60;
 
 pub struct Options {
-    /// Files of values for every chart.
+    /// Extra Helm values files from the user, which are passed to every chart.
     pub values: Vec<PathBuf>,
     pub lists_skipped: bool,
     /// How long one run of helm or kustomize may take.
@@ -86,7 +86,8 @@ impl Context<'_> {
     }
 }
 
-/// Hands inputs to the threads one by one, because their cost varies too much for larger batches.
+/// Returns a parallel iterator that hands inputs to the threads one at a time, because their cost
+/// varies too much for larger batches.
 pub fn one_by_one<T: Sync>(inputs: &[T]) -> impl IndexedParallelIterator<Item = &T> {
     inputs.par_iter().with_max_len(1)
 }

@@ -23,7 +23,8 @@ pub enum Task<'t> {
     Install(Box<Install>),
     /// A chart in the repository that no HelmRelease, Application or helmfile installs.
     Chart(&'t Chart),
-    /// Any other work, with the place where it is declared.
+    /// Work that needs neither helm nor kustomize, such as reading plain manifests, with the
+    /// location of the object that asked for it.
     Other(Work, Source),
 }
 
@@ -283,8 +284,8 @@ fn check_other(work: &Work, source: &Source, context: &Context) -> Run {
             false,
             source,
         ),
-        // Only downloaded files are read here. The schedule reads local files itself, because
-        // several declarations may list the same file.
+        // Only downloaded files are read here. `Schedule` reads each local file once, because
+        // several Flux Kustomizations or Argo CD Applications may deploy the same file.
         Work::Files(files) => {
             let input = Arc::new(Input::foreign(source));
             let foreign = files.iter().filter(|file| file.checkout.is_foreign());

@@ -109,7 +109,8 @@ impl Search<'_> {
     fn run(&mut self, rules: &BTreeSet<String>, is_addon: bool) {
         let Some(newest) = self.versions.len().checked_sub(1) else { return };
         // If the newest version still has a rule's finding, older ones are assumed to have it too.
-        // Add-ons are the exception, as the newest may be too new for the target.
+        // That does not hold for an add-on's support range: the newest version may have dropped
+        // support for the target release while an older one supports it.
         let lasting =
             self.try_version(newest).rules().filter(|_| !is_addon).cloned().unwrap_or_default();
         let mendable = rules - &lasting;

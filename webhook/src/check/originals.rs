@@ -10,10 +10,12 @@ use crate::source::{Location, Source, Tree, paths};
 /// search for prefixes and suffixes.
 const LONGEST_NAME: usize = 253;
 
-/// The findings in the files that a kustomization lists, by cause, kind and name.
+/// The findings in a kustomization's source files, indexed by cause (the rule, field and value),
+/// object kind and object name.
 pub struct Originals<'f> {
     findings: HashMap<(Cause, String), HashMap<&'f str, Vec<&'f Finding>>>,
-    /// For each rendered object and cause, the source findings that have already been matched.
+    /// The source findings that each rendered object's findings have already been matched to, so
+    /// that a repeated finding prefers a different source line.
     taken: HashMap<Key, HashSet<*const Finding>>,
     /// A cache of which files are patches.
     patches: HashMap<&'f Path, bool>,

@@ -67,8 +67,8 @@ impl Context<'_> {
         Run::of(self.assessor, [Item::object(object, site, role, &budget)])
     }
 
-    /// Checks the source files of a chart or kustomization without rendering them. Only the objects
-    /// are checked; parse problems and declarations are ignored.
+    /// Checks the source files of a chart or kustomization without rendering them. Parse errors are
+    /// ignored, and charts that the files deploy, such as through a HelmRelease, are not rendered.
     fn check_sources(&self, inputs: impl Iterator<Item = Arc<Input>>) -> Run {
         // The images in these files may be placeholders that the rendering replaces.
         let assessor = &Assessor { images: ImageSource::None, ..*self.assessor };

@@ -53,7 +53,7 @@ struct Content {
     history: Vec<String>,
 }
 
-/// A failure to read an image: the registry's host, and a phrase that explains the cause.
+/// A failure to read an image: the registry's host, and a phrase that says what went wrong.
 #[derive(Clone)]
 pub struct ImageFailure {
     pub host: String,

@@ -90,7 +90,7 @@ impl PullCache {
         self.slot(source).refresh(source, access)
     }
 
-    /// Returns whether any policy has been pulled that no caller has read yet. Clears that mark, so
+    /// Returns whether any policy has been pulled that no caller has read yet. Resets `is_news`, so
     /// each new copy is reported only once.
     pub fn take_news(&self) -> bool {
         let take = |slot: &&Arc<Slot>| std::mem::take(&mut lock(&slot.state).is_news);

@@ -107,8 +107,8 @@ enum Authorization {
 struct State {
     is_plain: bool,
     paused_until: Option<Instant>,
-    /// Set to the cause when Foghorn gives up on this registry. Later requests fail with this
-    /// cause.
+    /// The reason why Foghorn stopped sending requests to this registry, if it has. Later requests
+    /// fail at once with this message.
     given_up: Option<String>,
     /// The authorization for each repository, because a token is valid for only one repository.
     authorizations: HashMap<String, Authorization>,

@@ -17,8 +17,9 @@ pub struct Gap {
     pub releases: Option<[Release; 2]>,
 }
 
-/// The findings that a gap could hide. Earlier findings in this range keep their baseline entries
-/// and are not counted as fixed, because they may still exist.
+/// The findings that may have been missed because some input was not judged. Matching findings from
+/// an earlier run keep their baseline entries and are not counted as fixed, because they may still
+/// exist.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Reach {
     Nothing,
@@ -186,13 +187,15 @@ impl Gap {
         "Update Foghorn or its policies once the release has shipped.",
     );
 
-    /// Returns the gap for kubelets that were not queried, as in an audit without `--probe-nodes`.
+    /// Returns the "not judged" reason for kubelets that were not queried, as in an audit without
+    /// `--probe-nodes`.
     pub fn unprobed_kubelets() -> Self {
         Self::silent("kubelets", Reach::Kubelets)
     }
 
-    /// Returns a gap that affects no target, and so never appears in a report. Its only effect is
-    /// that earlier findings within `reach` are not counted as fixed.
+    /// Returns a "not judged" reason that applies to no target release, and so never appears in a
+    /// report. Its only effect is that the earlier findings that `reach` selects are not counted as
+    /// fixed.
     pub fn silent(id: &'static str, reach: Reach) -> Self {
         Self { releases: Some([Release { major: 0, minor: 0 }; 2]), ..Self::new(id, reach, "", "") }
     }
@@ -213,7 +216,7 @@ impl Gap {
         Self { reason, remedy, id: Cow::Borrowed(id), reach, releases: None }
     }
 
-    /// Returns a gap whose reason and remedy are composed at run time.
+    /// Like `new`, but for a reason and a remedy whose text is built at run time.
     pub fn worded(id: &'static str, reach: Reach, reason: String, remedy: String) -> Self {
         Self { reason: reason.into(), remedy: remedy.into(), ..Self::new(id, reach, "", "") }
     }
@@ -221,8 +224,9 @@ impl Gap {
     /// Restores a gap from a saved report. Older reports have no gap ids, so the common gaps are
     /// also recognized by the exact text of their reason.
     pub fn saved(id: String, reason: String, remedy: String) -> Self {
-        // Only these gaps can share a location with a finding, so only their `reach` has to be
-        // restored.
+        // A report does not store `reach`, which says which findings may have been missed, so it is
+        // taken from these constants. They are the only ones that can share a location with a
+        // finding.
         const AT_FINDINGS: [Gap; 19] = [
             Gap::TEMPLATE,
             Gap::CHART,
@@ -256,8 +260,8 @@ impl Gap {
         Self { reason: reason.into(), remedy: remedy.into(), ..self }
     }
 
-    /// Rewords the gap for a chart or base whose URL or version is not in the checked files, so
-    /// that `--fetch` cannot help.
+    /// Rewords the reason and remedy for a chart or base whose URL or version is not in the checked
+    /// files, so that `--fetch` cannot help.
     pub fn at_unknown_address(self) -> Self {
         let remedy =
             "Check it together with the files that define its source, or audit the cluster.";

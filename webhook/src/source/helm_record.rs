@@ -4,8 +4,8 @@ use super::{HelmRecord, Item, Location, Owner, Role, Site, Source, builtin_apis}
 use crate::budget::Budget;
 use crate::subject::helm::Release;
 
-/// Sends an item to `sink` for each object in the release. The release is stored encoded, so
-/// findings point at the whole record and show no source line.
+/// Sends an item to `sink` for each object in the Helm release. The release is stored encoded, so
+/// findings point at the Secret or ConfigMap that holds it, and show no source line.
 pub fn read(release: &Release, record: &HelmRecord, sink: &mut dyn FnMut(Item)) {
     let budget = Budget::for_size(record.data.len());
     let outcome = release.each_object(&record.data, &budget, &mut |mut object, origin| {

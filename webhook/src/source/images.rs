@@ -13,7 +13,7 @@ use crate::syntax::Json;
 use crate::syntax::template::is_unfilled;
 use crate::text::listed;
 
-/// The id of the gap for an image that could not be read.
+/// The id of the "not judged" entry that is reported for an image that could not be read.
 pub const UNREAD_IMAGE: &str = "image";
 const USUAL_ARCHITECTURE: &str = "amd64";
 

@@ -19,8 +19,8 @@ const MOST_PROBLEMS: usize = 1000;
 
 pub enum Item<'a> {
     Object(Box<Entry<'a>>),
-    /// An event in an API server's audit log. The call is None if no rule could be interested in
-    /// it.
+    /// An event in an API server's audit log. It holds None for a call that is ignored, such as a
+    /// request for `/healthz` or one made by the control plane.
     Event(Option<Box<Call>>),
     /// A stored revision of a Helm release. The other revisions decide whether it is the current
     /// one.
@@ -31,7 +31,8 @@ pub enum Item<'a> {
     /// A Helm values file, by real path. It is reported as not judged if no chart is rendered with
     /// it.
     Values(PathBuf, Source),
-    /// An object that a declaration may refer to, such as a ConfigMap of values.
+    /// An object that a HelmRelease or a similar object may refer to by name, such as a ConfigMap
+    /// of values or a Flux GitRepository.
     Referent(Box<Referent>),
     /// A custom API that the cluster serves, as `GROUP/VERSION/KIND`. Charts may test for it.
     CustomApi(String),
@@ -63,7 +64,8 @@ pub enum Item<'a> {
     Variants(Vec<Vec<Self>>),
 }
 
-/// An object to judge.
+/// An object to run the rules on, with where it was found and whether it is checked together with
+/// other objects.
 pub struct Entry<'a> {
     pub object: Object<'a>,
     pub site: Site<'a>,
@@ -133,7 +135,8 @@ impl<'a> Item<'a> {
     }
 }
 
-/// Passes on the first thousand problems, and counts the rest in one final problem.
+/// Limits the number of reported input errors. The first thousand are passed on, and the rest are
+/// summed up in one final error that gives their count.
 #[derive(Default)]
 pub struct ProblemLimit {
     count: usize,

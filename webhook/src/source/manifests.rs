@@ -100,7 +100,8 @@ pub fn value<'r>(reader: &'r Reader, mut json: Json<'r>, at: At) -> Vec<Item<'r>
     } else if at.pointer.is_empty() {
         settings(reader, json, at)
     } else if input.met_in_walk && json.get("spec").is_null() && json.get("metadata").is_null() {
-        // Test data and the output of tools often mix objects with other values.
+        // This list member is not a Kubernetes object. Skip it without an error, because test data
+        // and the output of tools often mix objects with other values.
         vec![Item::Skipped]
     } else {
         Vec::from_iter(reader.problem(NOT_AN_OBJECT, &at))
@@ -146,7 +147,8 @@ fn kustomization<'r>(reader: &'r Reader, mut json: Json<'r>, at: At) -> Vec<Item
     json.set("apiVersion", "kustomize.config.k8s.io/v1beta1".to_owned().into());
     json.set("kind", "Kustomization".to_owned().into());
     let mut object = Object::written(json, Evidence::File, None);
-    // An overlay may change what they install, so findings here are only likely.
+    // An overlay may change which charts and resources get installed, so findings in the
+    // kustomization itself are only likely.
     object.mark_partial("");
     let role = Role::Alone { is_related: false, is_optional: true };
     let reading = reader.object(object, at.read_only(), role);
@@ -165,7 +167,8 @@ fn review<'r>(reader: &'r Reader, mut review: Json<'r>, at: At) -> Vec<Item<'r>>
 }
 
 fn chart<'r>(reader: &'r Reader, json: Json<'r>, at: At) -> Vec<Item<'r>> {
-    // Helm enforces `kubeVersion` only for the outermost chart.
+    // Helm enforces `kubeVersion` only for the outermost chart. In a subchart or a library chart, a
+    // finding about that field is therefore only likely.
     let parent =
         reader.page.input.real_path.ancestors().nth(2).filter(|folder| folder.ends_with("charts"));
     let is_part = json.text("type") == "library"
@@ -196,7 +199,7 @@ fn broken_object<'r>(reader: &'r Reader, json: Json<'r>, at: At) -> Vec<Item<'r>
         return Vec::from_iter(reader.problem(message, &at.join(key)));
     }
     let mut items = Vec::from_iter(reader.unjudged(gap, &at));
-    // Its pod templates can still be checked.
+    // The object as a whole is not judged, but the pod templates inside it can still be checked.
     let role = Role::Alone { is_related: false, is_optional: false };
     let reading = reader.object(Object::without_kind(json), at, role);
     items.push(Item::Guess { reading, if_related: Vec::new(), if_unrelated: skipped(reader) });
@@ -233,7 +236,8 @@ fn settings<'r>(reader: &'r Reader, json: Json<'r>, at: At) -> Vec<Item<'r>> {
     for (json, at) in members {
         let object = classify::without_version(json, &reader.known);
         let is_known = object.is_installer_config(&reader.known);
-        // A list about Kubernetes counts as one object, however long it is.
+        // Only the first member of a list gets `is_related`, so that a list about Kubernetes adds
+        // one to the count of checked objects, however long it is.
         let is_related = std::mem::take(&mut is_related) || is_known;
         let role = Role::Alone { is_related, is_optional: input.met_in_walk && !is_known };
         reading.extend(reader.object(object, at, role));

@@ -204,8 +204,9 @@ struct Goal<'a> {
 }
 
 impl Goal<'_> {
-    /// Returns the byte range of the goal in `source`, or of the nearest enclosing value. `span`
-    /// and `json` describe the same value.
+    /// Returns the byte range in `source` of the value at `self.pointer`, or of the nearest
+    /// enclosing value. `span` and `json` describe the same document, and `route` lists the
+    /// embedded documents to descend through.
     fn find(
         self,
         source: &str,

@@ -120,7 +120,8 @@ fn imports_library(text: &str) -> bool {
 fn generates_objects(input: &Input, text: &str, boundary: &Boundary) -> bool {
     let extension = input.file_name().rsplit('.').next().unwrap_or_default();
     let has_object = match extension {
-        // Nearly all such code in these languages belongs to operators.
+        // In these languages, code that builds Kubernetes objects is nearly always an operator, and
+        // not a manifest generator.
         "java" | "kt" | "scala" | "cs" | "fs" => false,
         "go" if text.contains("\"k8s.io/api/") && text.contains("ObjectMeta{") => true,
         _ => spells_out_object(text),

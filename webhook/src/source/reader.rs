@@ -1,4 +1,5 @@
-//! Turns the values on a page into items.
+//! Turns the values parsed from one piece of a file (a `Page`, usually one YAML document) into
+//! items to check or report.
 
 use std::cell::OnceCell;
 use std::sync::Arc;
@@ -12,7 +13,8 @@ use crate::knowledge::Knowledge;
 use crate::subject::Object;
 use crate::syntax::template;
 
-/// A page that is being read, with the limits on the work that it may cause.
+/// A piece of a file that is being read, usually one YAML document, with the limits on the time and
+/// memory that reading it may take.
 pub struct Reader {
     pub page: Arc<Page>,
     pub budget: Budget,

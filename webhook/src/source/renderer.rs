@@ -36,7 +36,8 @@ pub struct Renderer<'r> {
 }
 
 impl Renderer<'_> {
-    /// Downloads an address. On failure, returns `gap` with the reason added.
+    /// Downloads a remote chart, repository or file. If that fails or `--fetch` is off, returns
+    /// `gap`, the "not judged" reason to report, with the cause of any failure added.
     pub(super) fn download(&self, remote: Option<Remote>, gap: Gap) -> Result<Checkout, Gap> {
         let Some(downloads) = self.downloads else { return Err(gap) };
         let remote = remote.filter(|remote| !remote.texts().into_iter().any(is_unfilled));

@@ -18,14 +18,15 @@ pub struct Rendering {
 pub struct Renderings {
     /// The outputs. Targets with identical output share one entry.
     pub outputs: Vec<Rendering>,
-    /// Gaps and notices about anything that could not be rendered.
+    /// The "not judged" entries and notices to report for anything that could not be rendered.
     pub items: Vec<Item<'static>>,
     /// Files whose content is missing from the outputs. Their literal text is checked instead.
     pub unrendered: Vec<Arc<Input>>,
     pub charts: Vec<DownloadedChart>,
     /// The real paths of the local files that a kustomization includes.
     pub sources: Vec<PathBuf>,
-    /// The real paths of the files that need no separate check, because the outputs cover them.
+    /// The real paths of the files that need no separate check, because their content is in the
+    /// outputs.
     pub covered: Vec<PathBuf>,
 }
 

@@ -54,7 +54,8 @@ impl Store {
         };
         let mut settings = Vec::from_iter(std::env::vars_os().filter(|(name, _)| is_setting(name)));
         settings.sort();
-        // Helm takes a release's default namespace from the kubeconfig.
+        // Helm takes a release's default namespace from the kubeconfig, so that namespace must be
+        // part of the cache key.
         let namespace = kube::config::Kubeconfig::read().ok().and_then(|config| {
             let current = std::env::var("HELM_KUBECONTEXT").ok().or(config.current_context)?;
             config.contexts.into_iter().find(|named| named.name == current)?.context?.namespace

@@ -17,8 +17,8 @@ impl Pieces {
         let around = self.0.iter().filter(|(piece, _)| pointer::is_within(at, piece));
         match around.max_by_key(|(piece, _)| piece.len()) {
             Some((piece, source)) => format!("{source}{}", &at[piece.len()..]),
-            // This mapping was created only to contain pieces, so use the location of its first
-            // piece.
+            // `at` points to a parent mapping that exists only in the built document, such as `a`
+            // for the parameter `a.b`. Use the location of the first value inside it.
             None => {
                 let inside = self.0.iter().find(|(piece, _)| pointer::is_within(piece, at));
                 inside.or(self.0.first()).map(|(_, source)| source.clone()).unwrap_or_default()

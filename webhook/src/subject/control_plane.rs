@@ -2,8 +2,9 @@
 
 use std::sync::LazyLock;
 
-/// The table of names, each with its source. It is in the Helm chart's folder because the chart
-/// reads it too, and a chart can read only its own files.
+/// The table of the control plane's user, group and field manager names, each with a link to where
+/// it is defined. It is in the Helm chart's folder because the chart reads it too, and a chart can
+/// read only its own files.
 const TABLE: &str = include_str!("../../../manifests/chart/files/control-plane.tsv");
 const KUBE_SYSTEM_ACCOUNT: &str = "system:serviceaccount:kube-system:";
 

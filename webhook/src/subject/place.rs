@@ -1,4 +1,6 @@
-//! Converts a pointer into a subject to a location in the original object.
+//! Converts a JSON pointer that a rule reported to a location in the original object. The pointer
+//! is relative to the rule's subject: the object, pod template or embedded document that it
+//! checked.
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -7,7 +9,8 @@ use std::sync::Arc;
 use super::assemble::Pieces;
 use super::{Document, Object};
 
-/// The position of a subject in its object.
+/// Where the piece that a rule checks (its subject, such as a pod template or an embedded document)
+/// sits in the whole object.
 #[derive(Clone, Debug, Default)]
 pub struct Place {
     /// The innermost embedded document that is the subject or contains it.
@@ -16,8 +19,8 @@ pub struct Place {
     pub base: String,
     /// For a pod, the pointer to its spec. Some kinds keep it under a key other than `spec`.
     pub spec: Option<String>,
-    /// If the subject is in a document that was built from values of its container, where those
-    /// values came from.
+    /// If the subject is in a document that Foghorn assembled, such as Helm values built from a
+    /// list of parameters, this maps each of its values to where it is written.
     pub pieces: Option<Arc<Pieces>>,
 }
 
@@ -30,7 +33,8 @@ pub struct Path {
 }
 
 impl Place {
-    /// Converts a pointer into the subject to a path in the object.
+    /// Converts a JSON pointer that is relative to the checked piece, such as a pod template, to a
+    /// path in the whole object.
     pub fn resolve(&self, pointer: &str) -> Path {
         let in_spec =
             pointer.strip_prefix("/spec").filter(|rest| rest.is_empty() || rest.starts_with('/'));

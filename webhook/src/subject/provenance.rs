@@ -20,7 +20,8 @@ pub enum Provenance {
     Fragment,
 }
 
-/// For each API group suffix, the keys under which its objects carry pieces of other objects.
+/// For each API group suffix, the fields that hold patterns, patches or Helm values. Their content
+/// may look like a Kubernetes object, but it is not applied as written.
 const CARRIERS: [(&str, &[&str]); 6] = [
     ("kyverno.io", &["pattern", "anyPattern", "patchStrategicMerge", "patchesJson6902", "data"]),
     ("gatekeeper.sh", &["parameters"]),
@@ -31,7 +32,8 @@ const CARRIERS: [(&str, &[&str]); 6] = [
 ];
 
 impl Provenance {
-    /// Returns the provenance of the value at `path`, which is in the subject at `place`.
+    /// Works out how directly the value at `path` affects the cluster. `place` is the position in
+    /// `object` of the pod template or document that the rule checked.
     pub fn of(object: &Object, place: &Place, path: &Path, known: &Knowledge) -> Self {
         let (mut holder, mut provenance) = (object, Self::of_object(object, known));
         for document in path.documents() {
@@ -50,8 +52,9 @@ impl Provenance {
         if is_idle && place.spec.is_some() { Self::Fragment } else { self }
     }
 
-    /// Returns the confidence of a fact with this provenance. `in_cluster` is true in admission and
-    /// audits, where the description of a cluster may be about another cluster.
+    /// Returns whether a policy's finding (`fact`) is certain or only likely, given where its value
+    /// is. `in_cluster` is true in admission and audits, where an object that describes a cluster
+    /// may be about another cluster.
     pub fn confidence(self, fact: &Fact, place: &Place, in_cluster: bool) -> Confidence {
         // A rule that matches only embedded documents, or only certain kinds, was written for them,
         // so it keeps its confidence.
@@ -93,7 +96,8 @@ impl Provenance {
         {
             Self::Description
         } else if kind == "KubeSchedulerConfiguration" {
-            // An additional scheduler is not upgraded with the cluster.
+            // Only the config of the cluster's own kube-scheduler is certain to be affected,
+            // because an additional scheduler is not upgraded with the cluster.
             let is_the_clusters =
                 namespace == "kube-system" && holder.identity.name.starts_with("kube-scheduler");
             if is_the_clusters { Self::Applied } else { Self::Carried }

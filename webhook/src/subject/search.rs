@@ -215,7 +215,8 @@ impl<'s> Search<'s> {
         }
         let is_object = || {
             let (api_version, kind) = (value.text("apiVersion"), value.text("kind"));
-            // A reference to an object also has an API version and a kind, but no metadata.
+            // Require metadata, except in a component config, because a reference such as a
+            // `scaleTargetRef` also has an API version and a kind.
             !self.trail.is_empty()
                 && !api_version.is_empty()
                 && !kind.is_empty()

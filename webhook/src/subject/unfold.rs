@@ -91,7 +91,8 @@ fn unfold_at(holder: &Object, place: Place, unfolding: &mut Unfolding) {
     }
     unfolding.has_skipped |= search.is_incomplete;
     for text in search.texts {
-        // The strings in a built document have already been read in the object that they came from.
+        // If Foghorn assembled this document from values of the outer object, such as Helm
+        // parameters, its strings have already been read there.
         let mut is_only_documents = place.pieces.is_some();
         if place.pieces.is_none() && unfolding.try_continue() {
             let found = embedded::read(&text, &place, budget, unfolding.known);
@@ -155,7 +156,8 @@ fn unfold_at(holder: &Object, place: Place, unfolding: &mut Unfolding) {
     let kind = if place.is_embedded() { SubjectKind::Document } else { SubjectKind::Object };
     let fields = holder.json.fields().iter().map(|(key, value)| (key.as_ref(), value)).collect();
     let subject = Subject { kind, fields, holder, place, parts, part_addresses: &addresses };
-    // A JSON patch is a list, so it is not a subject. The document that is built from it below is.
+    // A JSON patch is a list, so policies do not check it directly. They check the document that is
+    // built below from the values that it adds.
     if holder.json.is_map() {
         (unfolding.visit)(&subject);
     }

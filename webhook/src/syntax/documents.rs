@@ -34,8 +34,8 @@ pub(super) fn parse_within<'t>(
         return as_yaml();
     }
     budget.spend(json::count_values(text), text.len())?;
-    // Flow-style YAML also starts like this. If both parsers fail, report the error of the parser
-    // that got further.
+    // Text that starts like JSON may be flow-style YAML, so try that next. If both parsers fail,
+    // report the error of the parser that got further.
     json::parse_stream(text).or_else(|not_json| {
         as_yaml().map_err(|not_yaml: SyntaxError| {
             let is_better = not_yaml.limit().is_some() || not_yaml.offset > not_json.offset;

@@ -1,5 +1,5 @@
-//! Reads shell scripts, systemd units and environment files. Policies do the splitting into
-//! commands. The host only finds the files that a script writes with here-documents.
+//! Reads shell scripts, systemd units and environment files. Policies split a script into commands
+//! themselves, so this module only finds the files that a script writes with here-documents.
 
 use std::collections::HashMap;
 use std::ops::Range;

@@ -37,7 +37,7 @@ pub struct Change {
 #[derive(Default)]
 pub struct Changes {
     pub files: Vec<Change>,
-    /// By file, why fixes are not applied in it.
+    /// The reasons why some fixes could not be applied, by file name.
     pub reasons: BTreeMap<String, Reasons>,
 }
 
@@ -111,7 +111,7 @@ impl Change {
     }
 }
 
-/// The text with the byte order mark and encoding of `original`.
+/// Encodes `text` with the same byte order mark and encoding as `original`.
 fn encoded_like(original: &[u8], text: &str) -> Vec<u8> {
     let units = || std::iter::once(0xfeff).chain(text.encode_utf16());
     match original {

@@ -38,7 +38,7 @@ pub struct Fixer<'f> {
 
 /// An object with findings that have fixes.
 struct Fixable {
-    /// Its bytes in its document, with the comment that ends its last line.
+    /// The object's byte range in the document, including any comment at the end of its last line.
     range: Range<usize>,
     json: Json<'static>,
     findings: Vec<Finding>,
@@ -95,13 +95,14 @@ impl Fixer<'_> {
         format!("{bom}{last_sound}")
     }
 
-    /// Returns the objects that have fixes, and whether the document is sound: it has objects, and
-    /// no problems.
+    /// Returns the objects that have fixable findings, and whether the document is safe to edit. It
+    /// is safe if it contains at least one object and can be read and checked without an error.
     fn fixables(&self, text: &str, line: usize) -> (Vec<Fixable>, bool) {
         let (mut fixables, mut is_sound, mut has_objects) = (Vec::new(), true, false);
         let mut visit = |entry: Entry| {
             let (range, json) = (entry.site.range(), entry.object.json.clone().into_owned());
-            // A fix is tried on its object alone.
+            // Check the object without looking at other objects, because that is how it is checked
+            // again after the fix.
             let role = Role::Alone { is_related: true, is_optional: false };
             let run = Run::of(self.assessor, [Item::Object(Entry { role, ..entry }.into())]);
             let tally = run.finish(self.assessor, crate::engine::Extent::Files);
@@ -130,7 +131,8 @@ impl Fixer<'_> {
         (fixables, is_sound && has_objects)
     }
 
-    /// The document after one round of fixes.
+    /// Applies one round of fixes and returns the new text of the document. The reasons for any
+    /// fixes that were not applied are added to `left`.
     fn apply(&self, text: &str, fixables: &[Fixable], left: &mut Reasons) -> String {
         let (mut fixed, mut copied) = (String::new(), 0);
         let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
@@ -182,7 +184,7 @@ impl Fixer<'_> {
         }
     }
 
-    /// The findings of the object in a text. None if it cannot be checked.
+    /// Parses `text` as one object and returns its findings, or None if it could not be checked.
     fn findings_in(&self, text: &str) -> Option<Vec<Finding>> {
         let json = syntax::first_document(text);
         let object = match json.text("kind") {
@@ -232,7 +234,8 @@ fn count_each(findings: &[&Finding]) -> HashMap<Symptom, usize> {
     counts
 }
 
-/// An object's bytes with the rest of its last line, unless more values may follow there.
+/// Extends an object's byte range to the end of its last line, to include a trailing comment. An
+/// object in braces is not extended, because more values may follow it on the same line.
 fn with_comment(text: &str, range: Range<usize>) -> Range<usize> {
     if text[range.start..].starts_with('{') || text[..range.end].ends_with('\n') {
         return range;

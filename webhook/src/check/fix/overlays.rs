@@ -26,7 +26,8 @@ pub struct Overlays {
     general: Vec<usize>,
 }
 
-/// One entry of such a list, or one transformer.
+/// One patch, replacement, var or transformer of a kustomization, reduced to the text and targets
+/// that show which objects and fields it may refer to.
 #[derive(Default)]
 pub struct Patch {
     /// All the entry's strings, and the content of the files that they name.
@@ -38,7 +39,8 @@ pub struct Patch {
     kinds: Vec<String>,
 }
 
-/// The content of the file that a string names, or else the string.
+/// If `text` is the path of a file relative to `folder`, returns that file's content. Otherwise
+/// returns `text` itself.
 fn inline(text: &str, folder: &Path, boundary: &Boundary) -> String {
     let file = Some(folder.join(text)).filter(|file| boundary.has_file(file));
     file.and_then(|file| Origin::open(&file).ok()).map_or_else(|| text.into(), |file| file.text)
@@ -52,8 +54,8 @@ fn may_match(patterns: &[String], name: &str) -> bool {
     patterns.iter().any(|pattern| pattern == name || pattern.contains(['*', '|', '[', '+', '?']))
 }
 
-/// For an edit that adds to an object, returns the keys that no patch may mention: the new key and
-/// its parent. For a selector, that includes the labels that it copies.
+/// For an edit that adds a key to an object, returns the new key and its parent key, and also
+/// `labels` if the edit adds a selector. The fix is skipped if a patch mentions any of them.
 fn added_keys(edit: &Edit, object: &Json) -> Vec<String> {
     let (mut keys, mut value) = (Vec::new(), object);
     for step in pointer::segments(&edit.pointer) {
@@ -116,7 +118,8 @@ impl Patch {
             }
             (Change::Set(_), Some(old)) => self.mentions(old),
             (Change::Set(_), None) => added_keys(edit, object).iter().any(|key| self.mentions(key)),
-            // A JSON patch has the key as a pointer's segment.
+            // A JSON patch writes the key in escaped form, with `~1` for `/`, so look for both
+            // spellings.
             _ => {
                 let spellings = [
                     edit.pointer.rsplit('/').next().map(Into::into),
@@ -167,7 +170,8 @@ impl Overlays {
         overlays
     }
 
-    /// The patches that may apply to what is in the file with this real path.
+    /// Returns the patches that may apply to the objects in a file. `file` must be absolute, with
+    /// symbolic links resolved.
     pub fn of(&self, file: &Path) -> Vec<&Patch> {
         let kustomizations = self.listing.get(file).into_iter().flatten().chain(&self.general);
         kustomizations.flat_map(|&index| &self.patches[index]).collect()

@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use crate::syntax::{self, Dialect, Json, Span, Style};
 
 pub struct Spelling {
-    /// JSON quotes its keys.
+    /// Whether new keys are written in quotes, as they must be in JSON.
     quote_keys: bool,
-    /// JSON and KYAML quote their strings.
+    /// Whether new strings are written in quotes, as they are in JSON and KYAML.
     quote_strings: bool,
     /// How far a nested mapping is indented.
     pub step: usize,
@@ -86,7 +86,7 @@ impl Spelling {
         format!("{}: {}", self.like("", key), self.flow(value))
     }
 
-    /// A value on one line.
+    /// Formats a value on one line, in YAML's flow style, such as `{a: [1, 2]}`.
     pub fn flow(&self, value: &Json) -> String {
         match value {
             Json::String(text) if !self.quote_strings && !self.quote_keys => {
@@ -108,7 +108,7 @@ impl Spelling {
         }
     }
 
-    /// The lines of a value in block style.
+    /// Formats a value in YAML's indented block style, and returns the lines.
     pub fn block(&self, value: &Json) -> Vec<String> {
         if Self::is_inline(value) {
             return vec![self.flow(value)];

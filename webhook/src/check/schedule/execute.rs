@@ -1,5 +1,5 @@
-//! Runs the jobs of a round, and records which files they covered and which declarations they
-//! produced.
+//! Runs the helm and kustomize jobs of one round. Records which files went into their output, and
+//! which objects in that output, such as HelmReleases, lead to further jobs.
 
 use std::collections::BTreeMap;
 use std::collections::hash_map::Entry;
@@ -96,9 +96,9 @@ impl<'s> Schedule<'s> {
 
     pub(super) fn do_jobs(&mut self, jobs: Vec<Job<'s>>) {
         for (job, key, done) in self.execute(jobs) {
-            // A folder that two clusters deploy is rendered once. Its declarations are still
-            // followed for each cluster, because its Helm releases may get different values in
-            // each.
+            // A folder that two clusters deploy is rendered once. The HelmReleases and similar
+            // objects in its output are still queued once for each cluster, because they may get
+            // different values in each.
             let Yield { referents, declarations } = match done {
                 Some(done) => self.record(key, done),
                 None => self.yields.get(&key).cloned().unwrap_or_default(),

@@ -18,8 +18,8 @@ use crate::source::{Declaration, Gap, Input, Item};
 use super::state::{Schedule, Unbuilt, Written};
 
 impl<'s> Schedule<'s> {
-    /// Runs all the jobs. Returns their findings, together with the findings of the files that no
-    /// rendering covered.
+    /// Runs all the jobs. Returns their findings, together with the findings of the files that were
+    /// not checked as part of any helm or kustomize output.
     pub fn run(mut self) -> Run {
         while self.next_round() {}
         // A base is usually deployed only through its overlays, but the repository does not prove
@@ -101,16 +101,17 @@ impl<'s> Schedule<'s> {
         self.applied.len() > before
     }
 
-    /// Moves declarations from `written` to `applied` if no waiting kustomization could still patch
-    /// them.
+    /// Queues objects such as HelmReleases for rendering, by moving them from `written` to
+    /// `applied`. An object is held back while a kustomization that has not been built could still
+    /// patch it.
     fn admit_unchanged(&mut self) {
         self.written.retain(|written| !self.covered.contains(&written.declaration.file));
         if self.written.is_empty() {
             return;
         }
         let (awaited, targets) = (self.awaited_files(), self.targets());
-        // A Flux Kustomization that has not been followed yet could deploy any folder, so wait for
-        // it.
+        // A Flux Kustomization that is still in the queue could deploy and patch any folder, so
+        // queue nothing more until it has been rendered.
         if self.applied.iter().any(|(declaration, _)| declaration.tool == Tool::FluxKustomization) {
             return;
         }
@@ -120,8 +121,9 @@ impl<'s> Schedule<'s> {
         });
     }
 
-    /// Breaks a cycle of declarations that deploy each other. Declarations that no kustomization
-    /// lists go first.
+    /// Queues objects that would otherwise wait forever, such as two Flux Kustomizations that
+    /// deploy each other. Objects in files that no unbuilt kustomization includes go first. Returns
+    /// whether any was queued.
     fn admit_from_cycle(&mut self, is_wanted: &dyn Fn(&Declaration) -> bool) -> bool {
         let awaited = if self.written.is_empty() { return false } else { self.awaited_files() };
         self.admit(|declaration| is_wanted(declaration) && !awaited.contains(&declaration.file))
@@ -139,10 +141,10 @@ impl<'s> Schedule<'s> {
         self.downloaders.as_ref().map_or_else(map, |pool| pool.install(map))
     }
 
-    /// Runs the jobs for the applied declarations that `is_wanted` selects, and returns whether any
-    /// was followed. A declaration that refers to a missing object, such as a ConfigMap of values,
-    /// is postponed because a later rendering may produce it. With `is_final`, nothing is
-    /// postponed.
+    /// Renders the charts and folders of the queued objects, such as HelmReleases, that `is_wanted`
+    /// selects, and returns whether any object was handled. One that refers to a missing object,
+    /// such as a ConfigMap of values, stays in the queue because a later rendering may produce it.
+    /// With `is_final`, nothing is postponed.
     fn follow(&mut self, is_wanted: &dyn Fn(&Declaration) -> bool, is_final: bool) -> bool {
         let wanted =
             Vec::from_iter(self.applied.extract_if(.., |(declaration, _)| is_wanted(declaration)));
@@ -190,8 +192,9 @@ impl<'s> Schedule<'s> {
         })
     }
 
-    /// Builds the kustomizations that no waiting kustomization includes or deploys. With
-    /// `must_deploy`, it builds only those with a declaration that deploys more folders.
+    /// Builds the kustomizations that no other unbuilt kustomization includes or deploys. With
+    /// `must_deploy`, it builds only those that contain an object that deploys more folders, such
+    /// as a Flux Kustomization.
     fn build_outermost(&mut self, must_deploy: bool) -> bool {
         let declaring = self
             .written

@@ -1,5 +1,5 @@
-//! The state of the schedule: the repository's files, their declarations, and the renderings done
-//! so far.
+//! Tracks the progress of a check: the repository's files, the objects in them that deploy charts
+//! and folders (called declarations), and the helm and kustomize jobs that have run.
 
 use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
@@ -38,7 +38,8 @@ pub(super) struct Written {
     pub(super) target: Option<PathBuf>,
 }
 
-/// The objects in a job's output that lead to further jobs, such as HelmReleases and their ConfigMaps.
+/// The objects in a job's output that lead to further jobs: HelmReleases and the like
+/// (`declarations`), and the ConfigMaps, Secrets and Flux sources that they name (`referents`).
 #[derive(Clone, Default)]
 pub(super) struct Yield {
     pub(super) referents: Vec<Referent>,
@@ -51,21 +52,23 @@ pub struct Schedule<'s> {
     /// The threads that do downloads. None without `--fetch`.
     pub(super) downloaders: Option<ThreadPool>,
     pub(super) total: Run,
-    /// The findings of each file, by real path. They are reported unless a rendering covers the
-    /// file.
+    /// The findings of each file, by real path. They are dropped if the file was also checked as
+    /// part of helm's or kustomize's output.
     pub(super) files: BTreeMap<PathBuf, Run>,
     pub(super) catalog: Catalog,
-    /// The tool, name and place of the declarations in each file.
+    /// For each file, the tool, name and location of every object in it that deploys something,
+    /// such as a HelmRelease. They are used to trace such an object in kustomize's output to its
+    /// line.
     pub(super) places: HashMap<PathBuf, Vec<(Tool, String, Source)>>,
     pub(super) written: Vec<Written>,
-    /// Declarations that are final and ready to be followed, each with the number of renderings
-    /// that led to it.
+    /// The queue of objects, such as HelmReleases, that nothing will patch any further and whose
+    /// charts or folders can now be rendered. Each has the number of renderings that led to it.
     pub(super) applied: Vec<(Declaration, usize)>,
     pub(super) kustomizations: Vec<Unbuilt>,
     /// The charts that nothing has installed so far, by their real paths.
     pub(super) charts: BTreeMap<PathBuf, &'s Chart>,
     pub(super) covered: HashSet<PathBuf>,
-    /// The files of the kustomizations that some declaration deploys.
+    /// The files of the kustomizations that a tool such as Flux or Argo CD deploys.
     pub(super) deployed: HashSet<PathBuf>,
     /// The files of the kustomizations that could not be built.
     pub(super) failed: HashSet<PathBuf>,
@@ -74,12 +77,13 @@ pub struct Schedule<'s> {
     pub(super) unpatched: HashSet<PathBuf>,
     /// The values files that have been passed to a chart.
     pub(super) values: HashSet<PathBuf>,
-    /// Files that a declaration applies directly. Their findings are reported even if a rendering
-    /// also covers them.
+    /// Files that a tool such as Flux or Argo CD applies without changes. Their findings are
+    /// reported even if a kustomization also includes them.
     pub(super) unchanged: HashSet<PathBuf>,
     /// The output of each job that has run, by the job's key.
     pub(super) yields: HashMap<u64, Yield>,
-    /// The key, root and target namespace of each job that has been requested, to detect repeats.
+    /// The input hash, originating file and target namespace of each job that has been requested,
+    /// to detect repeats.
     pub(super) requests: HashSet<(u64, PathBuf, String)>,
 }
 

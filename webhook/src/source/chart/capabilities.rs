@@ -12,8 +12,8 @@ use crate::syntax::typed::Origin;
 /// The maximum number of custom APIs to pass, so that they fit on helm's command line.
 const MOST_CUSTOM_APIS: usize = 4000;
 
-/// Returns the custom APIs that the cluster must serve if it has this object, as
-/// `GROUP/VERSION/KIND`.
+/// Returns the custom APIs whose existence this object implies, as `GROUP/VERSION/KIND`. A CRD
+/// implies each version that it serves, and a custom resource implies its own API version.
 pub fn custom_apis_shown_by(object: &Json) -> Vec<String> {
     let (api_version, spec) = (object.text("apiVersion"), object.get("spec"));
     if object.text("kind") == "CustomResourceDefinition" {

@@ -36,14 +36,14 @@ pub struct Output {
 pub struct Outcome {
     /// The outputs. Targets with identical output share one entry.
     pub outputs: Vec<Output>,
-    /// Gaps and notices about anything that could not be rendered.
+    /// The "not judged" entries and notices to report for anything that could not be rendered.
     pub items: Vec<Item<'static>>,
     pub charts: Vec<DownloadedChart>,
     pub(super) subcharts: Vec<Subchart>,
     pub(super) chart: Option<Chart>,
 }
 
-/// Everything that is needed to run helm on the scratch copy of one install.
+/// Everything that is needed to run helm on a temporary copy of one chart, with one set of values.
 struct Helm<'h> {
     chart: &'h Chart,
     install: &'h Install,
@@ -69,8 +69,8 @@ struct Attempt {
     hides_version: bool,
 }
 
-/// Renders an install for every target. Set `needs_name` if patches will select objects by their
-/// real names.
+/// Renders a chart with its values for every target Kubernetes release. Set `needs_name` if patches
+/// will select objects by name, so that helm is given the real release name.
 pub fn outcome(install: &Install, needs_name: bool, renderer: &Renderer) -> Outcome {
     let declared_at = install.source.as_ref().map(Source::as_written);
     let at_release = |gap: &Gap| Item::Unjudged(gap.clone(), declared_at.clone());
@@ -144,7 +144,8 @@ pub fn outcome(install: &Install, needs_name: bool, renderer: &Renderer) -> Outc
     let described = |chart, source| downloaded(chart, source, &targets, install.is_exact());
     let inner = outcome.subcharts.iter().filter(is_rendered).filter_map(|subchart| {
         let mut chart = described(&subchart.chart, &subchart.declared_at)?;
-        // Helm enforces `kubeVersion` only for the outermost chart.
+        // Helm enforces `kubeVersion` only for the outermost chart, so remove it from a subchart's
+        // metadata before rules see it.
         chart.metadata.take("kubeVersion");
         Some(chart)
     });
@@ -179,7 +180,8 @@ fn downloaded(
     let keys = keys.chain(["version", "appVersion"].into_iter().filter(|_| is_packaged));
     let mut metadata = Json::of(keys.map(|key| (key, chart_yaml.take(key))));
     metadata.drop_nulls();
-    // A digest, or a tag such as `latest`, is not a version.
+    // If the chart was downloaded by digest, or by a tag such as `latest`, take the version from
+    // its Chart.yaml instead.
     let version = Some(&**version).filter(|text| Version::parse(text).is_some());
     let version = version.unwrap_or(metadata.text("version")).into();
     Some(DownloadedChart {

@@ -1,4 +1,5 @@
-//! One chart with the values and options that a deployment tool gives it.
+//! Defines `Install`, which is one chart together with the values and options that a deployment
+//! tool such as Flux gives it.
 
 use std::path::{Path, PathBuf};
 
@@ -33,8 +34,8 @@ pub struct Install {
     pub post_renderers: Vec<Json<'static>>,
     /// The reasons why the deployed manifests may differ from what is rendered.
     pub gaps: Vec<Gap>,
-    /// Whether the chart may be deployed with other values than these. Unlike `gaps`, this is not
-    /// reported.
+    /// Whether the chart may be deployed with other values than these, which makes its findings at
+    /// most warnings. Unlike `gaps`, this adds no "not judged" entry to the report.
     pub is_guess: bool,
     /// Whether some values may be secret, in which case the output must not be cached.
     pub has_secret_values: bool,

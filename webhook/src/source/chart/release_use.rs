@@ -77,7 +77,9 @@ impl<'t> ReleaseUse<'t> {
                     action.split("APIVersions").skip(1).any(|rest| !rest.starts_with(".Has"));
                 if holders.iter().any(|holder| action.contains(holder)) {
                     let mut words = action.split(|c: char| !c.is_ascii_alphanumeric());
-                    // A test for a provider's suffix, such as `-eks`, has no digit.
+                    // Calculating with the version defeats this analysis only if the action has a
+                    // number in it. A test for a provider's suffix, such as `-eks`, does not depend
+                    // on the release.
                     is_opaque |= words.any(|word| COMPUTING.contains(&word))
                         && action.contains(|c: char| c.is_ascii_digit());
                     holders.extend(

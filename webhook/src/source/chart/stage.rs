@@ -214,7 +214,8 @@ impl Stage {
             if is_left_out(&name) {
                 continue;
             } else if kind.is_dir() {
-                // Files are added to these two folders, so they must not be links to the originals.
+                // Foghorn adds files to the copy's `charts` and `templates` folders, so these must
+                // be real folders. Writing through a link would change the user's chart.
                 let is_extended =
                     name == "charts" || (name == "templates" && to == Some(CHART.as_ref()));
                 if copy.is_some() && (is_extended || !is_plain(&path, DEPTH)) {

@@ -16,7 +16,8 @@ use crate::syntax::Json;
 /// findings that would be reported again.
 pub const PLAN_LABEL: &str = "foghorn.dev/plan";
 
-/// Reads the objects of a cluster's lists, using what discovery has said about their kinds.
+/// Reads the objects in the API server's list responses. It knows from API discovery which kinds
+/// are cluster-scoped.
 pub struct Lists {
     cluster_scoped: Arc<HashSet<String>>,
 }

@@ -19,8 +19,9 @@ pub fn is_managed_by_api_server(object: &Object) -> bool {
             .all(|written| written.writer.as_deref().is_some_and(is_api_server_manager))
 }
 
-/// Drops the records of API versions that control plane components wrote with. The upgrade itself
-/// replaces those components.
+/// Forgets the API versions that control plane components used to write this object, according to
+/// its `managedFields`. They are not worth reporting, because the upgrade replaces those
+/// components.
 pub fn forget_control_plane(object: &mut Object) {
     object
         .written_as

@@ -42,7 +42,8 @@ pub enum Content {
     Chart(Box<Install>),
 }
 
-/// One file of the private copy. The file is named after its index in `Assembly::parts`.
+/// One file in the temporary copy of the kustomization that kustomize is run on. The file is named
+/// after its index in `Assembly::parts`.
 pub struct Part {
     pub content: Content,
     /// The original file. For inline content, this is the kustomization that contains it.

@@ -1,4 +1,5 @@
-//! Runs kustomize on the private copy, and works out which file each output document came from.
+//! Runs kustomize on a temporary copy of the kustomization, and works out which file each output
+//! document came from.
 
 use std::fs;
 use std::io;
@@ -29,8 +30,8 @@ pub fn command() -> [&'static str; 2] {
     }
 }
 
-/// The private copy. Kustomization number N is in the folder `N`, and file number M is called
-/// `M.yaml`. The outermost kustomization is number 0.
+/// The temporary copy of the files that kustomize is run on. Kustomization number N is in the
+/// folder `N`, and file number M is called `M.yaml`. The outermost kustomization is number 0.
 #[derive(Default)]
 pub struct Workspace {
     /// The folder, name and content of each file. They are written only if kustomize has to run.

@@ -56,8 +56,8 @@ pub fn render(build: &Build, assembly: &Assembly, renderer: &Renderer) -> Render
     renderings.sources = in_tree().map(|part| real(&part.path)).collect();
     match (outcome, &assembly.parts[0]) {
         (Ok(is_lenient), Part { path, declared_at, .. }) => {
-            // A skipped Secret generator is reported as a gap only if replacements had to be
-            // dropped because of it.
+            // Skipping a plugin that generates Secrets normally hides nothing. It is reported as
+            // not judged only if the build had to be retried without its `replacements`.
             let has_replacements = |part: &Part| match &part.content {
                 Content::Recipe(recipe) => !recipe.get("replacements").is_null(),
                 _ => false,
@@ -245,7 +245,8 @@ impl Builder<'_> {
         }
     }
 
-    /// Creates the input for a document that came from the part with this number.
+    /// Creates the input for one document of kustomize's output. `number` is the index in
+    /// `assembly.parts` of the file or chart that the document came from, if that is known.
     fn input_of(&self, number: Option<usize>, choice: &Choice, common: &Input) -> Input {
         let mut input = common.clone();
         let Some(part) = number.and_then(|number| self.assembly.parts.get(number)) else {

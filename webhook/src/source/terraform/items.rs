@@ -75,7 +75,8 @@ fn resource_items<'r>(
     };
     let gap = gap.filter(|_| !reader.page.is_template());
     let mut items = Vec::from_iter(gap.map(|gap| Item::unjudged(gap, layers.source())));
-    // With a count of 0 the resource is not created, though that may change.
+    // With `count = 0` the resource is not created today. It is still checked, because the count
+    // may change.
     let is_off = attributes.get("count").scalar().as_deref() == Some("0");
     let lacks_original =
         module.is_some_and(|module| module.overrides.is_override(&layers.base.0.input));

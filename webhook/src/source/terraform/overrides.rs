@@ -36,9 +36,9 @@ pub struct Merged {
 }
 
 impl Merged {
-    /// Claims the block for checking, and returns true to the first caller only. The user may check
-    /// just one of the block's files, so the block is checked with whichever is read first. The
-    /// findings are the same either way.
+    /// Returns true to the first caller only, so that a block that is spread over several files is
+    /// checked once. The user may check just one of those files, so the block is checked with
+    /// whichever is read first. The findings are the same either way.
     pub fn claim(&self) -> bool {
         !self.is_claimed.swap(true, Ordering::Relaxed)
     }

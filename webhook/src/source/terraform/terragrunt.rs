@@ -32,8 +32,8 @@ pub fn scope(text: &str) -> Scope {
     Scope::of(&[text], &[]).with_only_locals(&names)
 }
 
-/// Returns a gap if a `terraform`, `unit` or `stack` block has a remote source that is about
-/// Kubernetes.
+/// Returns a "not judged" item if a `terraform`, `unit` or `stack` block has a remote source that
+/// is about Kubernetes.
 pub fn gap<'r>(json: &Json, reader: &Reader, at: &At) -> Option<Item<'r>> {
     let (page, input) = (&reader.page, &reader.page.input);
     if !matches!(page.format, Format::Hcl(_)) && input.file_name() != "terragrunt.hcl.json" {

@@ -106,7 +106,8 @@ impl Application<'_> {
             Err(gap) if is_chart => return vec![self.install(source, Err(gap)).into()],
             Err(gap) => return vec![Work::Unjudged(gap)],
         };
-        // Argo CD Image Updater writes its changes to these files.
+        // Argo CD lets these files in the source's folder override the Application's settings. Argo
+        // CD Image Updater writes its changes to them.
         let mut source = source.clone();
         for name in [".argocd-source.yaml".into(), format!(".argocd-source-{}.yaml", self.name)] {
             if folder.has_file(&name) && !name.contains('/') {

@@ -1,5 +1,5 @@
-//! An index of the objects that declarations refer to by name: Flux sources, and ConfigMaps and
-//! Secrets of values.
+//! An index of the objects that HelmReleases and similar objects refer to by name: Flux sources,
+//! and ConfigMaps and Secrets of values.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;

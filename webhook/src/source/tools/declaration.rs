@@ -52,7 +52,8 @@ pub enum Work {
     Build(Box<Build>),
     /// Plain manifests, which are applied as they are.
     Files(Vec<Located>),
-    /// An object that Foghorn built itself, because it may show the version of an add-on.
+    /// An object that is in no file but that Foghorn derived, such as an Application from an
+    /// ApplicationSet. Rules check it because it may show the version of an add-on.
     Generated(Json<'static>),
     Unjudged(Gap),
 }

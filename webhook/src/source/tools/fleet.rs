@@ -8,7 +8,8 @@ use crate::source::kustomize::{Build, remote};
 use crate::source::{Gap, Located};
 use crate::syntax::Json;
 
-/// Returns one install with the bundle's own settings, and one for each target customization.
+/// Returns the charts to render for a Fleet bundle: one with the bundle's own settings, and one for
+/// each target customization.
 pub fn bundle(lookup: &Lookup) -> Vec<Work> {
     let spec = &lookup.declaration.spec;
     let listed = ["targetCustomizations", "targets"].iter().flat_map(|key| spec.get(key).items());
@@ -28,7 +29,8 @@ pub fn bundle(lookup: &Lookup) -> Vec<Work> {
     plain.into_iter().chain(customized).collect()
 }
 
-/// Returns the work for a stack of settings, in which later layers override earlier ones.
+/// Returns the chart to render for a stack of Fleet settings, in which later layers override
+/// earlier ones. Returns None if the bundle is not a chart.
 fn work(lookup: &Lookup, layers: &[&Json<'static>], is_guess: bool) -> Option<Work> {
     let mut merged = Json::Map(Vec::new());
     layers.iter().for_each(|layer| merged.merge(layer));

@@ -124,7 +124,8 @@ pub fn release(lookup: &Lookup) -> Install {
         );
     }
     install.add_values(spec.get("values"));
-    // A Flux Kustomization outside this repository may fill in these variables.
+    // If no known Flux Kustomization deploys this HelmRelease, one outside this repository may fill
+    // in its `${NAME}` variables, so those values are unknown.
     let is_variable = |text: &str| text.starts_with("${") && text.ends_with('}');
     install.record_missing_values(
         !declaration.has_deployer && spec.get("values").has_text(&is_variable),
@@ -217,8 +218,9 @@ pub fn target(lookup: &Lookup) -> Result<Located, Gap> {
     folder(lookup, spec.get("sourceRef"), spec.text("path"), Gap::REMOTE_BASE)
 }
 
-/// Returns the work for a Flux Kustomization. Name prefixes and namespaces are not applied, because
-/// stored baselines identify objects by their names as written.
+/// Returns the kustomize build, or the plain manifests, that a Flux Kustomization deploys. Name
+/// prefixes and namespaces are not applied, because stored baselines identify objects by their
+/// names as written.
 pub fn kustomization(lookup: &Lookup) -> Vec<Work> {
     let spec = &lookup.declaration.spec;
     let mut build = match target(lookup) {

@@ -187,7 +187,8 @@ impl Generators<'_> {
         Some(rows)
     }
 
-    /// Returns the rows for one directory or file that a git generator has matched.
+    /// Returns the template parameters, one row for each Application, for a directory or file that
+    /// a git generator has matched.
     fn rows_at(&self, root: &Located, path: &Path, is_folder: bool, prefix: &str) -> Vec<Row> {
         let folder = if is_folder { path } else { path.parent().unwrap_or(path) }.to_string_lossy();
         let folder = if folder.is_empty() { "." } else { &folder };

@@ -146,7 +146,8 @@ pub fn release(lookup: &Lookup) -> Vec<Work> {
     if written.is_null() {
         return vec![Work::Unjudged(Gap::REMOTE_CHART.at_unknown_address())];
     }
-    // Helmfile fills in these fields even if the file itself is not a template.
+    // Helmfile fills in `{{ .Release.Name }}` and `{{ .Release.Namespace }}` even if the file
+    // itself is not a template.
     let release = written.with_texts(&mut |text| {
         let fields = [("Name", "name"), ("Namespace", "namespace")].iter();
         fields.fold(text.to_owned(), |text, (field, key)| {

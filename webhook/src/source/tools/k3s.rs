@@ -22,7 +22,8 @@ pub fn release(lookup: &Lookup) -> Install {
     };
     let (kind, namespace, name) = ("HelmChartConfig", &declaration.namespace, &declaration.name);
     let config = lookup.stored_for(&mut install, [kind, namespace, name]);
-    // If several configs exist and disagree, the values are unknown.
+    // If several HelmChartConfigs have this name and disagree, the lookup returns null and the
+    // values are unknown.
     install.record_missing_values(
         config.is_null() && !lookup.catalog.candidates(kind, namespace, name).is_empty(),
     );

@@ -1,4 +1,5 @@
-//! Finds the objects, folders and charts that one declaration refers to.
+//! Finds the objects, folders and charts that a declaration refers to. A declaration is an object
+//! that deploys something, such as a HelmRelease or an Argo CD Application.
 
 use std::cell::Cell;
 use std::path::Path;
@@ -23,7 +24,8 @@ pub struct Lookup<'l> {
 }
 
 impl<'l> Lookup<'l> {
-    /// Returns the content of an object. An empty namespace means the declaration's namespace.
+    /// Looks up a Flux source, ConfigMap or Secret by name, and returns its `spec` or data. An
+    /// empty namespace means that of the referring object, such as the HelmRelease.
     pub(super) fn object(
         &self,
         kind: &str,
@@ -33,8 +35,9 @@ impl<'l> Lookup<'l> {
         self.referent(kind, namespace, name).map(|referent| &referent.content)
     }
 
-    /// Returns the content of an object that holds values for an install. If the object is
-    /// uncertain, the install is marked uncertain too.
+    /// Returns the content of an object, such as a ConfigMap, that holds Helm values for `install`.
+    /// If the object may differ from what is applied, sets `install.is_guess`, so that the chart's
+    /// findings are at most warnings.
     pub(super) fn stored_for(
         &self,
         install: &mut Install,
@@ -77,7 +80,8 @@ impl<'l> Lookup<'l> {
         install.add_values(values);
     }
 
-    /// Returns the folder of the declaration's file.
+    /// Returns the folder of the file that contains the deploying object, such as a helmfile or a
+    /// `fleet.yaml`.
     pub(super) fn folder_of_declaration(&self) -> Located {
         self.repositories
             .checkout(self.declaration.file.parent().unwrap_or(&real(".".as_ref())))

@@ -11,8 +11,8 @@ use crate::subject::{Object, TERRAFORM};
 use crate::syntax::Json;
 use crate::syntax::template::is_unfilled;
 
-/// Returns the declarations in the object at `at`. Most objects have none, a HelmRelease has one,
-/// and a helmfile has many.
+/// Returns a `Declaration` for each thing that the object at `at` asks a deployment tool to
+/// install. Most objects have none, a HelmRelease has one, and a helmfile has one for each release.
 pub fn declarations(object: &Object, page: &Page, at: &At) -> Vec<Declaration> {
     let (identity, json, input) = (&object.identity, &object.json, &page.input);
     let declaration = |tool, pointer: &str, spec: Json| Declaration {
@@ -56,7 +56,8 @@ pub fn declarations(object: &Object, page: &Page, at: &At) -> Vec<Declaration> {
     Vec::from_iter((spec.is_map() && !is_patch).then(|| declaration(tool, "", spec.clone())))
 }
 
-/// Turns a declaration into the charts and folders to render. With `--fetch`, this downloads its sources.
+/// Turns an object such as a HelmRelease or an Argo CD Application into the charts and folders to
+/// render. With `--fetch`, this downloads its sources.
 pub fn resolve(lookup: &Lookup) -> Vec<Work> {
     let declaration = lookup.declaration;
     let mut works = match declaration.tool {
@@ -83,8 +84,9 @@ pub fn resolve(lookup: &Lookup) -> Vec<Work> {
             }
             Work::Build(build) => {
                 build.source = Some(declaration.source.clone());
-                // A local folder that is deployed unchanged has the same findings however uncertain
-                // its declaration is.
+                // Doubts about the deploying object lower the confidence of findings only if it
+                // changes the folder's output or picks a download. A local folder that is deployed
+                // unchanged has the same findings either way.
                 build.is_guess |=
                     is_guess && (build.has_changes() || build.folder.checkout.is_foreign());
                 Some(&build.folder)
@@ -96,8 +98,9 @@ pub fn resolve(lookup: &Lookup) -> Vec<Work> {
     works
 }
 
-/// Returns the gaps for a declaration under `--no-render`. Local charts and kustomizations are
-/// reported when they are found, so only remote ones are reported here.
+/// Under `--no-render`, returns the "not judged" reasons for the charts and folders that an object
+/// such as a HelmRelease deploys. Local charts and kustomizations are reported when they are found,
+/// so only remote ones are reported here.
 pub fn without_rendering(lookup: &Lookup) -> Vec<Work> {
     let gap = |work| match work {
         Work::Install(install) => install.chart.err(),

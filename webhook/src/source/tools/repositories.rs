@@ -1,4 +1,4 @@
-//! Decides whether the repository that a declaration names is the one being checked.
+//! Decides whether the git repository that a Flux or Argo CD object names is the one being checked.
 
 use std::path::{Path, PathBuf};
 

@@ -46,8 +46,9 @@ pub fn parse(text: &str, budget: &Budget) -> Result<Body, SyntaxError> {
         .map_err(|error| SyntaxError::malformed(error.location().offset(), error.message()))
 }
 
-/// Estimates the size of a text's syntax tree, measured in budget values. It counts punctuation,
-/// because nearly every node is written with some.
+/// Estimates the memory of a text's syntax tree, as the equivalent number of JSON values, which is
+/// the unit that `Budget` counts. It counts punctuation, because nearly every node is written with
+/// some.
 pub fn parsing_cost(text: &str) -> usize {
     let is_mark = |byte: &u8| byte.is_ascii_punctuation() && !b"\"_]})".contains(byte);
     4 * text.bytes().filter(is_mark).count()
