@@ -16,13 +16,14 @@ use crate::words::Words;
 /// Foghorn cannot parse.
 pub const SOURCE_LINE: (&str, &str) = ("foghorn.dev", "SourceLine");
 
-/// Returns whether an interest lists the [`SOURCE_LINE`] kind. Only such interests are matched
+/// Returns whether a rule's filter lists the [`SOURCE_LINE`] kind. Only such filters are matched
 /// against source lines.
 pub fn is_for_source_lines(interest: &Interest) -> bool {
     interest.kinds.iter().any(|kind| kind.split_once('/') == Some(SOURCE_LINE))
 }
 
-/// The merged declarations of a set of policies. If two policies disagree, the first one wins.
+/// What the loaded policies know about Kubernetes, its platforms and its installers, merged. If two
+/// policies disagree, the first one wins.
 #[derive(Default)]
 pub struct Knowledge {
     pub declared: Declared,
@@ -30,8 +31,8 @@ pub struct Knowledge {
     /// The newest known patch of each Kubernetes release, with its release date.
     pub patches: Vec<(Version, jiff::civil::Date)>,
     words: Words<()>,
-    /// Whether all embedded text must be parsed, because some interest offers no keyword to search
-    /// for first.
+    /// Whether all embedded text must be parsed, because some rule's filter offers no keyword to
+    /// search for first.
     wants_all_text: bool,
     /// The lower-cased words that policies search for in files whose format Foghorn cannot parse.
     source_words: BTreeSet<String>,
@@ -39,8 +40,8 @@ pub struct Knowledge {
 }
 
 /// Returns the keywords to search for before parsing embedded text that has no `kind`. Such text
-/// can match the interest only if it contains one of them. Returns `None` if no keywords can be
-/// derived, so that all text has to be parsed.
+/// can match this filter of a rule only if it contains one of them. Returns `None` if no keywords
+/// can be derived, so that all text has to be parsed.
 fn words_of(interest: &Interest) -> Option<Vec<String>> {
     let is_of_a_kind = !interest.kinds.is_empty() && !interest.kinds.iter().any(|kind| kind == "/");
     let is_literal = |step: &str| !step.starts_with('*') && step.parse::<usize>().is_err();

@@ -46,7 +46,8 @@ pub fn run(args: &Args) -> Result<()> {
     Ok(())
 }
 
-/// Refreshes the files and returns the report. No file is written unless every table could be read.
+/// Updates each add-on's file from the compatibility tables in the checkouts, and returns the
+/// report to print. No file is written unless every table could be read.
 fn refresh(args: &Args, layouts: &[Layout]) -> Result<String> {
     let checkouts = checkout::find(&args.checkouts, layouts)?;
     let mut addons = Vec::new();

@@ -8,8 +8,8 @@ use crate::tables::Tables;
 use crate::timeline::stage;
 
 pub fn run(tables: &mut Tables, release: Release) {
-    // In these two tables a row can describe something that has always existed. Keep such a row,
-    // with an empty timeline.
+    // A flag or admission plugin whose timeline does not start with `available` has always existed.
+    // Keep its row, with an empty timeline.
     for table in [&mut tables.flags, &mut tables.plugins] {
         for row in table.rows.iter_mut().filter(|row| starts_from(row, release)) {
             if stage(&row.timeline.0[0].state) != "available" {

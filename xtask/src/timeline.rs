@@ -22,7 +22,7 @@ pub struct Milestone {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Timeline(pub Vec<Milestone>);
 
-/// Returns the first word of a state.
+/// Returns the first word of a state, such as `alpha` for `alpha off`.
 pub fn stage(state: &str) -> &str {
     state.split(' ').next().unwrap_or(state)
 }

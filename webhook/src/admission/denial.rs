@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use crate::assess::{Assessment, Finding, Listed};
 
-/// The findings of one object, with what admission needs to compare them with another's.
+/// The findings of one object, prepared so that an update can be compared with the old object.
 #[derive(Default)]
 pub struct Counted {
     pub findings: Vec<Finding>,

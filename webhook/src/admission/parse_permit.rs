@@ -25,7 +25,8 @@ impl ParsePermit {
         if is_large { Self::acquire(&LARGE, deadline).await } else { Some(Self(None)) }
     }
 
-    /// Waits for permission to use a review's full budget.
+    /// Waits for permission to process a review that expands to far more than its size, such as
+    /// gzipped content. Returns None if the deadline passes first.
     pub async fn wait_to_expand(deadline: Instant) -> Option<Self> {
         Self::acquire(&EXPANDING, deadline).await
     }

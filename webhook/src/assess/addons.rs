@@ -18,8 +18,8 @@ pub struct Installed {
     /// For each target, the version to run: the installed version if it is good enough, or else the
     /// version to move to, if there is any.
     pub needs: Vec<Option<String>>,
-    /// For each target, whether the maintainers' data does not cover it. There is then no finding,
-    /// but no assurance either.
+    /// For each target, whether the add-on's maintainers have not said if this version supports
+    /// that release. There is then no finding, but no assurance either.
     pub has_no_data: Vec<bool>,
 }
 

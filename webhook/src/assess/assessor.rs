@@ -34,7 +34,7 @@ pub type Variables<'a> = &'a (dyn Fn(&str) -> Option<String> + Sync);
 pub enum ImageSource<'a> {
     /// Images are not read, so the rules that require them do not run.
     None,
-    /// A policy's test case has them among its objects.
+    /// The images are listed among the objects of a `policy test` case.
     Case,
     Registries(&'a Images),
 }
@@ -50,8 +50,8 @@ impl<'a> From<Option<&'a Images>> for ImageSource<'a> {
 pub struct Assessor<'a> {
     pub set: &'a PolicySet,
     pub judge: &'a Judge,
-    /// The minimum level to report. A fact that is below it at every target is left out, and its
-    /// rule may not even run.
+    /// The minimum level to report. A finding that is below this level at every target is left out,
+    /// and its rule may not even run.
     pub min_level: Level,
     /// Whether the `foghorn.dev/ignore` annotation counts.
     pub honours_ignore: bool,
@@ -61,14 +61,16 @@ pub struct Assessor<'a> {
     /// findings are kept too, because the detected platform may make them warnings or errors. The
     /// caller must call [`settle`](super::settle) at the end.
     pub observes: bool,
-    /// Whether to run every rule on every whole subject. `policy test` compares this with the usual
-    /// filtering.
+    /// Whether to skip the rules' filters, and run every rule on the whole of each object, pod
+    /// template and embedded document. `policy test` uses this to check that the filters hide
+    /// nothing.
     pub is_unfiltered: bool,
     pub exceptions: &'a [Exception],
     /// The label that names the team of an object or a namespace.
     pub team_label: &'a str,
     pub images: ImageSource<'a>,
-    /// The run's other objects, once they have all been read.
+    /// The other objects that rules may look up, such as the Deployments that a PodDisruptionBudget
+    /// selects. They are available only once all input has been read.
     pub beside: Option<RelatedObjects<'a>>,
     pub variables: Variables<'a>,
     /// The rule that `--why` asks about. It runs at any target, and its harmless findings are kept.
@@ -183,7 +185,8 @@ impl<'a> Assessor<'a> {
                 assessment.failures.push(failure);
                 Answer::default()
             });
-            // Admission needs only the remarks that report a failed rule.
+            // Apart from findings, admission needs only the reports that a rule's expression could
+            // not be evaluated.
             let is_needed = |(remark, _): &(Remark, Place)| {
                 self.min_level <= Level::Note
                     || matches!(remark, Remark::NotJudged(gap) if gap.id == EXPRESSION_ERROR)

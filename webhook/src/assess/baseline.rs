@@ -134,8 +134,8 @@ impl Baseline {
             .findings
             .into_iter()
             .partition(|entry| spots.could_hide(&entry.rule, &entry.place));
-        // A current finding replaces its old entry, unless its level is now lower. That happens if
-        // this run could only guess at it.
+        // A current finding replaces its old entry, unless its level is now lower. The level can
+        // drop because this run had less information, so the old entry must be kept.
         let mut unmatched = |entry: &Entry| {
             let found = levels.entry(entry.fingerprint.clone()).or_default();
             entry.count

@@ -10,14 +10,15 @@ use super::{Finding, Tally};
 use crate::source::paths::{display, from_working_folder, real};
 use crate::source::{Gap, Location, Reach, Source};
 
-/// Used in place of a gap's id for a file that could not be read, or that was not selected.
+/// The id recorded for a file that could not be read or was not selected. It stands beside ids such
+/// as `remote-chart`, which name the other reasons why input was not judged.
 const UNREAD: &str = "unread";
 
 /// The location that a baseline stores with a finding. Older baselines have none of these fields.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Whereabouts {
-    /// Its file, or the template or kustomization that it was rendered from.
+    /// The finding's file, or the template or kustomization that it was rendered from.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
     /// The object's kind. This and `namespace` are set only for a live object.
@@ -25,8 +26,8 @@ pub struct Whereabouts {
     kind: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     namespace: Option<String>,
-    /// The ids of the gaps that already existed when the finding was recorded. They did not hide it
-    /// then, so they do not explain its absence now.
+    /// The reasons for skipping input (such as `remote-chart`) that already applied here when the
+    /// finding was recorded. They did not hide it then, so they do not explain its absence now.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     despite: BTreeSet<String>,
 }
@@ -34,9 +35,11 @@ pub struct Whereabouts {
 /// Everything that a run could not check, indexed by the files and objects that it affects.
 #[derive(Default)]
 pub struct BlindSpots {
-    /// The ids of the gaps at each file or folder, by its real path.
+    /// For each file or folder that was not fully checked, the ids of the reasons. The key is its
+    /// real path.
     places: HashMap<PathBuf, BTreeSet<String>>,
-    /// The gaps that hide whole folders, or that have no path.
+    /// The reasons for skipping input that are not tied to one file, such as an audit that was
+    /// limited to one namespace.
     wide: Vec<Gap>,
     /// Whether there was a problem that belongs to no file, such as a failure to list a kind.
     has_general_problem: bool,
@@ -144,7 +147,8 @@ impl BlindSpots {
             || !self.covering(rule, place).is_subset(&place.despite)
     }
 
-    /// The ids of the gaps that could hide a rule's finding at this location.
+    /// Returns the ids of the reasons why this run may have missed a rule's finding at this
+    /// location, such as a chart that was not downloaded.
     fn covering(&self, rule: &str, place: &Whereabouts) -> BTreeSet<String> {
         let is_unknown = place.file.is_none() && place.kind.is_none();
         let is_from_kubelet =

@@ -1,6 +1,7 @@
 //! Matches the entries of a baseline with the findings of a run.
 //!
-//! A baseline has an entry for each rendered object, but it accepts whole source lines. If a line
+//! A source line *claims* an entry when it is matched with that entry, which uses the entry up. A
+//! baseline has an entry for each rendered object, but it accepts whole source lines. If a line
 //! claims any entry, it is accepted in every overlay. A line claims all the entries that were
 //! written for it, so that none is left over to accept a new line.
 
@@ -43,7 +44,7 @@ struct Line<'f> {
     home: Vec<PathBuf>,
     /// The real paths of the folders that it was rendered from.
     renderers: HashSet<PathBuf>,
-    /// The highest level among the entries that it has claimed.
+    /// The highest level among the baseline entries that this line has been matched with.
     accepted: Option<Level>,
 }
 
@@ -73,8 +74,8 @@ impl<'f> Line<'f> {
         self.findings.iter().find_map(|(finding, _)| finding.lineage.as_written.as_ref())
     }
 
-    /// Whether an overlay could have made this line's object from the entry's, by giving it another
-    /// namespace or adding to its name.
+    /// Whether an overlay could have made this line's object from the object in a baseline entry,
+    /// by giving it another namespace or adding to its name.
     fn may_be_copy_of(&self, entry: &Entry) -> bool {
         let (kind, name) = entry.object.split_once(' ').unwrap_or_default();
         let name = name.rsplit('/').next().unwrap_or_default();
@@ -92,14 +93,16 @@ impl<'f> Line<'f> {
         self.home.iter().any(|home| self.renderers.contains(home))
     }
 
-    /// The fingerprint of each rendered object, and then the fingerprint as written.
+    /// Returns the fingerprint of the finding in each rendered object, followed by its fingerprint
+    /// in the source file, before any overlay renamed the object.
     fn fingerprints(&self) -> Vec<String> {
         let rendered = self.findings.iter().map(|(finding, _)| finding.fingerprint());
         rendered.chain(self.as_written().cloned()).collect()
     }
 }
 
-/// The entries of a baseline, whose counts go down as they are claimed.
+/// The entries of a baseline. An entry's count goes down each time a source line is matched with
+/// it, so it cannot accept more findings than it lists.
 pub struct Claims<'s> {
     entries: Vec<Entry>,
     spots: &'s BlindSpots,
@@ -135,8 +138,8 @@ impl<'s> Claims<'s> {
         let line =
             |group: &Vec<usize>| Line::new(group.iter().map(|&at| &findings[at]), self.spots);
         let mut lines = Vec::from_iter(groups.iter().map(line));
-        // Let a line in a base claim first, before a line in one overlay's patch that has the same
-        // fingerprint.
+        // Match the lines with the most findings first. A line in a base then gets its baseline
+        // entry before a line in one overlay's patch that has the same fingerprint.
         let mut queue = Vec::from_iter(&mut lines);
         queue.sort_by_key(|line| Reverse(line.findings.len()));
         queue.retain_mut(|line| !self.claim_pool(line));
@@ -148,8 +151,8 @@ impl<'s> Claims<'s> {
         (lines.iter().map(is_accepted).collect(), self.stale(&lines))
     }
 
-    /// Claims the entry for the line's node pool, which covers any number of nodes. Returns whether
-    /// there was such an entry.
+    /// Matches the line with the baseline entry for its node pool, which accepts any number of
+    /// nodes. Returns whether there was such an entry.
     fn claim_pool(&mut self, line: &mut Line) -> bool {
         let pools = line.findings.iter().filter_map(|(finding, _)| finding.pool.as_ref());
         for &at in pools.filter_map(|pool| self.by_fingerprint.get(&pool.fingerprint)).flatten() {
@@ -159,7 +162,8 @@ impl<'s> Claims<'s> {
         line.accepted.is_some()
     }
 
-    /// Claims the entries of objects that still come from the same file or overlay.
+    /// Matches the line with the baseline entries of objects that still come from the same file or
+    /// overlay.
     fn claim_in_place(&mut self, line: &mut Line) {
         for (finding, file) in &line.findings {
             let fingerprint = finding.fingerprint();
@@ -170,8 +174,8 @@ impl<'s> Claims<'s> {
         }
     }
 
-    /// Claims an entry that was written for the base itself, at a time when the base was rendered
-    /// without an overlay.
+    /// Matches the line with a baseline entry that was written for the Kustomize base itself, at a
+    /// time when the base was rendered without an overlay.
     fn claim_base(&mut self, line: &mut Line) {
         let Some(written) = line.as_written() else { return };
         let fits = |entry: &Entry| {
@@ -183,19 +187,20 @@ impl<'s> Claims<'s> {
         self.claim(found, &mut line.accepted);
     }
 
-    /// Claims entries from any location, because files move and overlays are renamed.
+    /// Matches the line with baseline entries from any location, because files move and overlays
+    /// are renamed.
     fn claim_moved(&mut self, line: &mut Line) {
         for (position, fingerprint) in line.fingerprints().into_iter().enumerate() {
-            // The last fingerprint is that of the object as written. If the line is already
-            // accepted, it claims that entry only if it was written for the base. Otherwise the
-            // entry may belong to an identical line elsewhere.
+            // The last fingerprint is that of the object in the source file. If the line is already
+            // accepted, it uses up that baseline entry only if the entry was written for the base.
+            // Otherwise the entry may belong to an identical line elsewhere.
             if position == line.findings.len() && line.accepted.is_some() && !self.skips_base(line)
             {
                 return;
             }
             let found = self.find(&fingerprint, line.level, |entry| self.is_unclaimed(entry));
             self.claim(found, &mut line.accepted);
-            // Claiming that entry has also claimed the other entries of its source line.
+            // Using up that baseline entry has also used up the other entries of its source line.
             if found.is_some_and(|at| self.entries[at].source_line.is_some()) {
                 return;
             }
@@ -257,7 +262,8 @@ impl<'s> Claims<'s> {
         folder.map(Path::to_path_buf).into_iter().chain(file)
     }
 
-    /// The entries that nothing has claimed, although this run could have seen their findings.
+    /// Returns the baseline entries that no line was matched with, although this run could have
+    /// seen their findings.
     fn stale(mut self, lines: &[Line]) -> Vec<Entry> {
         let files: HashSet<_> =
             lines.iter().flat_map(|line| &line.findings).map(|(_, file)| file).collect();

@@ -20,7 +20,8 @@ pub enum Change {
     Remove,
 }
 
-/// Converts the edits of a fix to a subject at `place` into edits to the whole object.
+/// Converts a fix's edits into edits to the whole object. A policy's pointers are relative to the
+/// part that it was given, such as a pod template, and `place` says where that part is.
 pub(super) fn resolve(fix: &Fix, place: &Place) -> Vec<Edit> {
     let edits = fix.edits.iter().map(|edit| Edit {
         pointer: place.resolve(edit.pointer()).pointer,

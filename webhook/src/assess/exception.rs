@@ -100,8 +100,9 @@ impl Exception {
         .into())
     }
 
-    /// Removes the gaps that this exception accepts from the tally, and counts them as accepted.
-    /// The exception's paths are relative to `folder`.
+    /// Removes the unjudged input that this exception accepts, such as a chart that was not
+    /// downloaded, from the tally, and counts it as accepted. The exception's paths are relative to
+    /// `folder`.
     pub fn accept_unjudged(&self, folder: &Path, tally: &mut Tally) {
         if self.unjudged.is_empty() || !self.is_in_force() {
             return;
@@ -146,7 +147,7 @@ impl Exception {
         self.ended().is_none()
     }
 
-    /// Describes the exception for a report, given how many findings or gaps it matched.
+    /// Describes the exception for a report, given how many findings or unjudged inputs it matched.
     pub fn describe(&self, silenced: usize) -> String {
         let (names, effect) = match self.unjudged.is_empty() {
             true => (&self.rules, format!("silences {}", counted(silenced, "finding"))),

@@ -47,13 +47,14 @@ pub struct Finding {
 /// How a finding in rendered output relates to its source line.
 #[derive(Default)]
 pub(super) struct Lineage {
-    /// The release for which its chart was rendered.
+    /// The Helm release or values file for which the finding's chart was rendered.
     pub release: Option<Source>,
     /// The finding's fingerprint in its source file, before any overlay renamed the object.
     pub as_written: Option<String>,
-    /// The kustomization folders and release files that reach the line, once the report is folded.
+    /// The kustomization folders and Helm release files whose rendered output includes the source
+    /// line. This is filled in when the report merges repeated findings.
     pub overlays: BTreeSet<String>,
-    /// The fingerprints of the findings that were folded into this one.
+    /// The fingerprints of the findings that were merged into this one.
     pub other_fingerprints: BTreeSet<String>,
 }
 
@@ -186,7 +187,8 @@ impl Finding {
         Self { team: team.cloned().or(self.team), ..self }
     }
 
-    /// Lowers it to a note, because its object is only in the stored manifest of a Helm release.
+    /// Lowers the finding to a note, because its object is no longer in the cluster and remains
+    /// only in the stored manifest of a Helm release.
     pub fn mark_deleted(&mut self) {
         for result in self.results.iter_mut().filter(|result| result.level > Level::Ok) {
             let consequence = format!(
@@ -199,7 +201,8 @@ impl Finding {
         (self.addon, self.fact.task) = (None, TaskHints::default());
     }
 
-    /// The kustomization folders and release files that reach its source line.
+    /// The kustomization folders and Helm release files whose rendered output includes the
+    /// finding's source line.
     pub fn overlays(&self) -> &BTreeSet<String> {
         &self.lineage.overlays
     }
@@ -211,7 +214,8 @@ impl Finding {
         self
     }
 
-    /// Lowers a routine finding to a note, if it does not block the `next` release.
+    /// Lowers a finding about routine work, such as rolling the nodes, to a note if it is harmless
+    /// up to and including the `next` release.
     pub fn schedule(&mut self, next: Release) {
         let is_fine =
             |result: &TargetResult| result.target.release > next || result.level == Level::Ok;

@@ -10,7 +10,8 @@ use crate::subject::Object;
 use crate::syntax::Json;
 use crate::text::{printable, shortened};
 
-/// This is the JSON key `cluster.health`.
+/// The versions of the nodes and the availability of the workloads at the time of an audit. This is
+/// the JSON key `cluster.health`.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Health {
@@ -18,9 +19,11 @@ pub struct Health {
     pub pools: BTreeMap<String, PoolProgress>,
     /// The workloads and aggregated APIs that are available.
     pub available: BTreeSet<String>,
-    /// Those that should be available and are not. A workload that is scaled to zero is in neither set.
+    /// The workloads and aggregated APIs that should be available and are not. A workload that is
+    /// scaled to zero is in neither set.
     pub unavailable: BTreeSet<String>,
-    /// With `--since`, those that were available in the earlier report and are not now.
+    /// With `--since`, the workloads and aggregated APIs that were available in the earlier report
+    /// and are not now.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub newly_unavailable: BTreeSet<String>,
 }
@@ -30,7 +33,7 @@ pub struct Health {
 pub struct PoolProgress {
     /// How many nodes run each version of the kubelet.
     pub versions: BTreeMap<String, usize>,
-    /// With `--since`, the same in the earlier report.
+    /// With `--since`, how many nodes ran each version of the kubelet in the earlier report.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub before: Option<BTreeMap<String, usize>>,
 }

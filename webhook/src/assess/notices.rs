@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::text::listed;
 
-/// How many places a folded notice names.
+/// How many places are named when similar notices are merged into one.
 const NAMED: usize = 3;
 
 /// What several notices have in common.
@@ -54,7 +54,7 @@ impl SimilarNotices {
         }
     }
 
-    /// The notices to show. With `is_verbose`, none is folded.
+    /// Returns the notices to show. Similar notices are merged into one, unless `is_verbose`.
     pub fn into_lines(self, is_verbose: bool) -> Vec<String> {
         let mut lines = Vec::new();
         for (theme, notices) in self.0 {

@@ -40,7 +40,8 @@ pub struct Exposure {
     pub rule: String,
     pub summary: String,
     pub fixed_in: String,
-    /// How many objects of each kind are exposed. It is empty if every cluster is.
+    /// How many objects of each kind are exposed to the fault. It is empty if the fault affects
+    /// every cluster, whatever objects it has.
     pub kinds: BTreeMap<String, usize>,
     /// The names of the first of those objects.
     pub objects: Vec<String>,

@@ -49,8 +49,9 @@ impl Finding {
     }
 }
 
-/// Makes each finding due by the step at which a task ends its feature. It is then at least a
-/// warning, unless its rule gives only notes.
+/// Makes each finding due no later than the upgrade step at which a task removes the feature that
+/// its object needs, such as cgroup v1. The finding is then at least a warning, unless its rule
+/// gives only notes.
 pub(super) fn raise(findings: &mut [Finding], judge: &Judge) {
     let mut endings = BTreeMap::<String, Ending>::new();
     let is_task =

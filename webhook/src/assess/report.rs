@@ -15,7 +15,8 @@ use crate::source::Gap;
 
 /// The outcome of a run.
 pub struct Report {
-    /// For an audit, whose report is a plan.
+    /// The audited cluster, or `None` for a check of files. A report with a cluster is shown as an
+    /// upgrade plan.
     pub cluster: Option<Cluster>,
     pub targets: Vec<Target>,
     pub upgrade: Assumed,
@@ -37,7 +38,8 @@ pub struct Report {
     /// Whether `found` also accounts for what was not judged.
     is_settled: bool,
     pub since: Option<Since>,
-    /// With `--why`, the id of the rule whose traces the tally has.
+    /// With `--why`, the id of the rule to explain. `tally.traces` says why it did or did not
+    /// report each object.
     pub why: Option<String>,
     /// With `--team`, the team whose findings and tasks are the only ones left.
     pub team: Option<String>,
@@ -200,7 +202,8 @@ impl Report {
         })
     }
 
-    /// The gaps that affect some target.
+    /// Returns each reason why input was not judged, with the places that it applies to. Reasons
+    /// that affect none of the targets are left out.
     pub fn unjudged(&self) -> impl Iterator<Item = (&Gap, &Unjudged)> {
         self.tally
             .unjudged

@@ -109,8 +109,8 @@ impl Run {
     }
 
     /// Merges the runs for several readings of the same text, such as the branches of a template.
-    /// Each finding, problem and gap is kept once. The counts come from the reading with the most
-    /// objects.
+    /// Each finding, problem and unjudged input is kept once. The counts come from the reading with
+    /// the most objects.
     pub fn of_variants(readings: impl IntoIterator<Item = Self>) -> Self {
         let mut readings = Vec::from_iter(readings);
         readings.sort_by_key(|run| std::cmp::Reverse(run.objects()));
@@ -150,12 +150,12 @@ impl Run {
         merged
     }
 
-    /// How many objects it has counted, or will count.
+    /// Returns the number of objects read so far, including those that are waiting to be checked.
     pub fn objects(&self) -> usize {
         self.tally.objects + self.waiting.len()
     }
 
-    /// Whether nothing so far has been related to Kubernetes.
+    /// Whether the run has seen no Kubernetes object, no problem and no unjudged input so far.
     pub fn is_blank(&self) -> bool {
         self.objects() == 0 && self.tally.problems.is_empty() && self.tally.unjudged.is_empty()
     }
@@ -219,7 +219,8 @@ impl Run {
 
     /// Judges everything that had to wait until all items were known.
     pub fn finish(mut self, assessor: &Assessor, extent: Extent) -> Tally {
-        // Skip this if the listing was incomplete, because a later revision may be missing.
+        // Check the Helm releases that have no deployed revision. Skip a release if its Secrets or
+        // ConfigMaps could not all be listed, because a later revision may be missing.
         for (release, record) in take(&mut self.histories).undeployed() {
             if !extent.lacks(if release.in_secret { "/Secret" } else { "/ConfigMap" }) {
                 helm_record::read(&release, &record, &mut |item| self.add(assessor, item));
@@ -300,7 +301,8 @@ impl Run {
         }
     }
 
-    /// Runs an object's work and records the outcome. Returns whether it counts as an object.
+    /// Runs the policy calls for an object and records the outcome. Returns whether the object is
+    /// included in the report's count of objects.
     fn judge(
         &mut self,
         assessor: &Assessor,

@@ -21,7 +21,8 @@ pub enum Sameness {
     /// The findings have the same cause in the same object, in any API version. An example is a
     /// live object and its copy in a Helm release.
     Object,
-    /// Two readings of one text: the branches of a template, or a chart at several targets.
+    /// The findings come from two renderings of one text, such as the branches of a template, or a
+    /// chart that was rendered for several targets.
     Reading,
     /// The findings have the same message in the same folder. An example is a Terraform local and a
     /// resource that uses it.
@@ -207,11 +208,10 @@ const CONTROLLERS: [(&str, &str, usize, &str); 8] = [
     ("Pod", "CronJob", 2, "/spec/jobTemplate/spec/template"),
 ];
 
-/// Removes duplicate facts, which arise when a policy sees one value in several subjects of an
-/// object.
+/// Removes duplicate facts, which arise when a policy sees one value in several parts of an object.
 ///
-/// For example, a Pod is both an object and a pod, and a config in a here-document is also part of
-/// its script.
+/// For example, a Pod is checked both as an object and as a pod spec, and a config in a
+/// here-document is also part of its script.
 pub(super) fn distinct(reported: Vec<Reported>, object: &Object) -> Vec<Reported> {
     let may_overlap = reported.iter().any(|report| report.place.is_embedded())
         || (reported.iter().any(|report| report.place.spec.is_some())

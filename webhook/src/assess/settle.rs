@@ -139,8 +139,8 @@ pub fn upgrade_shown_by(sample: &NodeSample, assessor: Assessor) -> Upgrade {
     upgrade
 }
 
-/// Completes the upgrade from the tally's observations, recomputes the findings' levels, and
-/// returns the judge that was used.
+/// Fills in the platform, current release and feature gates from what the checked objects revealed,
+/// and recomputes the findings' levels. Returns the judge that has those settings.
 pub fn settle(assessor: &Assessor, tally: &mut Tally) -> Judge {
     let mut judge = assessor.judge.clone();
     tally.observed.drop_weaker_observations();

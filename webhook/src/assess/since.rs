@@ -11,7 +11,8 @@ use crate::source::Source;
 
 /// An earlier report, to be compared with one that is being finished.
 pub struct Earlier {
-    /// The worst level that each mark had.
+    /// The worst level of the earlier findings, keyed by each string that identifies one of them,
+    /// such as its fingerprint.
     known: HashMap<String, Level>,
     done: Vec<Finding>,
     unseen: usize,
@@ -29,8 +30,9 @@ fn marks_anywhere(finding: &Finding) -> Vec<String> {
     marks
 }
 
-/// The marks that identify a finding in the same file. Its fingerprint as written counts only
-/// there, because overlays can turn identical objects in two files into different objects.
+/// Returns the strings that identify a finding within its file. They include its fingerprint before
+/// any overlay was applied. That counts only within the file, because overlays can turn identical
+/// objects in two files into different objects.
 fn marks_in_file(finding: &Finding) -> Vec<String> {
     let Some(Source { file, .. }) = finding.location.source() else { return Vec::new() };
     let marks = marks_anywhere(finding).into_iter().chain(finding.lineage.as_written.clone());
@@ -41,8 +43,9 @@ fn marks(finding: &Finding) -> Vec<String> {
     [marks_anywhere(finding), marks_in_file(finding)].concat()
 }
 
-/// The marks of an earlier report's findings, each with its worst level. A finding that is still in
-/// its file has not moved, so the same finding in another file is a new copy.
+/// Returns the strings that identify an earlier report's findings, each with its worst level. A
+/// finding that is still in its file has not moved, so the same finding in another file is a new
+/// copy.
 fn known_marks(earlier: &Report, present: &HashSet<String>) -> HashMap<String, Level> {
     let mut known = HashMap::<_, Level>::new();
     for finding in &earlier.tally.findings {

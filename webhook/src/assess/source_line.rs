@@ -114,8 +114,8 @@ pub(super) fn base_of(file: &Path) -> Option<&Path> {
     file.ancestors().find(|folder| Kustomization::is_in(folder))
 }
 
-/// The overlays and releases that reach a line, apart from the kustomization or release that the
-/// line is in.
+/// Returns the overlays and Helm releases whose rendered output includes a source line, apart from
+/// the kustomization or release that the line is in.
 fn overlays(line: &[Finding]) -> Vec<String> {
     let overlays = BTreeSet::from_iter(line.iter().filter_map(Finding::overlay));
     let source = line.iter().find_map(|finding| finding.location.source());

@@ -21,7 +21,8 @@ pub struct Tally {
     pub unjudged: BTreeMap<Gap, Unjudged>,
     /// Other messages for the user.
     pub notices: Vec<String>,
-    /// More notices, which join the others when the report is folded.
+    /// Notices that can repeat for many places. They are merged and added to `notices` before the
+    /// report is shown.
     pub similar_notices: SimilarNotices,
     pub observed: Observed,
     pub teams: Teams,

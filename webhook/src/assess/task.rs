@@ -33,7 +33,8 @@ impl Rank {
 pub struct Task {
     /// An action of at most 100 characters.
     pub title: String,
-    /// The title before its object was filled in. Tasks that share it can be shown as one.
+    /// The title with its `{subject}` placeholder not yet replaced by the object's name. Tasks that
+    /// share it can be shown as one.
     pub action: String,
     /// The target before which the task must be done. `step` is that target's index.
     pub before: String,

@@ -35,7 +35,7 @@ impl Teams {
         other.by_namespace.into_iter().for_each(|(name, team)| self.add_namespace(name, team));
     }
 
-    /// Drops the teams whose names contain a text.
+    /// Drops the teams whose names contain `text`. This keeps values from Secrets out of reports.
     pub(super) fn forget(&mut self, text: &str) {
         self.names.retain(|team| !team.contains(text));
         self.by_namespace.retain(|_, team| !team.contains(text));

@@ -10,8 +10,8 @@ use crate::source::{Location, Source};
 use crate::subject::{Object, unfold};
 use crate::syntax::Json;
 
-/// Assesses an object with a rule that reports `/old`, removed in 1.30, in each subject that has
-/// it.
+/// Assesses an object with a rule that reports the field `/old` as removed in 1.30, wherever the
+/// rule is given that field.
 fn assessed(object: &Value, in_cluster: bool, exceptions: &[Exception]) -> Assessment {
     let text = object.to_string();
     let object = Object::written(Json::parse(&text).unwrap(), Evidence::File, None);
@@ -99,8 +99,8 @@ fn a_cause_is_shared_between_objects_and_a_fingerprint_is_not() {
 
 #[test]
 fn releases_share_the_findings_of_a_template_line_but_its_objects_stay_apart() {
-    // The names of the objects that the line makes in the releases `dev` and `prod`, and the
-    // releases that each folded finding lists.
+    // Each row has the names of the objects that one template line renders in the Helm releases
+    // `dev` and `prod`, and then the releases that each merged finding should list.
     let table: [([&[&str]; 2], &[&str]); 3] = [
         ([&["a", "b"], &["a", "b"]], &["dev prod", "dev prod"]),
         ([&["dev-a", "dev-b"], &["prod-a", "prod-b"]], &["dev prod", "dev prod"]),

@@ -20,7 +20,7 @@ fn any_of<'t>(texts: impl IntoIterator<Item = &'t String>) -> String {
     Vec::from_iter(texts.into_iter().take(NAMED).map(String::as_str)).join(" or ") + more
 }
 
-/// Such as "pod templates in apps/Deployment".
+/// Describes what a rule checks, such as "pod templates in apps/Deployment".
 fn subjects(rule: &Rule) -> String {
     let of_kind = |kind: SubjectKind, noun: &str| {
         let interests =
@@ -44,7 +44,8 @@ fn subjects(rule: &Rule) -> String {
     Vec::from_iter(phrases.into_iter().flatten()).join(", and at ")
 }
 
-/// Such as "/spec/type is LoadBalancer".
+/// Describes one of the filters that decide whether a rule runs, such as "/spec/type is
+/// LoadBalancer".
 fn condition(interest: &Interest) -> String {
     let path = if interest.path.is_empty() { "the object" } else { &interest.path };
     let beside = interest.beside.as_ref().map(|neighbour| match &neighbour.one_of[..] {
@@ -114,8 +115,8 @@ fn miss(
     }
 }
 
-/// Returns the traces that are final once an object has been checked. A finding that has not been
-/// silenced yet is traced later, because a baseline may still accept it.
+/// Returns the `--why` explanations that are final once an object has been checked. A finding that
+/// has not been silenced yet is explained later, because a baseline may still accept it.
 pub(super) fn of_object(
     assessor: &Assessor,
     object: &Object,
@@ -164,7 +165,8 @@ impl Finding {
         self.trace(Outcome::Exception, format!("the rule fired, but {}", exception.describe(1)))
     }
 
-    /// For a finding whose level is ok at every target.
+    /// Returns the `--why` explanation for a finding that is not reported because its level is `ok`
+    /// at every target.
     pub(super) fn trace_harmless(&self, is_switched_off: bool) -> Trace {
         if is_switched_off {
             let reason = "the rule matched, but `rules` in the config file switches it off";

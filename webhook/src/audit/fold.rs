@@ -24,7 +24,8 @@ pub struct Ownership {
     pools: Pools,
 }
 
-/// The objects that an audit would have seen if they existed.
+/// The kinds and the namespace that an audit listed. An object that is within them and was not seen
+/// does not exist.
 pub struct Listed {
     /// Each `group/Kind` that was listed to its end.
     pub kinds: HashSet<String>,
@@ -164,14 +165,16 @@ impl Ownership {
         }
         for mut finding in others {
             // A finding in a Helm release takes the ignore annotation and the owner of the live
-            // object.
-            // Some charts give a namespace to a kind that has none.
+            // object. Look for that object without a namespace too, because some charts set one on
+            // cluster-scoped objects.
             let [kind, _, name] = finding.object().names();
             let link = live
                 .get(&finding.object().names())
                 .or_else(|| live.get(&[kind, String::new(), name]))
                 .filter(|_| finding.location().source().is_some());
-            // Helm reads a stored manifest's API versions at each upgrade, whether or not the object exists.
+            // A finding about a deleted object becomes a note, unless it is about the API version.
+            // Helm reads a stored manifest's API versions at each upgrade, even if the object is
+            // gone.
             let is_deleted = link.is_none()
                 && finding.location().source().is_some()
                 && listed.covers(finding.object());

@@ -34,7 +34,7 @@ pub enum When {
     IfInstalled,
 }
 
-/// A server-side apply.
+/// Creates or updates an object with a forced server-side apply, as the field manager `foghorn`.
 pub(super) async fn apply(api: &Api, path: &str, object: &Value) -> Result<(), ApiError> {
     let (path, body) = (
         format!("{path}?fieldManager=foghorn&force=true"),

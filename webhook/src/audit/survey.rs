@@ -113,13 +113,14 @@ impl Survey {
         seen.0.objects()
     }
 
-    /// Returns whether the object is new.
+    /// Records an object's uid, and returns whether the audit sees the object for the first time.
     fn record_uid(&self, json: &Json) -> bool {
         let uid = json.get("metadata").text("uid");
         uid.is_empty() || lock(&self.uids).insert(uid.into())
     }
 
-    /// Adds what the server's metrics and the kubelets have shown.
+    /// Checks the deprecated API requests in the API server's metrics, and the configuration and
+    /// metrics that were read from the kubelets.
     fn add_observed(&self, metrics: Option<&str>, resources: &[Resource], probes: &[Probe]) {
         let requests =
             metrics.into_iter().flat_map(|metrics| deprecated_requests(metrics, resources));

@@ -73,7 +73,8 @@ struct Expected {
 }
 
 /// Runs the cases in `folder/cases`, and returns whether all of them passed. With `strict`, every
-/// rule must also be covered.
+/// rule must also have a case with a finding, a case without one, and an expected level before and
+/// at each release in its timeline.
 pub fn run(folder: &Path, load: Load, strict: bool, out: &mut dyn Write) -> Result<bool> {
     let bare = PolicySet::new(vec![load(Loading::default(), &Map::new())?], Vec::new(), None);
     let mut coverage = Coverage::default();

@@ -20,7 +20,8 @@ pub struct Trial<'a> {
     pub variables: Variables<'a>,
     /// The case's objects in full.
     pub whole: Arc<Related>,
-    /// The same objects, reduced to the fields that the rules declare in their needs.
+    /// The same objects, reduced to the fields that the rules declare that they read from related
+    /// objects.
     pub read: Arc<Related>,
 }
 
@@ -42,12 +43,13 @@ impl Trial<'_> {
         Ok(self.run(object, judge, min_level)?.findings)
     }
 
-    /// Returns the policy's observations, and the ids of the gaps that it reports. Fails if
-    /// applying the policy's interests or `reads` changes either.
+    /// Returns what the policy observes about the cluster, and the ids of its reasons for not
+    /// judging the object. Fails if either changes when the policy's filters (`interests` and
+    /// `reads`) are applied.
     pub fn remarks(&self, object: &Object) -> Result<[BTreeSet<String>; 2]> {
         let remarks = |min_level| {
             let tally = self.run(object, &Judge::default(), min_level)?;
-            // These two gaps come from Foghorn, not from the policy.
+            // These two reasons for not judging an object come from Foghorn, not from the policy.
             let gaps = tally.unjudged.keys().map(|gap| gap.id.to_string());
             let gaps = gaps.filter(|id| !matches!(&**id, "no-target" | "unlisted-kind"));
             anyhow::Ok([
@@ -70,8 +72,8 @@ impl Trial<'_> {
         Ok(gaps.filter(|gap| gap.id == EXPRESSION_ERROR).map(|gap| gap.reason.into()).collect())
     }
 
-    /// Runs the policy. If `min_level` is None, no filters are applied, and every rule sees the whole
-    /// of every subject. The `foghorn.dev/ignore` annotation has no effect in a case.
+    /// Runs the policy. If `min_level` is None, no filters are applied, so every rule runs and sees
+    /// every field. The `foghorn.dev/ignore` annotation has no effect in a case.
     fn run(&self, object: &Object, judge: &Judge, min_level: Option<Level>) -> Result<Tally> {
         let related = if min_level.is_some() { &self.read } else { &self.whole };
         let assessor = Assessor {
@@ -137,8 +139,8 @@ impl Trial<'_> {
         })
     }
 
-    /// Returns a message for each finding that the rule's interests or `reads` would hide or
-    /// change, at any release where it is not `ok`.
+    /// Returns a message for each finding that the rule's filters (`interests` and `reads`) would
+    /// hide or change, at any release where it is not `ok`.
     fn filter_faults(
         &self,
         object: &Object,

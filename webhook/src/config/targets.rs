@@ -19,7 +19,8 @@ pub struct TargetContext<'a> {
 }
 
 impl Setup {
-    /// Returns a judge for the configured targets, or for `fallback` if there are none.
+    /// Returns the `Judge` that gives findings their levels at the configured targets, or at the
+    /// `fallback` targets if none are configured.
     pub fn judge(&self, context: TargetContext, fallback: &[(ReleaseSpec, Mode)]) -> Result<Judge> {
         Ok(self.judge_of(self.targets(context, fallback)?))
     }

@@ -10,7 +10,7 @@ pub type Numbers = (u16, u16);
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Declared {
     /// Embedded text with no `kind` is parsed only if it contains one of these words. `None` means
-    /// that the host derives the words from the policy's interests.
+    /// that the host derives the words from the keys and values that the policy's rules filter on.
     pub embedded_words: Option<Vec<String>>,
     pub platforms: Vec<DeclaredPlatform>,
     pub support: Vec<SupportDates>,

@@ -13,7 +13,7 @@ pub enum Confidence {
     Likely,
 }
 
-/// One change to a subject, at the value that a JSON pointer names.
+/// One change that a fix makes, at the value that a JSON pointer names.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
     Set { pointer: String, json: String },
@@ -42,7 +42,8 @@ pub struct Fix {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fact {
     pub rule: Arc<Rule>,
-    /// The JSON pointer to the value, relative to the subject.
+    /// The JSON pointer to the value, relative to the object, pod template or embedded document
+    /// that the policy was given.
     pub pointer: String,
     pub excerpt: Option<String>,
     /// The installed version, if the rule is about an add-on and could detect the version.

@@ -1,4 +1,5 @@
-//! Policy metadata: the name, rules and interests that a policy declares when it is loaded.
+//! Policy metadata: the name and rules that a policy declares when it is loaded, and the filters
+//! (interests) that decide when each rule runs.
 
 use std::sync::Arc;
 
@@ -25,8 +26,8 @@ pub struct Neighbour {
     pub one_of: Vec<String>,
 }
 
-/// A cheap filter that a rule declares, such as "`/mode` is `ipvs`". The rule runs only on subjects
-/// that match at least one of its interests.
+/// A cheap filter that a rule declares, such as "`/mode` is `ipvs`". The rule runs only on the
+/// objects, pod templates and embedded documents that match at least one of its filters.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Interest {
     pub subject: SubjectKind,
@@ -91,15 +92,15 @@ impl Rule {
         self.id.split_once('/').map_or("", |(policy, _)| policy)
     }
 
-    /// Returns the rule's timeline and the timelines of its interests.
+    /// Returns the rule's timeline, and the timelines that are attached to its individual filters.
     pub fn timelines(&self) -> impl Iterator<Item = &Timeline> {
         let of_interests =
             self.interests.iter().filter_map(|interest| interest.timeline.as_deref());
         self.timeline.iter().chain(of_interests)
     }
 
-    /// Returns the needs that are not optional. The rule runs only if those kinds of object are
-    /// available.
+    /// Returns the kinds of related object that the rule cannot do without. The rule runs only if
+    /// objects of those kinds are available.
     pub fn required(&self) -> impl Iterator<Item = &Need> {
         self.needs.iter().filter(|need| !need.is_optional)
     }
@@ -127,8 +128,8 @@ pub type Prepared = Arc<[Option<Vec<u8>>]>;
 /// The admission variables that a rule may ask for.
 pub const VARIABLES: [&str; 3] = ["oldObject", "namespaceObject", "request"];
 
-/// A path within a subject that a policy reads. The host may leave the rest of the subject out of
-/// the policy's input.
+/// A path that a policy reads within an object, pod template or embedded document. The host may
+/// leave all other fields out of the policy's input.
 #[derive(Clone, Debug)]
 pub struct Read {
     pub subject: SubjectKind,

@@ -1,5 +1,5 @@
 //! A policy's output other than findings: observations about the cluster, reports that a rule could
-//! not evaluate a subject, and explanations.
+//! not evaluate its input, and explanations.
 
 use super::Release;
 
@@ -51,7 +51,7 @@ pub enum Remark {
 }
 
 pub struct NotJudged {
-    /// The full id of the rule that could not evaluate the subject, as `POLICY/NAME`.
+    /// The full id of the rule that could not evaluate its input, as `POLICY/NAME`.
     pub rule: String,
     pub id: String,
     pub reason: String,

@@ -1,4 +1,5 @@
-//! The subject that a policy is given to check, and the types that describe it.
+//! Subjects, and the types that describe them. A subject is the data that a policy is given to
+//! check: a whole object, a pod template in it, or a document embedded in it.
 
 use std::fmt;
 
@@ -44,7 +45,8 @@ pub struct WrittenAs {
     pub pointer: String,
 }
 
-/// The input to one `evaluate` call of a policy.
+/// The input to one `evaluate` call of a policy: an object, a pod template or an embedded document,
+/// with the rules to run on it.
 #[derive(Clone)]
 pub struct Subject {
     pub kind: SubjectKind,

@@ -20,7 +20,8 @@ pub struct Job {
     surroundings: Surroundings,
 }
 
-/// A fact that a policy reported, and the location of the fact's subject within the object.
+/// A fact that a policy reported, and where in the object the policy's input came from, such as a
+/// pod template.
 pub struct Reported {
     pub fact: Fact,
     pub place: Place,
@@ -32,7 +33,8 @@ pub type Outcome = Result<Answer, Failure>;
 #[derive(Default)]
 pub struct Answer {
     pub reported: Vec<Reported>,
-    /// The policy's output other than facts, each item with the location of its subject.
+    /// The policy's output other than facts, such as observations about the cluster. Each item
+    /// comes with the part of the object that the policy was checking.
     pub remarks: Vec<(Remark, Place)>,
 }
 
@@ -103,7 +105,7 @@ pub(super) fn add(
 }
 
 impl Job {
-    /// Returns the total size of the subjects' JSON in bytes.
+    /// Returns the total size in bytes of the JSON that the job passes to the policy.
     pub fn input_bytes(&self) -> usize {
         self.calls.iter().map(|(subject, ..)| subject.json.len()).sum()
     }

@@ -54,7 +54,7 @@ pub struct PolicySet {
     pub knowledge: Arc<Knowledge>,
 }
 
-/// A group of policies, and the router for their interests.
+/// A group of policies, and the router that selects which of their rules to run on an object.
 struct Group {
     policies: Vec<Arc<Policy>>,
     router: Router,
@@ -92,8 +92,8 @@ impl PolicySet {
         Self { groups, needs, reads_namespaces, knowledge, policies, broken, notices: Vec::new() }
     }
 
-    /// Returns the rules to run on a subject, as pairs of a policy and a rule index, ordered by
-    /// policy name.
+    /// Returns the rules to run on an object, pod template or embedded document, as pairs of a
+    /// policy and a rule index, ordered by policy name.
     fn route(&self, subject: &Subject, relevant: Relevance) -> Vec<(&Arc<Policy>, usize)> {
         let mut hits = Vec::new();
         for Group { policies, router } in self.groups.iter().map(Arc::as_ref) {
@@ -138,9 +138,9 @@ impl PolicySet {
         Work { limits: limits.iter().map(|limit| Failure::limit(limit)).collect(), ..work }
     }
 
-    /// Prepares jobs that run every rule on every complete subject, ignoring interests and reads.
-    /// `foghorn policy test` compares their results with normal results, to check that those
-    /// filters hide nothing.
+    /// Prepares jobs that run every rule on all of an object, ignoring the filters that policies
+    /// declare (`interests` and `reads`). `foghorn policy test` compares their results with normal
+    /// results, to check that those filters hide nothing.
     pub fn unfiltered_work(
         &self,
         object: &Object,
@@ -157,8 +157,8 @@ impl PolicySet {
         work
     }
 
-    /// Stores in `into` the parts of an object that relevant rules need as a related object. `file`
-    /// is the file that contains the object, or empty if there is none.
+    /// Stores in `into` the fields of an object that rules look up while they check other objects.
+    /// `file` is the file that contains the object, or empty if there is none.
     pub fn gather(&self, object: &Object, file: &str, relevant: Relevance, into: &mut Gathered) {
         self.needs.gather(object, file, relevant, false, into);
     }

@@ -132,7 +132,8 @@ impl Policy {
         self.manifest.rules.iter().map(Arc::as_ref).filter(|rule| rule.impact != Impact::Observer)
     }
 
-    /// Returns the timelines of all the policy's rules and interests.
+    /// Returns the timelines of all the policy's rules, including those attached to a rule's
+    /// filters.
     pub fn timelines(&self) -> impl Iterator<Item = &Timeline> {
         self.manifest.rules.iter().flat_map(|rule| rule.timelines())
     }

@@ -1,4 +1,4 @@
-//! Serializes only the parts of a subject that a policy reads.
+//! Serializes only the fields that a policy has declared that it reads, to keep its input small.
 
 use serde::{Serialize, Serializer};
 

@@ -84,8 +84,8 @@ pub fn unknown_addons(report: &Report) -> Option<String> {
 /// The maximum number of places in a "not judged" line. The JSON report has all of them.
 const PLACES: usize = 3;
 
-/// Returns " [ID]", where ID is the name that an exception uses to accept this gap. A report from
-/// an older release may have no id.
+/// Returns " [ID]", where ID is the name that an exception uses to accept this kind of unjudged
+/// input, such as `remote-chart`. A report from an older release may have no id.
 pub fn bracketed_id(gap: &Gap) -> String {
     if gap.id.is_empty() { String::new() } else { format!(" [{}]", gap.id) }
 }

@@ -1,6 +1,7 @@
-//! Selects the rules to run on a subject, by matching the subject against the rules' interests. The
-//! interests of all policies are merged into a few path tries, so the cost of routing does not grow
-//! with the number of policies.
+//! Selects the rules to run on a subject: an object, a pod template or an embedded document. Each
+//! rule declares interests, which are cheap filters such as "`/mode` is `ipvs`", and runs only on
+//! subjects that match one. The interests of all policies are merged into a few path tries, so the
+//! cost of routing does not grow with the number of policies.
 
 #[cfg(test)]
 mod tests;
@@ -15,8 +16,8 @@ use crate::subject::{Object, Subject, unfold};
 use trie::{InterestId, Map, PathTrie, Walk};
 
 /// A callback that returns whether a rule could report anything that matters at the current
-/// targets. It is given the timeline of the matched interest, if there is one. Irrelevant rules are
-/// skipped.
+/// targets. It is given the timeline of the rule's filter that matched, if that has one. Irrelevant
+/// rules are skipped.
 pub type Relevance<'a> = &'a dyn Fn(&Rule, Option<&Timeline>) -> bool;
 
 /// A rule to run, given as the index of its policy and its index in that policy's list of rules.
@@ -35,7 +36,7 @@ struct Entry {
 
 #[derive(Default)]
 pub struct Router {
-    /// Every interest, ordered by policy and then by rule.
+    /// Every filter (interest) of every rule, ordered by policy and then by rule.
     entries: Vec<Entry>,
     /// The interests for each kind of subject (object, pod or document), indexed by `SubjectKind`.
     subjects: [ByKind; 3],
@@ -43,20 +44,21 @@ pub struct Router {
 
 #[derive(Default)]
 struct ByKind {
-    /// Interests that list specific Kubernetes kinds, keyed by kind.
+    /// The rule filters that list specific Kubernetes kinds, keyed by kind.
     named: Map<Trees>,
-    /// Interests that apply to any kind, keyed by the API version that a client must have used.
+    /// The rule filters that apply to any kind, keyed by the API version that a client must have
+    /// used.
     by_version: Map<Trees>,
     any: Trees,
 }
 
-/// A group of interests and their path tries. The tries are built on first use, because a run meets
-/// only a few of the kinds that have interests.
+/// A group of rule filters (interests), and the tries of their paths. The tries are built on first
+/// use, because a run meets only a few of the kinds that rules filter on.
 #[derive(Default)]
 struct Trees {
     interests: Vec<InterestId>,
-    /// Two tries: the first for interests that search the whole subject, the second for interests
-    /// that skip nested subjects (`outside_parts`).
+    /// Two tries: the first for filters that search all of their input, the second for filters that
+    /// skip the pod templates and documents inside it (`outside_parts`).
     roots: OnceLock<[Option<Box<PathTrie>>; 2]>,
 }
 
@@ -107,7 +109,8 @@ impl Router {
         self.entries.push(entry);
     }
 
-    /// Returns the rules to run on a subject, ordered by policy and then by rule.
+    /// Returns the rules to run on an object, pod template or embedded document, ordered by policy
+    /// and then by rule.
     pub fn route(&self, subject: &Subject, relevant: Relevance, known: &Knowledge) -> Vec<Hit> {
         let interest = |id: InterestId| &self.entries[id].rule.interests[self.entries[id].interest];
         let by_kind = &self.subjects[subject.kind as usize];
@@ -149,8 +152,8 @@ fn split_kind(pattern: &str) -> (Option<&str>, &str) {
     slash.map_or((None, pattern), |at| (Some(&pattern[..at]), &pattern[at + 1..]))
 }
 
-/// Returns whether a subject meets the conditions of an interest other than its path and test, such
-/// as the kind and the API version.
+/// Returns whether the input meets the conditions of a rule's filter other than its path and test,
+/// such as the kind and the API version.
 fn fits(interest: &Interest, subject: &Subject, known: &Knowledge) -> bool {
     let identity = &subject.holder.identity;
     let subject_group = api_group(&identity.api_version);
@@ -169,11 +172,11 @@ fn fits(interest: &Interest, subject: &Subject, known: &Knowledge) -> bool {
         && (!subject.holder.is_source_line() || is_for_source_lines(interest))
 }
 
-/// The result of matching one object against the interests of one rule.
+/// The result of matching one object against the filters (interests) of one rule.
 pub enum Reach<'r> {
-    /// The object has no subject of a kind that the rule checks.
+    /// Neither the object nor a pod template or document in it is of a kind that the rule checks.
     WrongKind,
-    /// These interests apply to the object's kind, but no value in the object matches them.
+    /// These filters apply to the object's kind, but no value in the object matches them.
     Unmet(Vec<&'r Interest>),
     Met,
 }

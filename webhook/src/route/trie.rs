@@ -1,4 +1,5 @@
-//! A trie of the paths in rules' interests, and the traversal that matches a subject against it.
+//! A trie of the paths that rules filter on, and the traversal that matches a JSON value against
+//! it. Each filter is called an interest.
 
 use std::collections::HashMap;
 
@@ -13,7 +14,7 @@ use crate::words::Words;
 /// from policies, not from the objects being checked.
 pub type Map<V> = HashMap<String, V, FxBuildHasher>;
 
-/// The index of an interest in the router's list of all policies' interests.
+/// The index of a rule's filter (interest) in the router's list of the filters of all policies.
 pub type InterestId = usize;
 
 /// A trie node: the tests to apply to the value at one path, and the child nodes for longer paths.
@@ -96,7 +97,8 @@ impl PathTrie {
     }
 }
 
-/// A traversal of one subject that collects the interests which the subject matches.
+/// A traversal of one object, pod template or embedded document, which collects the rule filters
+/// (interests) that it matches.
 pub struct Walk<'w> {
     subject: &'w Subject<'w>,
     interest: &'w dyn Fn(InterestId) -> &'w Interest,
@@ -128,8 +130,8 @@ impl<'w> Walk<'w> {
         self.distinct = self.met.len();
     }
 
-    /// Records that a value in the container `holder` passed the tests of these interests. An
-    /// interest with a condition on a sibling key (`beside`) is recorded only if that condition is
+    /// Records that a value in the container `holder` passed the tests of these rule filters. A
+    /// filter with a condition on a sibling key (`beside`) is recorded only if that condition is
     /// met too.
     fn note<'i>(&mut self, ids: impl IntoIterator<Item = &'i InterestId>, holder: &Json) {
         for &id in ids {

@@ -18,8 +18,8 @@ use crate::engine::{has_yaml_name, policy_files};
 
 const POLL: Duration = Duration::from_millis(200);
 
-/// How long a file that was written in place must stay unchanged before a risky change takes
-/// effect.
+/// How long a file that was written in place must stay unchanged before it is reloaded, if a
+/// half-written version could deny requests or drop a policy.
 const STILLNESS: Duration = Duration::from_secs(2);
 
 /// The file metadata that is compared to detect a change.
@@ -102,8 +102,8 @@ impl Watch {
             let is_replaced = versions.is_some_and(|(new, old)| new.inode != old.inode);
             self.written_in_place = (!is_replaced).then(Instant::now);
         }
-        // Half of a rule file can be valid too, and may have a rule that matches more than was
-        // meant.
+        // Treat rule files like the config. A half-written rule file can be valid too, and may have
+        // a rule that matches more than was meant.
         for (file, stamp) in
             now.others.iter().filter(|(file, _)| has_yaml_name(&file.to_string_lossy()))
         {

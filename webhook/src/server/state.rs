@@ -68,8 +68,8 @@ fn load(
         previous: old.map(|old| &old.set),
         skip_broken: options.skip_broken_policies && old.is_none(),
     };
-    // A shell's `>` empties the file before writing it. Do not load the defaults in between,
-    // because they enforce.
+    // A shell's `>` empties the file before writing it. Do not load the empty file in between,
+    // because the default mode is `enforce` and could deny requests.
     ensure!(
         !config.is_blank() || old.is_none_or(|old| old.config.is_blank()),
         "the config file is empty, as while it is being written; for the defaults, write {{}} in it"
@@ -104,8 +104,8 @@ fn load(
 /// to reload them. It reads neither the cluster nor the serving certificate.
 pub fn check_config(options: &Options) -> Result<()> {
     let loaded = load(options, Config::read(&options.flags)?, &PullCache::default(), None)?;
-    // A server may start without a broken source, but upgrading Foghorn must not drop a policy that
-    // used to work.
+    // A server may skip a source that fails to load. But a policy that fails only because it was
+    // built for an older contract is an error, so that upgrading Foghorn does not silently drop it.
     if let Some(Broken { source, error, .. }) =
         loaded.setup.set.broken.iter().find(|broken| broken.is_outdated)
     {

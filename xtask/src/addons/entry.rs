@@ -18,8 +18,8 @@ pub struct Published {
 
 pub struct Entry {
     pub range: Option<Range>,
-    /// Whether the range starts in the oldest column of a matrix, so that it may really start
-    /// earlier.
+    /// Whether the range starts at the oldest Kubernetes release that the table has a column for.
+    /// The version may then support earlier releases too.
     pub is_cut_off: bool,
     pub is_released: bool,
     pub end_of_life: Option<String>,

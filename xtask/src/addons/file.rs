@@ -12,7 +12,8 @@ use super::layout::Layout;
 /// The keys of a `support` row, in the order in which they are written.
 const KEYS: [&str; 6] = ["version", "min", "max", "end_of_life", "as_of", "source"];
 
-/// A row of `support`.
+/// A row of the `support` list in an add-on's file: a version, and the Kubernetes releases that it
+/// supports.
 #[derive(Clone, PartialEq)]
 pub struct Row {
     pub version: Version,

@@ -13,7 +13,8 @@ pub enum Format {
     Yaml { list: Option<String> },
 }
 
-/// One `[[table]]`. `REFRESH.md` explains each key.
+/// One `[[table]]` of `tables.toml`: where an add-on's compatibility table is, and how to read it.
+/// `REFRESH.md` explains each key.
 pub struct Layout {
     pub addon: String,
     pub repository: String,
@@ -29,7 +30,8 @@ pub struct Layout {
     pub earlier_releases: u16,
     pub released: Option<String>,
     pub end_of_life: Option<String>,
-    /// A placeholder in the file, and the path of the file that holds its value.
+    /// A placeholder text in the maintainers' table, and the path of the file in their repository
+    /// that holds the value to replace it with.
     pub placeholder: Option<(String, String)>,
 }
 

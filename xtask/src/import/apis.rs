@@ -16,7 +16,8 @@ pub fn run(import: &mut Import, table: &mut Table) {
     let served = server.map(|server| server.resources.clone());
     let served = served.or_else(|| upstream.openapi.as_ref().map(|document| document.resources()));
     let life = |kind: &Kind| upstream.markers.as_ref()?.lifecycles.get(kind).copied();
-    // The plans of an older release must not overwrite what has happened since.
+    // Only the newest release may update planned deprecations and removals. An older release's
+    // plans must not overwrite what has happened since.
     let is_newest = table
         .rows
         .iter()
@@ -101,7 +102,8 @@ fn add_rows(
     added
 }
 
-/// Returns the suffix of a state that marks a version as off unless `--runtime-config` enables it.
+/// Returns the suffix for a timeline state, such as ` batch/v2alpha1=off`, if the API version is
+/// off unless `--runtime-config` enables it. Otherwise returns an empty string.
 fn switch(version: &str, by_default: Option<bool>, old: Option<&str>) -> String {
     // Since 1.24, new beta APIs are off by default, like all alpha APIs.
     let presumed = old.map_or(maturity(version).0 == STABLE, |state| !state.ends_with("=off"));

@@ -1,5 +1,5 @@
-//! Asks about fields whose feature gate has been removed. While a gate exists, the rows of its
-//! fields take their history from `gates.tsv`.
+//! Asks the person who runs the import whether a field was removed together with its feature gate.
+//! While a gate exists, the rows of its fields take their history from `gates.tsv`.
 
 use super::Import;
 use crate::tables::Tables;

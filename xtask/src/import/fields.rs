@@ -74,7 +74,8 @@ fn limits(field: &Field) -> Vec<String> {
     limits.map(String::from).collect()
 }
 
-/// Returns the locations that the rows describe. They may contain wildcards.
+/// Returns the kind and JSON pointer of each field that already has a row in `tables`. The pointers
+/// may contain wildcards.
 fn tabled(places: &Table, tables: &[&Table]) -> Result<Vec<Location>> {
     let mut locations = Vec::new();
     for row in tables.iter().flat_map(|table| &table.rows) {
@@ -106,8 +107,8 @@ fn only_in<'a>(
         {
             continue;
         }
-        // Skip a scope that is too wide, because the field already exists in another of its
-        // locations.
+        // A scope such as `container` stands for several places in objects. Use the first scope in
+        // which the other release has the field in none of those places.
         for (scope, path) in scopes::names(places, location)? {
             if !scopes::locations(places, &scope, &path)?
                 .iter()
@@ -154,7 +155,8 @@ fn add_row(
     let folder = Vec::from_iter(field.name.split('.').skip(3).take(2)).join("/");
     let row = table.entry(&[scope, path, "set"]);
     row.timeline.set(release, &state);
-    // The field has not been tested against a real server yet, so it must not block anyone.
+    // The field has not been tested against a real server yet. `likely` keeps its findings at
+    // warnings, so that they block nobody.
     row.set("confidence", "likely");
     row.set("effect", "the API server drops or rejects it");
     row.set("source", format!("https://github.com/kubernetes/api/tree/release-{release}/{folder}"));

@@ -70,7 +70,8 @@ fn record(import: &mut Import, row: &mut Row, subject: &str, status: FlagStatus,
             return import.ask(subject, "the binary lacks it. Did it come in a later patch?");
         }
         FlagStatus::Unknown => "removed",
-        // Do not record `available` here, because that would mean that earlier releases lack it.
+        // An earlier release had it and this one still does, so the recorded removal is wrong. Do
+        // not record `available` here, because that would mean that earlier releases lack it.
         _ if !was_accepted && was_there_before => {
             row.timeline.0.retain(|milestone| milestone.release != release);
             import.ask(subject, "the binary accepts it, so its removal is taken back.");
@@ -78,8 +79,8 @@ fn record(import: &mut Import, row: &mut Row, subject: &str, status: FlagStatus,
         }
         _ if !was_accepted => "available",
         FlagStatus::Deprecated => "deprecated",
-        // Some deprecations are announced only in the release notes, so a deprecation is never
-        // removed.
+        // Some deprecations are announced only in the release notes, so keep a recorded deprecation
+        // even if the binary does not show it.
         FlagStatus::Accepted | FlagStatus::Hidden => return,
     };
     if row.timeline.at(release) == Some(state) {

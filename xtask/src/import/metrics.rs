@@ -32,7 +32,8 @@ pub fn run(import: &mut Import, tables: &mut MetricTables, old: &Metrics, new: &
     };
     for (name, before) in old {
         let known = tables.names.find(&[name]);
-        // The list can lag by a release or two, so a removal that is already recorded is kept.
+        // Upstream's list of metrics can lag by a release or two, so a removal that is already
+        // recorded is kept.
         if known.is_some_and(|row| has(row, &["removed", "renamed"])) {
             continue;
         }

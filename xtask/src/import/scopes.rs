@@ -1,11 +1,14 @@
-//! Converts between a field's locations in objects, and its scope and path in the tables.
+//! Converts between a field's locations in objects, and its scope and path in the tables. A scope
+//! is a kind, or a name from `places.tsv` for a structure that occurs in several places, such as
+//! `affinity-term`.
 
 use anyhow::{Result, ensure};
 
 use crate::table::Table;
 use crate::upstream::openapi::Location;
 
-/// Returns every location of a path within a scope.
+/// Expands a scope such as `affinity-term` and a path within it to every kind and JSON pointer at
+/// which that field occurs.
 pub fn locations(places: &Table, scope: &str, path: &str) -> Result<Vec<Location>> {
     let (mut found, mut waiting) = (Vec::new(), vec![(scope, path.to_owned(), 0)]);
     while let Some((scope, path, depth)) = waiting.pop() {

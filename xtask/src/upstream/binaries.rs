@@ -86,7 +86,8 @@ pub fn flags(binary: &Binary, others: BTreeSet<String>) -> BTreeMap<String, Flag
     let status = |flag: &String| match listed.contains(flag) {
         true if is_marked_deprecated(&binary.help, flag) => FlagStatus::Deprecated,
         true => FlagStatus::Accepted,
-        // The kubelet's help lists its deprecated flags too.
+        // The kubelet's help lists its deprecated flags too, so a flag that is not listed there
+        // does not exist.
         false if binary.name == "kubelet" || !binary.knows_flag(flag) => FlagStatus::Unknown,
         false => {
             let output = binary.run(&[&format!("--{flag}=0"), "--stop-here"]);

@@ -39,7 +39,7 @@ pub fn parse(text: &str, release: Release) -> Result<Gates> {
         for spec in specs.with_context(|| format!("{name} has no `versionedSpecs`"))? {
             let version = Release::of_version(yaml::text(spec, "version")?)?;
             newest = newest.max(version);
-            // Upstream lists a gate's specs in order.
+            // Upstream lists a gate's specs oldest first, so the last one up to this release wins.
             if version <= release {
                 let (on, locked) = (yaml::text(spec, "default")?, &spec["lockToDefault"]);
                 let state = state(yaml::text(spec, "preRelease")?, on == "true", locked == "true");

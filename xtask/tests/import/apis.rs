@@ -4,7 +4,8 @@ use crate::support::{Folder, assert_says, openapi};
 
 const POD: &str = "v1|Pod|pods|1.0 available||||s";
 
-/// A package of kubernetes/api in which Boat has these markers.
+/// Writes a Go package like those of kubernetes/api, in which the invented kind `Boat` has these
+/// lifecycle markers.
 fn package(folder: &Folder, version: &str, markers: &[(&str, u16)]) {
     folder.write(&format!("api/sea/{version}/register.go"), "const GroupName = \"sea.io\"\n");
     let functions = markers.iter().map(|(name, minor)| {

@@ -2,7 +2,7 @@
 
 use crate::support::{Folder, assert_says, feature_list};
 
-/// Answers as kube-apiserver does. It has two flags that its help leaves out.
+/// A script that stands in for kube-apiserver. It accepts two flags that its help leaves out.
 const API_SERVER: &str = r#"#!/bin/sh
 case $1 in
 --version) echo 'Kubernetes v1.40.2' ;;

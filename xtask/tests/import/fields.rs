@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::support::{Folder, assert_says, feature_list, openapi};
 
-/// A document in which a pod's spec and its containers have these properties.
+/// Returns an OpenAPI document in which a pod's spec and its containers have these properties.
 fn pods(mut spec: Value, container: Value) -> Value {
     let to = |name: &str| json!({"$ref": format!("#/definitions/io.k8s.api.core.v1.{name}")});
     spec["containers"] = json!({"items": to("Container")});

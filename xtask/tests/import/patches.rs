@@ -18,7 +18,7 @@ schedules:
   releaseDate: "2027-04-21"
 "#;
 
-/// In the text, `@7` stands for the credit of pull request 7.
+/// Builds a changelog from `text`, replacing `@7` with the link to pull request 7 and its author.
 fn changelog(text: &str) -> String {
     (1..=9).fold(text.to_owned(), |text, pull| {
         let url = "https://github.com/kubernetes/kubernetes/pull";

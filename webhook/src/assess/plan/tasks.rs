@@ -67,7 +67,7 @@ fn changes_nodes(finding: &Finding) -> bool {
 
 /// For each finding, returns the index of the finding whose task resolves it. That is usually the
 /// finding itself. It is another finding if that has an earlier and equally important task, which
-/// replaces the same node and ends the same features.
+/// replaces the same node and removes the same features, such as cgroup v1.
 fn resolvers(findings: &[Finding]) -> Vec<usize> {
     let mut by_object = HashMap::<_, Vec<usize>>::new();
     for (at, finding) in findings.iter().enumerate() {
@@ -118,7 +118,8 @@ fn grouped(findings: &[Finding]) -> impl Iterator<Item = Vec<usize>> {
     })
 }
 
-/// Fills in what a task from an older report lacks, from its first finding.
+/// Fills in the fields that a task lacks if an older version of Foghorn saved the report. They are
+/// derived from the task's first finding.
 pub fn complete_older_task(task: &mut Task, first: &Finding) {
     let result = &first.results[task.step];
     (task.rank, task.action) = (rank(first, result), title::action(first, result));

@@ -69,7 +69,8 @@ fn cleaned<T: Serialize + DeserializeOwned>(saved: T) -> Result<T> {
     Ok(serde_json::from_value(value)?)
 }
 
-/// The report or the clusters in a file. `set` has the manuals of their rules.
+/// Reads a saved JSON file, which has either one report or a report for each of several clusters.
+/// The manuals of the rules are looked up in `set`.
 pub fn read(path: &Path, set: &PolicySet, fail_on: FailOn) -> Result<Vec<Member>> {
     let Origin { name, text } = Origin::open(path)?;
     let not_a_report = || format!("{name} is not a JSON report of Foghorn");

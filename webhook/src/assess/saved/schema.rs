@@ -21,7 +21,8 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
-/// `F` is the list of findings: a `Vec` when it is read, and made one at a time when it is written.
+/// The top level of the JSON report. `F` is the list of findings: a `Vec` when the report is read,
+/// and a type that converts one finding at a time when it is written.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Document<'r, F> {
@@ -78,7 +79,8 @@ pub struct Addon {
     pub version: Option<String>,
     pub range: Option<String>,
     pub needs: BTreeMap<String, Option<String>>,
-    /// The targets that the maintainers' data does not cover for this version.
+    /// The targets for which the add-on's maintainers have not said whether this version supports
+    /// them.
     #[serde(default, skip_serializing_if = "is_default")]
     pub no_data: BTreeSet<String>,
 }

@@ -32,7 +32,8 @@ struct Wanted {
     paths: Vec<Vec<String>>,
 }
 
-/// The needs of all policies, by kind without its group.
+/// The related objects that rules look up, and the fields that they read from them. The key is the
+/// kind without its group.
 #[derive(Default)]
 pub(super) struct Needs(HashMap<String, Vec<Wanted>>);
 
@@ -86,7 +87,7 @@ impl Needs {
     }
 }
 
-/// The needed fields of the objects seen so far.
+/// The objects seen so far that rules may look up, reduced to the fields that those rules read.
 #[derive(Clone, Default)]
 pub struct Gathered {
     entries: HashMap<Key, Vec<Arc<Entry>>>,
@@ -135,7 +136,8 @@ impl Related {
         Arc::new(Self { stores, environments, extent })
     }
 
-    /// Returns whether some objects that a need asks for could not be listed from the cluster.
+    /// Returns whether some of the related objects that a rule asks for could not be listed from
+    /// the cluster.
     pub(super) fn lacks(&self, need: &Need) -> bool {
         let is_one_namespace =
             matches!(self.extent, Extent::Cluster { is_one_namespace: true, .. });

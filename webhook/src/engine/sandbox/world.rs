@@ -11,7 +11,8 @@ pub const VERSION: &str = "2.0.0";
 const CONTRACT: &str = "foghorn:policy@2.0.0";
 const GUEST: &str = "foghorn:policy/guest@";
 
-/// The error for a component that was built against contract 1.
+/// The error for a Wasm component that was built against version 1 of the WIT contract, which is no
+/// longer supported.
 #[derive(Debug)]
 pub struct OldContract;
 
