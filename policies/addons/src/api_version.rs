@@ -50,7 +50,7 @@ pub fn sources() -> Vec<String> {
     distinct(apis().filter_map(|(_, api)| api.proof.url))
 }
 
-/// Returns the table of API versions that ends the manual.
+/// Returns the Markdown table of API versions that goes at the end of this rule's manual.
 pub fn table() -> String {
     let cell =
         |version: Option<Version>| version.map(|version| version.to_string()).unwrap_or_default();
@@ -63,9 +63,9 @@ pub fn table() -> String {
     head.to_owned() + &rows.collect::<String>()
 }
 
-/// Returns an interest for each row, which applies when the add-on is a target, and one shared
-/// interest for Kubernetes targets. Sharing matters because the host tries an interest without a
-/// kind on every object.
+/// Returns the filters that decide which objects this rule runs on. Each API version has a filter
+/// that applies when its add-on is a target, as in `--target istio=1.24`. Kubernetes targets share
+/// a single filter, because the host has to try a filter that names no kind on every object.
 fn interests() -> Vec<Interest> {
     let of_product = |(addon, api): (&Addon, &Api)| {
         Interest::object().written_as([api.api_version]).during(timeline(addon, api))

@@ -17,8 +17,8 @@ pub struct Entry {
     pub advisable: bool,
 }
 
-/// Returns an entry for each version at which the support table or a known break changes anything,
-/// oldest first.
+/// Returns an entry for each add-on version at which the supported Kubernetes releases change,
+/// either in the support table or because a known failure starts or ends. Oldest comes first.
 pub fn entries(addon: &Addon) -> Vec<Entry> {
     let edges = addon.breaks.iter().flat_map(|known| [known.from, known.below]).flatten();
     let past_table = addon
@@ -50,8 +50,9 @@ pub fn entries(addon: &Addon) -> Vec<Entry> {
     split
 }
 
-/// Returns the versions that fix a break. For an add-on without a support table, that includes the
-/// last minor version before one that is too new for some releases.
+/// Returns the add-on versions that avoid a known failure. If a version is too new for some
+/// Kubernetes releases and the add-on has no support table, that includes the minor version before
+/// it.
 fn fixes(addon: &Addon) -> impl Iterator<Item = Version> {
     addon.breaks.iter().filter_map(|known| match known.releases {
         Releases::Since(_) => known.below.map(|fix| stand_in(addon, fix).unwrap_or(fix)),
@@ -86,7 +87,8 @@ fn entry(addon: &Addon, version: Version) -> Entry {
     range.max = range.max.or(ceiling.and_then(|row| row.range.max));
     for known in addon.breaks.iter().filter(|known| known.concerns(version.first())) {
         match known.releases {
-            // A range cannot have a gap. If a break splits it, keep the later part.
+            // The supported range cannot have a gap. If the add-on fails on releases in the middle
+            // of the range, keep the releases after them.
             Releases::Between(_, minor) if range.max.is_none_or(|max| minor <= max) => {
                 range.min = range.min.max(Some(minor));
             }
@@ -232,7 +234,8 @@ mod tests {
         assert_eq!(advised(named("ingress-nginx")), None);
     }
 
-    /// A chart's table gives only minors, unless a row names the patch that ends a break.
+    /// The table that maps chart versions to add-on versions usually gives only minor versions. It
+    /// gives a patch only where that patch fixes a known failure.
     #[test]
     fn advice_can_be_followed_with_a_chart_that_has_other_numbers() {
         let mut faults = Vec::new();

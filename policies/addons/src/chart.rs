@@ -106,8 +106,8 @@ pub fn interests(addon: &Addon) -> Vec<Interest> {
     interests_in(Interest::object().contains(addon.chart_names()), listed)
 }
 
-/// Interests in every declaration of a chart. `named` tests a field that may hold a whole URL, and
-/// `listed` a field that holds only the name.
+/// Returns rule filters for every field in which a deployment tool can name a chart. `named` tests
+/// a field that may hold a whole URL, and `listed` a field that holds only the name.
 pub fn interests_in(named: Interest, listed: Interest) -> Vec<Interest> {
     let installers = ["HelmRelease", "HelmChart", "Application", "ApplicationSet", "helm_release"];
     vec![

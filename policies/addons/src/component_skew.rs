@@ -81,9 +81,9 @@ enum Role {
     Proxy,
 }
 
-/// How to keep a program within its skew.
+/// The advice on keeping a program within the versions that the skew policy allows.
 struct Advice {
-    /// The end of the task's title.
+    /// The version to move to, worded as the end of the upgrade task's title.
     destination: &'static str,
     remedy: &'static str,
     /// The number of upgrade steps after which the program must be updated again.
@@ -101,13 +101,14 @@ impl Role {
         }
     }
 
-    /// `current` is the release of the control plane when the program has to move.
+    /// Returns the advice for this kind of program. `current` is the release that the control plane
+    /// runs when the program has to be updated.
     fn advice(self, current: Release) -> Advice {
         match self {
             Self::Controller => Advice {
                 destination: "its version for Kubernetes {current}",
-                remedy: "Before each step, move it to its version for the release that the control \
-                         plane is leaving. It must not be newer than the control plane.",
+                remedy: "Before each minor upgrade, update it to match the release that the \
+                         control plane runs then. It must not be newer than the control plane.",
                 lasts: 1,
             },
             Self::Autoscaler => Advice {

@@ -71,7 +71,8 @@ impl Addon {
         self.origins.iter().flat_map(|origin| origin.addresses).copied()
     }
 
-    /// The environment variables that avoid one of its breaks.
+    /// Returns the environment variables that a user can set to avoid a known failure of the
+    /// add-on.
     pub fn switches(&self) -> impl Iterator<Item = &'static str> {
         self.breaks.iter().filter_map(|known| known.unless_env)
     }
@@ -130,7 +131,7 @@ pub struct Place {
 }
 
 impl Place {
-    /// A word that every document with this field has.
+    /// Returns a word to search for, which every document that has this field must contain.
     pub fn word(&self) -> Option<&'static str> {
         let last_key = self.path.rsplit('/').find(|key| key.contains(char::is_alphabetic));
         self.image.or(self.prefix).or(self.beside.map(|(_, words)| words)).or(last_key)
@@ -145,7 +146,7 @@ pub struct Origin {
     pub paths: Names,
     /// The text before the version in a tag or a branch.
     pub tag_prefixes: Names,
-    /// The chart whose versions the tags are, if they are not the add-on's.
+    /// The chart's name, if the repository's tags are versions of a chart and not of the add-on.
     pub chart: Option<&'static str>,
     /// Whether the repository also holds other products.
     pub shared: bool,
@@ -249,7 +250,7 @@ pub struct Break {
     pub why: &'static str,
     /// The part of the add-on that fails, such as "cluster operator".
     pub component: Option<&'static str>,
-    /// The images that hold that part. Empty if they all do.
+    /// The images that contain the failing part. Empty if all of the add-on's images do.
     pub images: Names,
     /// The words in a container's `command` or `args` that start that part. Empty if it is the main
     /// program.
@@ -260,13 +261,13 @@ pub struct Break {
 }
 
 impl Break {
-    /// Whether the break affects any version that `version` could stand for.
+    /// Whether this failure affects any version that `version` could stand for.
     pub fn may_concern(&self, version: Version) -> bool {
         let (first, last) = (version.first(), version.last());
         self.concerns(first) || self.from.is_some_and(|from| (first..=last).contains(&from.first()))
     }
 
-    /// Whether the break affects an exact version.
+    /// Whether this failure affects an exact version of the add-on.
     pub fn concerns(&self, version: Version) -> bool {
         self.from.is_none_or(|from| from.first() <= version)
             && self.below.is_none_or(|below| version < below.first())
@@ -278,7 +279,7 @@ impl Break {
 pub enum Releases {
     Since(u16),
     Before(u16),
-    /// From the first, up to but not including the second.
+    /// It fails from the first release, up to but not including the second release.
     Between(u16, u16),
 }
 

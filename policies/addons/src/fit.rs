@@ -70,7 +70,7 @@ impl Listing {
     }
 }
 
-/// Whether the environment variable that avoids a break is set.
+/// Whether the environment variable that avoids a known failure of the add-on is set.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Switch {
     Unset,
@@ -78,7 +78,8 @@ pub enum Switch {
     Set,
 }
 
-/// The timeline of an installation.
+/// Returns a timeline that says, for each Kubernetes release, whether this installation of the
+/// add-on is supported, unsupported or broken.
 pub fn timeline(
     addon: &Addon,
     version: Option<Version>,
@@ -114,8 +115,8 @@ pub fn timeline(
         let index = verdicts.iter().position(|verdict| (verdict.holds)(minor));
         let verdict = index.map(|index| &verdicts[index]);
         let stage = verdict.map_or(Stage::Available, |verdict| verdict.stage);
-        // A note shows only at its own release, so the add-on must also be marked as available
-        // there.
+        // A `Changed` milestone gives a note at its own release only, and does not replace the
+        // previous stage. So the add-on must also be marked as available at that release.
         let lasting = if stage == Stage::Changed { Stage::Available } else { stage };
         if lasting == Stage::Available && in_force != Some(lasting) {
             timeline = timeline.then(release(minor), lasting);
@@ -195,8 +196,10 @@ fn unsupported(addon: &Addon, version: Version) -> Vec<Verdict> {
         stage: Stage::Changed,
         holds: Box::new(is_unlisted),
         words: match date {
-            Some(date) => format!("{{release}} is not yet listed as of {date}"),
-            None => "{release} is not yet listed".into(),
+            Some(date) => {
+                format!("{{release}} is not yet listed in its support table as of {date}")
+            }
+            None => "{release} is not yet listed in its support table".into(),
         },
     }));
     verdicts
@@ -218,7 +221,7 @@ mod tests {
         assert_eq!(words("cert-manager", "1.15.3", 32), "");
         assert_eq!(words("cert-manager", "1.15.3", 33), "supported on 1.25 to 1.32");
         assert!(words("cert-manager", "1.4.0", 22).starts_with("does not work from 1.22: "));
-        assert!(words("cert-manager", "1.21.0", 45).contains("not yet listed as of 20"));
+        assert!(words("cert-manager", "1.21.0", 45).contains("its support table as of 20"));
         assert!(words("traefik", "2.4.0", 22).starts_with("fails from 1.22 if its "));
         assert!(words("karpenter", "1.1", 32).starts_with("fails from 1.32 in some patches: "));
         assert!(words("rook", "1.12.0", 30).starts_with("older than 1.13.4, which is supported"));

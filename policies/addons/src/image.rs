@@ -27,8 +27,8 @@ pub fn in_spec(spec: Node<'_>) -> Vec<Image<'_>> {
     containers.filter_map(|container| Image::read(container.get("image")?)).collect()
 }
 
-/// An interest in the pods with an image that [is](Image::is), or [is a flat copy](Image::is_flat)
-/// of, one of these.
+/// Returns a rule filter for the pods that use one of these images, either [under its own
+/// name](Image::is) or as a mirror's [flat copy](Image::is_flat).
 pub fn interest<'n>(names: impl IntoIterator<Item = &'n str>) -> Interest {
     interest_in_words(words(names))
 }

@@ -8,7 +8,7 @@ use crate::process::Process;
 use crate::version::{self, Bound, Version};
 
 pub struct Installation<'a> {
-    /// The value to point at.
+    /// The field that the finding points at.
     pub field: Node<'a>,
     /// The add-on's version, or `None` if it is unknown.
     pub version: Option<Version>,

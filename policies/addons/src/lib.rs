@@ -123,9 +123,9 @@ impl Component for Addons {
     fn declare(&self, settings: &str) -> Declaration {
         let mut declaration = GENERAL.declare(settings);
         declaration.rules.extend(registry::with_rules().map(catalog::details));
-        // Only the add-ons from the settings store their entry. Because the other rules store
-        // nothing, the host still passes the settings to `evaluate`, which lets a call see cheaply
-        // whether there are any.
+        // The host stores each user-defined add-on's entry with its rule. Built-in rules store
+        // nothing, so the host still passes the settings to `evaluate`. A call can therefore see
+        // cheaply whether the user has defined any add-ons.
         let prepared = |(name, entry): (&str, _)| RuleDetails {
             id: name.into(),
             prepared: Some(entry),

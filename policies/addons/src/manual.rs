@@ -17,7 +17,8 @@ pub fn of(addon: &Addon) -> String {
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
 }
 
-/// The link behind the newest row. The manual has all of them.
+/// Returns the add-on's main source link, which is normally that of the newest row in its support
+/// table. The rule's manual lists all the sources.
 pub fn main_source(addon: &Addon) -> Option<&'static str> {
     addon
         .support

@@ -53,7 +53,7 @@ cluster may be newer than its declaration.
 /// Where to find the control plane of a pool.
 #[derive(Clone, Copy)]
 enum Cluster {
-    /// The subject declares both the pool and the control plane.
+    /// The object that is being checked declares both the pool and the control plane.
     Subject,
     /// The cluster is a Terraform resource of this kind. The pool has its name or id under this
     /// key.

@@ -82,7 +82,8 @@ fn check(subject: &Subject, report: &mut Report) {
             ));
         let remedy = "Bring the pool up to the control plane's release before the next step.";
         let message = format!("the node pool is declared at {version}");
-        // The task falls due while the control plane is at `skew.newest`, and moves the pool there.
+        // The pool must be upgraded when the control plane reaches `skew.newest`, and moves to that
+        // release. It can then stay there for as many upgrades as the skew policy allows.
         let lasts = skew::node_lag(skew.newest);
         report.flag(field, message, remedy).timeline(timeline).repeats_every(lasts).likely();
     }

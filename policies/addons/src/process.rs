@@ -58,8 +58,8 @@ impl Process {
         Self { image, words, is_task }
     }
 
-    /// Whether the container runs the program that the break affects. A container with no `command`
-    /// or `args` is assumed to run the image's main program.
+    /// Whether the container runs the program that a known failure affects. A container with no
+    /// `command` or `args` is assumed to run the image's main program.
     pub fn is_affected_by(&self, known: &Break) -> bool {
         let has_image = known.images.is_empty() || known.images.contains(&self.image);
         let has_command = if known.commands.is_empty() {

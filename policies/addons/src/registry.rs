@@ -70,7 +70,7 @@ fn check_name(addon: Addon, earlier: &[Addon]) -> Result<Addon, String> {
     }
 }
 
-/// Makes settings current that [`load`] has accepted before, but does not parse them until they are
+/// Switches to settings that [`load`] has accepted before, but does not parse them until they are
 /// needed.
 pub fn defer(settings: &str) {
     UNPARSED.set(Some(settings.into()));

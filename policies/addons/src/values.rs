@@ -81,7 +81,7 @@ impl<'a> Values<'a> {
         tags.next_back().map(|(_, value)| value.as_ref())
     }
 
-    /// Whether the values set an environment variable that avoids one of the add-on's breaks.
+    /// Whether the values set an environment variable that avoids a known failure of the add-on.
     pub fn switch(&self, addon: &Addon) -> Switch {
         let is_named = |variable: &str| {
             self.settings.iter().any(|(key, value)| *key == variable || value.contains(variable))

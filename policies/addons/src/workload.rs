@@ -122,7 +122,7 @@ fn switch(addon: &Addon, container: Node) -> Switch {
     }
 }
 
-/// The version label of an object or a pod whose labels name the add-on.
+/// If the labels of an object or a pod name the add-on, returns its version label and the version.
 fn labelled<'a>(addon: &Addon, holder: Node<'a>) -> Option<(Node<'a>, Version)> {
     let mut names = NAME_LABELS.iter().filter_map(|path| holder.text(path));
     let field = holder.at(VERSION_LABEL)?;

@@ -27,7 +27,7 @@ pub const CONFIGS: Catalog = Catalog(Table::new(include_str!("../data/configs.ts
 /// The oldest release that the tables describe.
 pub const OLDEST: Release = Release { major: 1, minor: 16 };
 
-/// A table of versions.
+/// A table of API versions, with one row for each version of each kind.
 #[derive(Clone, Copy)]
 pub struct Catalog(Table);
 
@@ -36,7 +36,7 @@ pub struct Catalog(Table);
 pub struct Api {
     /// The version including its group, such as `batch/v1`.
     pub api_version: &'static str,
-    /// Such as `CronJob`.
+    /// The kind's name, such as `CronJob`.
     pub kind: &'static str,
     row: Row,
     catalog: Catalog,
@@ -67,10 +67,10 @@ impl Catalog {
         self.version(api_version).find(|api| api.kind == kind)
     }
 
-    /// Returns interests in the versions that are unavailable or deprecated in some release from
-    /// [`OLDEST`] on. Kinds that share a version and a timeline share an interest.
+    /// Returns rule filters (interests) for the versions that are unavailable or deprecated in some
+    /// release from [`OLDEST`] on. Kinds that share a version and a timeline share a filter.
     ///
-    /// The interests name kinds without their group, because the API server may have converted an
+    /// The filters name kinds without their group, because the API server may have converted an
     /// object to a different group than the client used.
     pub fn interests<const N: usize>(self, names: fn(Api) -> [&'static str; N]) -> Vec<Interest> {
         let mut by_timeline = BTreeMap::<_, Vec<Api>>::new();

@@ -83,7 +83,8 @@ const POLICY: Policy = Policy::new(
 
 foghorn_sdk::export!(POLICY);
 
-/// Marks a finding whose remedy moves nodes to cgroup v2, so that a plan prepares the workloads first.
+/// Records that a finding's remedy moves nodes to cgroup v2, so that the upgrade plan lists the
+/// workloads that need cgroup v1 before that move.
 fn moves_nodes(finding: &mut Finding) -> &mut Finding {
     Ending::CgroupV1.add_to(finding)
 }

@@ -40,7 +40,7 @@ pub fn code_lines<'a>(text: Node<'a>) -> impl Iterator<Item = &'a str> {
     scripts::code_lines(text.as_str().unwrap_or_default())
 }
 
-/// Returns interests in any subject that has one of these words in a string.
+/// Returns rule filters for any object, pod or document that has one of these words in a string.
 pub fn interests(words: &[&str]) -> impl Iterator<Item = Interest> {
     let anywhere =
         |interest: Interest| interest.at("/**").outside_parts().contains(words.iter().copied());
@@ -76,6 +76,6 @@ fn of_object<'a>(subject: &'a Subject) -> impl Iterator<Item = Script<'a>> {
         // as `cpu.shares`.
         let about_cgroups =
             texts.iter().filter_map(|text| text.as_str()).any(|text| text.contains("cgroup"));
-        about_cgroups.then(|| Script { name: format!("the text of {key:.63}"), texts })
+        about_cgroups.then(|| Script { name: format!("the text under `{key:.63}`"), texts })
     })
 }

@@ -55,8 +55,8 @@ fn interests() -> Vec<Interest> {
     interests.map(|interest| interest.during(timeline())).collect()
 }
 
-/// Whether this rule lists source lines that name the image. Providers' images are left to
-/// `nodes/dropped-image`, which lists them from an earlier release.
+/// Whether this rule mentions lines of source code that name the image. It leaves cloud providers'
+/// images to `nodes/dropped-image`, which mentions them from an earlier release.
 fn is_listed_in_programs(image: &NodeImage) -> bool {
     image.boots_cgroup_v1 && image.provider.is_empty()
 }

@@ -94,7 +94,8 @@ fn flag(row: Row, word: Argument, report: &mut Report) {
     let program = row.get("program");
     let message = match row.get("word").strip_prefix("no ") {
         Some(missing) => format!("{program} {} is run without {missing}", row.get("command")),
-        None => format!("{program} is given {}", row.get("word")),
+        None if row.get("command").is_empty() => format!("{program} is given {}", row.get("word")),
+        None => format!("{program} {} is given {}", row.get("command"), row.get("word")),
     };
     report
         .flag(word.node, message, row.get("remedy"))
@@ -123,7 +124,8 @@ fn calls<'c, 'w, 'a>(
     })
 }
 
-/// If a call matches a table row, the argument to report. A flag's value is cut off.
+/// Returns the argument to report if a call of kubectl or kubeadm matches a row of `commands.tsv`.
+/// A flag is returned without its value.
 fn culprit<'w, 'a>(row: Row, words: &[Argument<'w, 'a>]) -> Option<Argument<'w, 'a>> {
     // What follows `--` belongs to another program.
     let arguments = words.split(|word| word.text == "--").next()?;

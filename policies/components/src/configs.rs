@@ -1,15 +1,16 @@
-//! Builds interests in components' config files and in installers' fields.
+//! Builds the filters (interests) that make the host run a rule on components' config files and on
+//! installers' fields.
 
 use foghorn_flags::{Component, installers, shapes};
 use foghorn_installers::Field;
 use foghorn_sdk::{Interest, Node, Subject};
 
-/// Returns interests in these fields, both in objects and in embedded documents.
+/// Returns rule filters for these fields, both in objects and in embedded documents.
 pub(crate) fn interests(fields: impl Iterator<Item = &'static Field>) -> Vec<Interest> {
     fields.map(installers::interest).flat_map(Interest::bare_or_embedded).collect()
 }
 
-/// Returns interests in these config files, and in kubelet configs that are recognised only by
+/// Returns rule filters for these config files, and for kubelet configs that are recognised only by
 /// their key's name.
 pub(crate) fn file_interests(files: impl Iterator<Item = &'static Field>) -> Vec<Interest> {
     interests(files).into_iter().chain(shapes::interests(&[Component::Kubelet])).collect()
@@ -19,7 +20,7 @@ pub(crate) fn file_interests(files: impl Iterator<Item = &'static Field>) -> Vec
 /// pointer. An empty list matches any kind.
 pub(crate) type Place = (&'static [&'static str], &'static str);
 
-/// Returns interests in these places, both in objects and in embedded documents.
+/// Returns rule filters for these places, both in objects and in embedded documents.
 pub(crate) fn place_interests(places: &[Place]) -> Vec<Interest> {
     let interest =
         |(kinds, path): &Place| Interest::object().kinds(kinds.iter().copied()).at(*path);

@@ -97,7 +97,8 @@ fn judge(setting: &Setting, index: usize, report: &mut Report) -> Option<()> {
             found += " with no boolean value";
             (Timeline::new(), format!("Write `{gate}=true` or `{gate}=false`."))
         }
-        // The value is a placeholder, so assume the value that no lock refuses.
+        // The value is a placeholder. In case the gate gets locked, assume the value that it is
+        // locked to, which is never refused.
         (Some(life), Value::Open) => {
             (life.of_setting(life.locked_against(true).is_none(), &refusal)?, advice(gate, None))
         }

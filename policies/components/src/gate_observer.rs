@@ -38,8 +38,8 @@ pub(crate) const DECIDERS: Table = Table::new(include_str!("../data/deciders.tsv
 const TEST_CLUSTERS: [&str; 2] = ["kind.x-k8s.io/*", "k3d.io/*"];
 
 fn interests() -> Vec<Interest> {
-    // Leave out the interests in settings that are recognised only by name, because those are never
-    // certain.
+    // Do not ask for settings that are recognised only by their key's name, because those are never
+    // certain enough to tell the host about.
     let by_shape = [shapes::interests(&Component::ALL), shapes::interests(&[Component::ApiServer])]
         .map(Vec::from_iter)
         .concat();

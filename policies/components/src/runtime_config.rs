@@ -102,7 +102,7 @@ fn check(subject: &Subject, report: &mut Report) {
             .flag(
                 node,
                 format!("kube-apiserver's runtime config names {version}"),
-                "Take it off the list.",
+                "Remove it from --runtime-config.",
             )
             .action(format!("Remove {version} from the runtime config in {{subject}}"))
             .timeline(row.get_timeline("timeline").effect(effect))

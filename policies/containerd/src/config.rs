@@ -22,7 +22,8 @@ pub const WORDS: &[&str] = &[
     "systemd_cgroup",
 ];
 
-/// The name of each plugin's section in each version of the config. Version 4 has the names of 3.
+/// The name of each plugin's section in each version of the config. Version 4 uses the same names
+/// as version 3.
 const PLUGINS: Table = Table::new(include_str!("../data/plugins.tsv"));
 
 /// The files, fields and kinds that an installer merges into a version 3 config once the installer

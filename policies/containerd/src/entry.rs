@@ -16,11 +16,11 @@ pub struct Entry<'a> {
 
 #[derive(Clone, Copy)]
 pub enum Written<'a> {
-    /// In TOML that the host has parsed.
+    /// The entry is in TOML that the host has parsed.
     Parsed,
-    /// As one key with dots, as in kOps's `configAdditions`.
+    /// The entry is a single key with dots, as in kOps's `configAdditions`.
     DottedKey,
-    /// Inside a string. `header` is the TOML table header above it, if there is any.
+    /// The entry is inside a string. `header` is the TOML table header above it, if there is any.
     Text { header: Option<&'a str> },
 }
 

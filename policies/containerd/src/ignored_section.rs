@@ -67,7 +67,7 @@ fn check(subject: &Subject, report: &mut Report) {
                 continue;
             }
             let message = format!(
-                "containerd's config has {plugin} settings under the version 2 name {name}"
+                "containerd's config has {plugin} settings under the version 2 section name {name}"
             );
             // Report the plugin's section and not the key, so that the report shows none of its
             // values.

@@ -93,7 +93,7 @@ impl Conditions {
         self.tests.iter().filter(|test| test.is_relative() || self.each.is_none())
     }
 
-    /// The condition at whose values findings point.
+    /// Returns the first condition without `absent`. Findings point at the values that it matches.
     fn lead(&self) -> Option<&FieldTest> {
         self.of_item().find(|test| !test.is_absent)
     }
@@ -137,8 +137,8 @@ impl Conditions {
         self.each.is_some() || self.positive().next().is_some()
     }
 
-    /// Narrows an interest by one value that every match must have. A condition with `absent`
-    /// cannot narrow an interest.
+    /// Narrows the filter by which the host selects objects for the rule, using one value that
+    /// every match must have. A condition with `absent` cannot narrow the filter.
     pub fn narrow(&self, interest: Interest) -> Interest {
         match (self.positive().min_by_key(|test| !test.is_selective()), self.each()) {
             (Some(test), each) => test.narrow(interest, each),
@@ -216,7 +216,7 @@ fn named_values<'s>(tests: &[&'s FieldTest], start: Node<'s>) -> Option<Vec<(&'s
     tests.iter().all(|test| test.holds(start)).then(|| tests.iter().filter_map(named).collect())
 }
 
-/// A phrase for the rule's manual.
+/// Describes the conditions in words, for the rule's generated manual.
 impl fmt::Display for Conditions {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let tests: Vec<_> = self.tests.iter().map(ToString::to_string).collect();
@@ -243,7 +243,7 @@ impl Match<'_> {
     }
 }
 
-/// A value as one short line.
+/// Formats a value as one short line, for use in a message.
 fn shown(value: Node<'_>) -> String {
     let text = value.scalar().filter(|text| !text.is_empty());
     let text = text.unwrap_or_else(|| value.to_value().to_string().into());

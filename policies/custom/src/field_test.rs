@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::pattern::Pattern;
 use crate::settings::{self, WrittenTest, under};
 
-/// The host refuses an interest with a longer path.
+/// The most segments that a path may have. The host refuses a rule filter with a longer path.
 pub const MAX_STEPS: usize = 64;
 
 pub const NO_PLACE: &str = "a condition needs a `path`, `annotation` or `label`";
@@ -109,7 +109,7 @@ impl FieldTest {
         self.key_prefix.is_some() || !matches!(self.test, Test::Present)
     }
 
-    /// Narrows an interest to subjects that may have such a value.
+    /// Narrows a rule's filter to the objects that may have a value which meets this condition.
     pub fn narrow(&self, interest: Interest, each: Option<&str>) -> Interest {
         let interest = interest.at(self.absolute_path(each));
         match (&self.key_prefix, &self.test) {
@@ -140,7 +140,7 @@ impl FieldTest {
     }
 }
 
-/// A phrase for the rule's manual.
+/// Describes the condition in words, for the rule's generated manual.
 impl fmt::Display for FieldTest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} value at `{}`", if self.is_absent { "no" } else { "a" }, self.path)?;

@@ -29,7 +29,8 @@ fn is_among(key: &str, names: &str) -> bool {
     names.split(' ').any(|name| name == key)
 }
 
-/// The last key of a path and the one before it, unless the user chooses the last.
+/// Returns the last two keys of a path, parent first. Returns `None` if the parent is a mapping
+/// whose keys the user chooses, such as `labels`.
 fn last_keys(path: &str) -> Option<(&str, &str)> {
     let mut keys = path.rsplit('/');
     let (key, parent) = (keys.next()?, keys.next().unwrap_or_default());
@@ -82,7 +83,7 @@ pub fn non_string_type(path: &str) -> Option<NonString> {
     }
 }
 
-/// Whether nearly every mapping that can have this key has it.
+/// Whether this key, like `metadata` or `spec`, is nearly always set where it is allowed.
 pub fn is_usually_set(key: &str) -> bool {
     is_among(key, "apiVersion kind metadata name spec template containers image")
 }

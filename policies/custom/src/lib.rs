@@ -83,7 +83,7 @@ impl Component for Custom {
     fn evaluate(&self, subject: &Subject, settings: &str) -> Result<Vec<Finding>, String> {
         let prepared: Vec<_> = match cfg!(target_arch = "wasm32") {
             true => subject.prepared().map(|(_, bytes)| bytes).collect(),
-            // A native test has no host to keep the bytes.
+            // A native test has no host to store the compiled rules, so compile them again.
             false => {
                 self.declare(settings).rules.into_iter().flat_map(|rule| rule.prepared).collect()
             }

@@ -12,7 +12,7 @@ pub struct Pattern {
     pub text: String,
     /// Every match contains one of these lower-case words, ignoring ASCII case. None if unknown.
     pub words: Option<Vec<String>>,
-    /// Compiled when a value first has one of the words.
+    /// The regular expression. It is compiled only when a value first contains one of `words`.
     #[serde(skip)]
     whole: OnceCell<Result<Regex, regex_lite::Error>>,
 }

@@ -104,8 +104,8 @@ impl Rule {
         }
     }
 
-    /// Narrows an interest by the conditions or by the expression. Both must hold, so either is
-    /// enough.
+    /// Narrows the filter by which the host selects objects for the rule, using either the
+    /// conditions or the expression. Both must hold for a finding, so either is enough.
     fn narrow(&self, interest: Interest) -> Vec<Interest> {
         let Matcher { conditions, expression, .. } = &self.matcher;
         let expression = expression.as_ref().filter(|_| !conditions.are_selective());

@@ -64,7 +64,7 @@ fn either_form(written: &Value, product: Option<String>) -> Result<Timeline, Str
                 .into());
         }
     };
-    // The contract reads an empty timeline as an error at every release.
+    // Refuse an empty timeline, because the host would treat it as an error at every release.
     if timeline.milestones.is_empty() {
         return Err("it names no release or date".into());
     }
@@ -117,7 +117,7 @@ fn short(short: Short, product: Option<String>) -> Result<Timeline, String> {
 /// A release, and the patch, date or `always` if the milestone does not start with the release.
 type When = (Release, Option<Start>);
 
-/// Reads the release of a milestone that is to follow those of a timeline.
+/// Reads the release of the next milestone to be added to `timeline`.
 fn next_release(written: &Value, timeline: &Timeline) -> Result<When, String> {
     let when = release(written, timeline)?;
     if timeline.product.is_none() && when.0.major != 1 {

@@ -38,8 +38,8 @@ ReplicaSets with no replicas.
 };
 
 const IMAGES: Need = Need::in_cluster("foghorn.dev/Image", &["/reference", "/isGone"]);
-// A pod subject does not include its object's status, so these needs let the rule look up the Pod,
-// Job or ReplicaSet to see whether it has finished.
+// The rule is given a pod spec without its object's status. These queries let it look up the Pod,
+// Job or ReplicaSet to see whether that has finished.
 const PODS: Need = pods::PODS.optional();
 const JOBS: Need = Need::in_namespace("batch/Job", &["/status/conditions"]).optional();
 const REPLICA_SETS: Need = Need::in_namespace("apps/ReplicaSet", &["/spec/replicas"]).optional();

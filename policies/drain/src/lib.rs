@@ -63,8 +63,8 @@ const POLICY: Policy = Policy::new(
     ],
 )
 .needs(&[
-    // All of this rule's needs are optional, so that it also runs in admission, where other objects
-    // are not available.
+    // This rule's lookups of other objects are all optional, so that it also runs in admission,
+    // where other objects are not available.
     (blocking_budget::RULE.id, &workloads::IF_AVAILABLE),
     (blocking_budget::RULE.id, &[pods::PODS.optional()]),
     (blocking_budget::RULE.id, &operators::NEEDS),
@@ -84,8 +84,8 @@ const POLICY: Policy = Policy::new(
     (replicas_on_one_node::RULE.id, &[pods::PODS]),
     (conversion_webhook_down::RULE.id, &service::NEEDS),
     (hand_set_label::RULE.id, &[nodes::NODES]),
-    // These two rules do not query other Nodes. They declare the need because a rule with a
-    // required need is skipped in admission, where they would warn about every `kubectl drain`.
+    // These two rules do not query other Nodes. They ask for them because a rule that requires
+    // other objects is skipped in admission, where these would warn about every `kubectl drain`.
     (node_not_ready::RULE.id, &[nodes::NODES]),
     (node_cordoned::RULE.id, &[nodes::NODES]),
 ])

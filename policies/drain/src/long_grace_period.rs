@@ -50,8 +50,8 @@ default periods that CloudNativePG and the RabbitMQ Cluster Operator set as an u
     ],
     timeline: Some(|| timeline(LONGEST_WAIT)),
     interests: || {
-        // An interest cannot compare numbers, so it lists every harmless value instead. The default
-        // of 30 seconds comes first because it is the most common.
+        // The host's filter cannot compare numbers, so list every harmless value instead. The
+        // default of 30 seconds comes first because it is the most common.
         let harmless = [30].into_iter().chain(0..=SHORTEST_WAIT * 60);
         vec![Interest::pod().at(FIELD).none_of(harmless.map(|seconds| seconds.to_string()))]
     },

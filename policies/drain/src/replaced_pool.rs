@@ -36,7 +36,8 @@ before the task that replaces the pool.
     timeline: None,
     interests: || {
         let keys = format!("/spec{REQUIRED}/nodeSelectorTerms/*/matchExpressions/*/key");
-        // This timeline is fine at every release, so the host skips these interests in admission.
+        // This timeline reports nothing at any release, so in admission the host skips these
+        // filters and never runs the rule.
         let pod = || Interest::pod().during(timeline(""));
         vec![
             pod().at("/spec/nodeSelector").has_key(nodes::pool_labels()),

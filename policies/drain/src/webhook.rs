@@ -12,7 +12,7 @@ pub const API_SOURCE: &str =
 pub const GUIDE_SOURCE: &str =
     "https://kubernetes.io/docs/concepts/cluster-administration/admission-webhooks-good-practices/";
 
-/// Returns an interest in webhook configurations where some webhook has this key in its
+/// Returns a rule filter for webhook configurations where some webhook has this key in its
 /// `clientConfig`.
 pub fn interest(key: &str) -> Interest {
     Interest::object().kinds(KINDS).at(format!("/webhooks/*/clientConfig/{key}"))

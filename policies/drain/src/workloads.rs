@@ -161,7 +161,8 @@ impl Workloads {
         };
         let find =
             |need: Need| need.at_most(8).with(TARGET, object.name()).into_iter().find(targets);
-        // KEDA works through a HorizontalPodAutoscaler of its own, so it comes first.
+        // KEDA creates a HorizontalPodAutoscaler for each ScaledObject, so prefer the ScaledObject
+        // if both exist.
         let autoscaler = find(keda).or_else(|| find(hpa));
         self.items.push(Workload {
             object,
@@ -171,7 +172,7 @@ impl Workloads {
         });
     }
 
-    /// Their replicas together, if all are known.
+    /// Returns the sum of the workloads' replica counts, or `None` if any count is unknown.
     pub fn total(&self) -> Option<Replicas> {
         let sum = self.items.iter().try_fold(Replicas::default(), |sum, workload| {
             let Replicas { current, min, max } = workload.replicas?;
@@ -185,7 +186,8 @@ impl Workloads {
     }
 }
 
-/// Whether it is a paused ScaledObject. KEDA takes any value that Go does not parse as false to be true.
+/// Whether an autoscaler is a paused KEDA ScaledObject. KEDA treats any value of the pause
+/// annotation as true, unless Go parses it as false.
 pub fn is_paused(autoscaler: Related) -> bool {
     let is_false = |text: &str| matches!(text, "false" | "False" | "FALSE" | "f" | "F" | "0");
     autoscaler.kind() == "ScaledObject"

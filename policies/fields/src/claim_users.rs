@@ -43,7 +43,7 @@ pub struct User {
     /// The SELinux level in its `-o context` mount option, or `None` if it mounts the volume
     /// without that option.
     pub level: Option<&'static str>,
-    /// Such as "Pod web (level s0:c1,c2)".
+    /// The words for it in a message, such as "Pod web (level s0:c1,c2)".
     pub description: String,
 }
 
@@ -90,7 +90,8 @@ fn user(object: Related, spec: Node<'static>, claim: &str) -> Option<User> {
         Some(level) => (Some(level), format!("level {level:.40}")),
         None if is_privileged => (None, "privileged".into()),
         None if object.kind() == "Pod" && PODS.is_complete() => (None, "no level".into()),
-        // Admission may yet give it a level, as OpenShift does.
+        // The SELinux level is unknown, because an admission plugin may still add one, as
+        // OpenShift's does.
         None => return None,
     };
     Some(User { level, description: format!("{} {:.80} ({how})", object.kind(), object.name()) })

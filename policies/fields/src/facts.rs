@@ -1,4 +1,4 @@
-//! Turns the rows of a table into interests and findings.
+//! Turns the rows of a table in `data/` into rule filters (interests) and findings.
 
 use foghorn_sdk::{
     Fix, Interest, Node, Report, Row, Stage, Subject, Table, Timeline, is_placeholder,
@@ -14,7 +14,8 @@ pub const MAX_REPEATS: usize = 50;
 /// A message quotes this many characters of a value.
 const MAX_QUOTED: usize = 80;
 
-/// A row of a table in `data/`.
+/// A row of a table in `data/`, which describes a field or a value that some release lacks,
+/// deprecates or removes.
 #[derive(Clone, Copy)]
 struct Fact(Row);
 
@@ -153,8 +154,8 @@ pub fn with_effect(mut timeline: Timeline, effect: &str) -> Timeline {
     timeline
 }
 
-/// Returns an interest for each place where a row applies. Each has the row's timeline, so the host
-/// skips rows that matter at none of the targets.
+/// Returns a rule filter for each place where a table row applies. Each has the row's timeline, so
+/// the host skips rows that matter at none of the target releases.
 pub fn interests(table: Table) -> Vec<Interest> {
     let of_fact = |fact: Fact| {
         let places = origin::interests(fact.scope(), fact.path()).into_iter();

@@ -89,7 +89,7 @@ fn position(step: &Step) -> (Release, u16) {
     }
 }
 
-/// A milestone with these words, which starts when `step` does.
+/// Formats a milestone as a table writes it: the start of `step`, then `words`, such as `removed`.
 fn milestone(step: &Step, words: &str) -> String {
     let start = format_start(step.release, step.start.as_ref());
     format!("{start} {words}{}", if step.planned { " planned" } else { "" })

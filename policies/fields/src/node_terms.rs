@@ -9,7 +9,7 @@ const ALTERNATIVES: [&str; 3] =
 /// Only this many terms, requirements and values are compared, so that time stays linear.
 const MOST: usize = 16;
 
-/// The label that replaces another, if any does.
+/// A function that returns the replacement for an old node label, if it has any.
 pub type Replacement<'r> = &'r dyn Fn(&str) -> Option<&'static str>;
 
 /// Whether a requirement on an old label is harmless, because the selector behaves the same on
@@ -56,7 +56,8 @@ fn operator(requirement: Node<'_>) -> &str {
     requirement.text("operator").unwrap_or("In")
 }
 
-/// Whether a label that meets `given` also meets `wanted`.
+/// Whether every label value that meets the requirement `given` also meets the requirement
+/// `wanted`.
 fn follows(wanted: Node, given: Node) -> bool {
     let within = |subset: Node, superset: Node| {
         let has = |value: Node| {

@@ -1,5 +1,5 @@
-//! Finds where a scope occurs in a subject, and whether its fields have their usual Kubernetes
-//! meaning there.
+//! Finds where a scope (a recurring structure, such as `probe` or `volume`) occurs in an object,
+//! and whether its fields have their usual Kubernetes meaning there.
 
 use foghorn_sdk::{Interest, Node, Subject};
 
@@ -53,7 +53,8 @@ pub fn only_resembles_pod(subject: &Subject) -> bool {
     subject.is_pod() && !is_template(subject)
 }
 
-/// The values in a subject at which a scope occurs.
+/// Returns every occurrence of a scope in the object or pod. For `probe`, that is each of its
+/// probes.
 pub fn occurrences<'s>(subject: &'s Subject, scope: &'static str) -> Vec<Node<'s>> {
     let fits = |place: &ScopePath| match place.root.split_once('/') {
         Some((group, kind)) => subject.is(group, kind),
@@ -66,7 +67,7 @@ pub fn occurrences<'s>(subject: &'s Subject, scope: &'static str) -> Vec<Node<'s
         .collect()
 }
 
-/// Interests in a path under every place where a scope occurs.
+/// Returns rule filters for `path` under every place where a scope, such as `probe`, occurs.
 pub fn interests(scope: &'static str, path: &str) -> Vec<Interest> {
     let in_place = |place: ScopePath| match place.root {
         POD | TEMPLATE => vec![Interest::pod().at(place.path + path)],

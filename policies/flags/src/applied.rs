@@ -93,7 +93,7 @@ enum Role {
 }
 
 impl Role {
-    /// The role of a word that follows a word with this role.
+    /// Returns the role of `word`, where `self` is the role that the earlier words give it.
     fn of(self, word: &str) -> Self {
         let removes =
             ["--remove", "--delete", "regexp="].iter().any(|prefix| word.starts_with(prefix));
@@ -195,7 +195,8 @@ fn skip_in_script<'t>(
 
 fn only_reads(command: &Command, is_stored: bool) -> bool {
     let (name, _) = program(&command.words);
-    // The lexer splits `[[ a && b ]]` in two.
+    // The lexer splits `[[ a && b ]]` at the `&&`, so a command that ends in `]]` is part of a
+    // test.
     command.words.last().is_some_and(|word| word.text == "]]")
         || (ONLY_READ.contains(&name) && !is_stored)
 }

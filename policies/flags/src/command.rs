@@ -43,7 +43,8 @@ const WRAPPERS: &[&str] = &[
     "while",
 ];
 
-/// The invocations of one subject.
+/// Collects the command lines and flag lists of Kubernetes components that are found in one object,
+/// pod or document.
 #[derive(Default)]
 pub(crate) struct Found<'a> {
     pub(crate) invocations: Vec<Invocation<'a>>,
@@ -99,7 +100,8 @@ pub(crate) fn basename(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path).trim_end_matches(".exe")
 }
 
-/// Follows the commands of one container or text.
+/// Reads the commands of one container or script in order, and keeps track of the variables that
+/// they set.
 pub(crate) struct Reader<'a, 'f> {
     pub(crate) found: &'f mut Found<'a>,
     pub(crate) variables: Variables,
@@ -209,7 +211,8 @@ impl<'a> Reader<'a, '_> {
             "sed" if let Some(component) = rest.iter().find_map(edited_component) => {
                 self.edit(component, rest)
             }
-            // As in `echo 'KUBELET_EXTRA_ARGS=…' > /etc/default/kubelet`.
+            // A script may write flags to a file, as in
+            // `echo 'KUBELET_EXTRA_ARGS=…' > /etc/default/kubelet`.
             "echo" | "printf" => {
                 let sets_flags = |line: &str| {
                     let line = line.trim_start_matches("Environment=").trim_start_matches('"');

@@ -13,7 +13,7 @@ pub struct Setting<'a> {
     pub value: Value,
     /// The component that gets the gate, or `None` if every component does.
     pub component: Option<Component>,
-    /// The value to point at.
+    /// The value that a finding points at.
     pub node: Node<'a>,
     /// The text to quote in a finding. `None` if `node` is the gate's entry in a mapping.
     pub excerpt: Option<&'a str>,
@@ -29,7 +29,7 @@ pub struct Setting<'a> {
 pub enum Value {
     /// On or off.
     Bool(bool),
-    /// A variable or a template.
+    /// A variable or a template, whose real value is unknown.
     Open,
     /// A value that Go does not accept as a boolean.
     Invalid,
@@ -47,7 +47,8 @@ impl Value {
     }
 }
 
-/// Every gate that a subject sets, given its invocations.
+/// Returns every feature gate that an object sets, in its own fields or in `runs`, which are the
+/// components' command lines found in it.
 pub fn all<'a>(
     subject: &'a Subject<'_>,
     runs: &'a [Invocation<'a>],
@@ -92,7 +93,8 @@ pub fn in_fields<'a>(subject: &'a Subject<'_>) -> impl Iterator<Item = Setting<'
         let by_shape = gates.field.is_none();
         let entries = entries(gates.node).filter(|(gate, ..)| is_plain_name(gate));
         entries.map(move |(gate, value, node, excerpt)| {
-            // A template may leave an entry of a text out.
+            // A gate in a string that contains a template is uncertain, because the template may
+            // leave that gate out.
             let certain = certain
                 && !node.as_str().is_some_and(|text| excerpt.is_some() && text.contains('{'));
             Setting { gate, value, component, node, excerpt, certain, by_shape }

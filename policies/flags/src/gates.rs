@@ -9,7 +9,7 @@ use crate::{Flag, Invocation, go_bool};
 pub struct GateEntry<'a> {
     /// The gate, without the `kube:` that may come before it. It may be a placeholder.
     pub name: &'a str,
-    /// Empty if there is none.
+    /// The text after the `=`, or an empty string if there is none.
     pub value: &'a str,
     /// The whole entry, as written.
     pub text: &'a str,
@@ -36,7 +36,7 @@ impl Invocation<'_> {
         entries.filter(move |entry| seen.insert(entry.name))
     }
 
-    /// The gates that its flags turn on.
+    /// Returns the feature gates that this command line's `--feature-gates` flags turn on.
     pub fn gates_on(&self) -> impl Iterator<Item = &str> {
         self.gates().filter(|entry| go_bool(entry.value) == Some(true)).map(|entry| entry.name)
     }

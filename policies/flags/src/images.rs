@@ -11,13 +11,13 @@ use crate::{installers, scripts, shapes};
 /// of installers.
 const MACHINES: [&str; 3] = ["/", "terraform/*", "infrastructure.cluster.x-k8s.io/*"];
 
-/// One choice of an image.
+/// A place where a field or a command chooses the operating system image for nodes.
 #[derive(Debug)]
 pub struct ImageChoice<'a> {
     /// The chosen image.
     pub image: &'static NodeImage,
     node: Node<'a>,
-    /// The image's name, where `node` is a script.
+    /// The image's name as written, if `node` is a whole script.
     excerpt: Option<&'a str>,
     is_default: bool,
     certain: bool,
@@ -39,7 +39,7 @@ impl ImageChoice<'_> {
     }
 }
 
-/// Interests that a subject meets if it chooses one of the images that pass a test.
+/// Returns rule filters for the objects that may choose a node image which `wanted` accepts.
 pub fn interests(wanted: fn(&NodeImage) -> bool) -> Vec<Interest> {
     let mentions = |has_keys: bool| {
         let images = NODE_IMAGES.iter().filter(|image| wanted(image));
@@ -59,7 +59,7 @@ pub fn interests(wanted: fn(&NodeImage) -> bool) -> Vec<Interest> {
     interests.flat_map(|interest| interest.outside_parts().bare_or_embedded()).collect()
 }
 
-/// Interests in the lines of programs that may name one of the images that pass a test.
+/// Returns rule filters for lines of source code that may name a node image which `wanted` accepts.
 pub fn source_line_interests(wanted: fn(&NodeImage) -> bool) -> Vec<Interest> {
     let images = NODE_IMAGES.iter().filter(|image| wanted(image) && !image.word.is_empty());
     let (of_providers, general): (Vec<_>, Vec<_>) =
@@ -88,13 +88,14 @@ pub fn chosen_in(line: SourceLine<'_>) -> Option<&'static NodeImage> {
     line.settings().into_iter().filter(|_| !line.may_be_prose()).find_map(image)
 }
 
-/// Lists a line as not judged, because it gives nodes this image.
+/// Reports a line of source code as "not judged", because it seems to give nodes this cgroup v1
+/// image.
 pub fn report_line(line: SourceLine<'_>, image: &NodeImage, report: &Report, since: Release) {
     let setting = format!("gives nodes {}, which boots on cgroup v1", image.system);
     line.report(report, "node-image-in-code", &setting, Some(since));
 }
 
-/// Each choice in a subject of an image in the table, in a field or in a command line.
+/// Returns each place where a field or a command line chooses one of the known node images.
 pub fn choices<'a>(subject: &'a Subject<'_>) -> impl Iterator<Item = ImageChoice<'a>> {
     let in_fields = installers::values(subject, SettingKind::NodeImage).filter_map(|value| {
         let image = match value.field {

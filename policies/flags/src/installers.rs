@@ -24,22 +24,25 @@ const SHAPED: [SettingKind; 8] = [
 /// configuration comes close.
 const MOST_SHAPES: usize = 2000;
 
-/// A value that sets something.
+/// A setting that was found in an installer's config, such as a list of kubelet flags or
+/// kube-proxy's mode.
 #[derive(Clone, Copy, Debug)]
 pub struct Value<'a> {
-    /// The value or, for a default, the mapping that lacks it.
+    /// The setting's value. If the installer's default applies, this is the mapping that omits the
+    /// setting.
     pub node: Node<'a>,
     /// The component that the setting is for. `None` if it is for every component, or for the node.
     pub component: Option<Component>,
-    /// The setting's row in the table, or `None` if it was recognised by its shape.
+    /// The setting's row in the table of installers, or `None` if it was recognised only by the
+    /// names of its keys.
     pub field: Option<&'static Field>,
     /// False if the setting may not take effect as written. Always false for a setting that was
-    /// recognised by its shape.
+    /// recognised only by the names of its keys.
     pub certain: bool,
 }
 
 impl<'a> Value<'a> {
-    /// The mode or the image that it chooses.
+    /// Returns the name of the mode or the node image that this setting chooses.
     pub fn choice(&self) -> Option<&'a str> {
         match self.field.map(|field| field.spelling) {
             Some(Spelling::Default { value }) => Some(value),
@@ -67,8 +70,8 @@ fn is_default(field: &Field) -> bool {
     matches!(field.spelling, Spelling::Default { .. })
 }
 
-/// The interest in a field of an object. A config may be embedded too, so follow it with
-/// [`Interest::bare_or_embedded`].
+/// Returns a rule filter for the objects that use this installer field. A config may be embedded
+/// too, so follow it with [`Interest::bare_or_embedded`].
 pub fn interest(field: &Field) -> Interest {
     let interest = Interest::object().kinds(field.kinds.iter().copied());
     match field.path.rsplit_once('/').filter(|_| is_default(field)) {
@@ -86,7 +89,7 @@ pub fn interest_in_mode(field: &Field, mode: &str) -> Option<Interest> {
     }
 }
 
-/// Whether a subject is of a kind that has a field.
+/// Whether `field` can occur in this subject, judging by the subject's kind.
 fn has_field(subject: &Subject, field: &Field) -> bool {
     !subject.is_pod() && (field.kinds.is_empty() || subject.is_one_of(field.kinds))
 }

@@ -1,4 +1,5 @@
-//! The interests that cover every place where flags are found.
+//! Builds the filters (interests) that make the host run a rule wherever components' flags can be
+//! written.
 
 use foghorn_installers::SettingKind;
 use foghorn_sdk::Interest;
@@ -30,7 +31,8 @@ const AFTER_A_NAME: &[&str] = &[
     "-extra-args",
 ];
 
-/// Interests that any subject with an invocation of one of these components meets.
+/// Returns rule filters for any object, pod or document that may start one of these components or
+/// give it flags.
 pub fn interests(components: &[Component]) -> Vec<Interest> {
     let words = |endings: &[&str]| {
         let named = |component: &Component| {
@@ -55,7 +57,7 @@ pub fn interests(components: &[Component]) -> Vec<Interest> {
     listed.chain(in_lists).chain(shapes::interests(components)).collect()
 }
 
-/// Interests that a subject meets if it gives one of these components a flag whose name starts
+/// Returns rule filters for the subjects that give one of these components a flag whose name starts
 /// with one of `words`, or whose value contains one. Write names without their leading dashes;
 /// spellings with `_` are added.
 pub fn interests_about(components: &[Component], words: &[&str]) -> Vec<Interest> {
@@ -66,8 +68,8 @@ pub fn interests_about(components: &[Component], words: &[&str]) -> Vec<Interest
     mentions(&words, &words).chain(listed).chain(shapes::interests(components)).collect()
 }
 
-/// Returns interests in any string of a pod that contains one of `in_pods`, and in any other string
-/// that contains one of `elsewhere`.
+/// Returns rule filters for any string of a pod that contains one of `in_pods`, and for any other
+/// string that contains one of `elsewhere`.
 pub fn mentions(
     in_pods: &[String],
     elsewhere: &[String],

@@ -27,7 +27,7 @@ const OTHER_PURPOSES: &str = "disable no not skip load install module modules mo
 /// Commands with which scripts rewrite a config file, as in `sed s/iptables/ipvs/`.
 const EDITORS: &[&str] = &["sed", "gsed", "perl", "yq", "jq"];
 
-/// Interests in the switches that [`switches`] finds.
+/// Returns rule filters for settings such as `enable_ipvs: true`, which [`switches`] finds.
 pub fn interests() -> impl Iterator<Item = Interest> {
     let keys = ["ipvs", "IPVS", "enableIPVS", "enableIpvs", "ipvsEnabled", "useIPVS", "useIpvs"];
     let in_objects = keys.map(|key| Interest::object().at(format!("/**/{key}")));
@@ -90,7 +90,7 @@ fn names_a_mode(block: Node<'_>) -> bool {
     })
 }
 
-/// The scripts and Ansible edits that choose the mode, each with the word that does.
+/// Returns the scripts and Ansible edits that choose ipvs mode, each with the word that chooses it.
 pub fn in_scripts<'a>(subject: &'a Subject<'_>) -> Vec<(Node<'a>, &'a str)> {
     let is_edit = |node: &Node| {
         matches!(node.key(), Some("replace" | "line"))
@@ -132,7 +132,8 @@ fn in_command(line: Line<'_>, edits_config: bool) -> Option<&str> {
         let (words, value) = (Name::of_keys([name]), value.split('/').next()?);
         let words = words.words();
         let is_mode = name == "proxy-mode" || (edits_config && words.ends_with_key(&["mode"]));
-        // In `s/old/mode`, the name is the last part.
+        // In a sed script such as `s/old/mode: ipvs/`, the key is the text after the name's last
+        // slash.
         let is_mode = is_mode || (edits_config && name.ends_with("/mode"));
         let is_switch = names_switch(words) && words.trim(&[IPVS]).has(&switch_signs());
         match is_switch && is_on(value) {
@@ -161,7 +162,8 @@ fn in_command(line: Line<'_>, edits_config: bool) -> Option<&str> {
     })
 }
 
-/// The words that tell a switch in a script from a variable that records what the script has found.
+/// Returns words such as `enable` and `proxy`. A script's variable with one of them in its name
+/// turns IPVS on, and does not merely record what the script has found.
 fn switch_signs() -> Vec<&'static str> {
     [VERBS, KUBERNETES, &["proxy", "cluster"]].concat()
 }

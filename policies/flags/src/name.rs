@@ -20,7 +20,8 @@ impl Name {
         name
     }
 
-    /// The keys that lead to a value, after those of whatever holds its subject.
+    /// Builds a value's name from the keys that lead to it. `outer` gives keys to put first, from
+    /// the object that contains the value's document.
     pub(crate) fn of_node<'k>(outer: impl IntoIterator<Item = &'k str>, node: Node<'k>) -> Self {
         let keys: Vec<_> = lineage(node).filter_map(key_of).take(MOST_KEYS).collect();
         Self::of_keys(outer.into_iter().chain(keys.into_iter().rev()))

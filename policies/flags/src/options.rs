@@ -88,7 +88,8 @@ impl<'a> Reader<'a, '_> {
     }
 }
 
-/// Each long option's name, its word, and what would be its value.
+/// Returns each long option's name, its word and its possible value: the text after the `=`, or
+/// else the next word.
 fn options<'w, 'a>(
     words: &'w [Word<'a>],
 ) -> impl Iterator<Item = (&'w str, &'w Word<'a>, Word<'a>)> {
@@ -101,7 +102,8 @@ fn options<'w, 'a>(
     })
 }
 
-/// The flag in minikube's `COMPONENT.NAME=VALUE`. For kube-proxy, that is a field of its config.
+/// Parses the flag in minikube's `COMPONENT.NAME=VALUE`. Returns `None` for kube-proxy, where
+/// `NAME` is a field of its config and not a flag.
 fn extra_config<'a>(setting: &Word<'a>) -> Option<(Component, Flag<'a>)> {
     let (owner, flag) = setting.text.split_once('.')?;
     let component =

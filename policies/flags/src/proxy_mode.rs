@@ -16,14 +16,14 @@ pub const CONFIG_KIND: &str = "KubeProxyConfiguration";
 pub const EMBEDDED_WORDS: &[&str] =
     &["kube-proxy", "kubeProxy", "kube_proxy", "proxyMode", "mode: ipvs"];
 
-/// A value that chooses a mode.
+/// A place where kube-proxy's mode is chosen.
 #[derive(Debug)]
 pub struct Choice<'a> {
-    /// The value to point at.
+    /// The value that a finding points at.
     pub node: Node<'a>,
-    /// The words that choose the mode, where `node` is a longer text.
+    /// The words that choose the mode, if `node` is a longer text.
     pub excerpt: Option<String>,
-    /// False if it may not take effect as read.
+    /// False if kube-proxy may not end up in this mode.
     pub certain: bool,
     /// Whether no mode is written, and this one is the installer's default.
     pub is_default: bool,
@@ -37,7 +37,7 @@ impl<'a> Choice<'a> {
     }
 }
 
-/// Interests that any subject with a [choice](choices) of this mode meets.
+/// Returns rule filters for every object, pod or document that may [choose](choices) this mode.
 pub fn interests(mode: &str) -> Vec<Interest> {
     // In all other fields the mode is a string value, which the search for mentions already finds.
     let unwritten = fields(SettingKind::ProxyMode)

@@ -84,7 +84,8 @@ const KEY_STARTS: &[&str] = &[
 /// The kinds whose content has no schema: files and text with no kind, Helm values and modules.
 pub const FREE_FORM: [&str; 4] = ["/", "terraform/module", "HelmRelease", "Application"];
 
-/// Interests in the flags, gates and config files of these components, by shape.
+/// Returns rule filters for the flags, gates and config files of these components that are
+/// recognised only by the names of their keys.
 pub fn interests(components: &[Component]) -> impl Iterator<Item = Interest> {
     let blocks = BLOCKS.iter().filter(|(owner, _)| components.contains(owner));
     let blocks = blocks.flat_map(|(_, keys)| *keys);
@@ -159,12 +160,13 @@ fn of_component(node: Node<'_>, kind: SettingKind) -> Option<Option<Component>> 
         return None;
     }
     let name = Name::of_node([], node);
-    // As in `extraArgs: {kubelet: [...]}`.
+    // The last key may name the component itself, as in `extraArgs: {kubelet: [...]}`.
     let owner = if names_owner { name.words() } else { name.words().before(nouns)?.trim(FILLERS) };
     if kind == SettingKind::Gates && owner.ends_with(KUBERNETES) {
         return Some(None);
     }
-    // As in Juju's `proxy-extra-args`. No other proxy has this flag.
+    // A bare `proxy`, as in Juju's `proxy-extra-args`, means kube-proxy if the flags include
+    // `proxy-mode`. No other proxy has that flag.
     let sets_mode = || node.descendants().any(|part| mentions(part, "proxy-mode"));
     if kind == SettingKind::Flags && owner.ends_with(&["proxy"]) && sets_mode() {
         return Some(Some(Component::KubeProxy));
@@ -337,7 +339,8 @@ pub fn proxy_modes_in(line: scripts::Line<'_>) -> impl Iterator<Item = &str> {
         let words = Name::of_keys([*name]);
         let owner = words.words().before(&["mode"]).map(|owner| owner.trim(FILLERS));
         let is_of_a_proxy = owner.is_some_and(|owner| owner.ends_with(&["proxy", "kubeproxy"]));
-        // In `s/old/mode`, the name is the last part.
+        // In a sed script such as `s/old/mode: ipvs/`, the key is the text after the name's last
+        // slash.
         let is_bare = name.rsplit('/').next() == Some("mode");
         let is_kube_proxy_variable = || {
             let script = line.node.as_str().unwrap_or_default();

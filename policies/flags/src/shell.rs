@@ -103,11 +103,12 @@ pub(crate) struct Command<'a, 't> {
     pub(crate) is_piped: bool,
 }
 
-/// A script inside a word.
+/// A command substitution inside a word, such as `$(hostname)`.
 pub(crate) struct Substitution {
     /// Its bytes in the text that the lexer read.
     pub(crate) range: Range<usize>,
-    /// Prose also puts commands in backquotes.
+    /// Whether it is in backquotes. It may then not be run at all, because prose quotes commands
+    /// that way too.
     pub(crate) is_backquoted: bool,
 }
 
@@ -341,7 +342,7 @@ impl<'a, 't> Lexer<'a, 't> {
             _ => name_length(self.rest),
         };
         let (written, rest) = self.rest.split_at(length);
-        // `$(( ))` is arithmetic.
+        // `$(…)` runs a command, but `$((…))` is only arithmetic.
         if written.starts_with('(') && !written.starts_with("((") {
             self.note_substitution(written);
         }

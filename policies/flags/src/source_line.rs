@@ -28,7 +28,7 @@ const COMMON_WORDS: &str = "the to is are you your please with use using must sh
 /// Words between a name and its `=` that only give a type.
 const TYPES: &[&str] = &["string", "String", "str", "bool", "boolean"];
 
-/// The interest in lines that contain one of these words, in any case.
+/// Returns a rule filter for the lines that contain one of these words, in any case.
 pub fn interest(words: impl IntoIterator<Item = impl Into<String>>) -> Interest {
     Interest::object().kinds([KIND]).at("/script").contains(words)
 }
@@ -122,7 +122,8 @@ impl<'a> SourceLine<'a> {
         settings.collect()
     }
 
-    /// The line without the patterns of any shell command that it has, even inside a string.
+    /// Returns the parts of the line that may set something. It leaves out the search patterns of
+    /// shell commands such as `sed` and `grep`, even inside a string.
     fn applied_parts(self) -> Vec<&'a str> {
         let editors = ["sed ", "awk ", "grep ", "--remove", "--delete"];
         let Some(first) = editors.iter().filter_map(|word| self.text.find(word)).min() else {
@@ -183,7 +184,8 @@ fn tokens(text: &str) -> Vec<Token<'_>> {
 }
 
 fn has_any_word(token: &Token, words: &str) -> bool {
-    // In `logger.info` and `clusterInfo.mode`, the last part says what is done.
+    // Look only at the last part of a dotted name, so that `logger.info` has the word "info" but
+    // `clusterInfo.mode` does not.
     let name = Name::of_keys(token.word.rsplit('.').next());
     token.literal.is_none()
         && !token.word.starts_with("--")

@@ -1,5 +1,5 @@
-//! The features that workloads lose when a node's image or runtime changes. A plan lists the
-//! findings that depend on these features before that change.
+//! The features that workloads lose when a node's image or runtime changes. An upgrade plan lists
+//! the findings that depend on these features before that change.
 
 use foghorn_sdk::Finding;
 
@@ -19,7 +19,7 @@ pub enum Ending<'a> {
 }
 
 impl Ending<'_> {
-    /// Records that the finding's remedy ends this feature.
+    /// Records that following the finding's remedy takes this feature away from the nodes.
     pub fn add_to(self, finding: &mut Finding) -> &mut Finding {
         match self {
             Self::CgroupV1 => finding.ends_feature(

@@ -13,7 +13,8 @@ pub fn fields(kind: SettingKind) -> impl Iterator<Item = &'static Field> + Clone
 /// Where one installer keeps one setting.
 #[derive(Debug)]
 pub struct Field {
-    /// The kinds that have this field, written as in an interest. Empty if any kind may have it.
+    /// The kinds that have this field, each as `Kind`, `group/Kind`, `/Kind` or `group/*`. Empty if
+    /// any kind may have it.
     pub kinds: &'static [&'static str],
     /// The component that the setting is for. `None` if it is for every component, or for the node.
     pub component: Option<Component>,
@@ -31,7 +32,7 @@ pub struct Field {
 }
 
 impl Field {
-    /// Whether this is the last key of its path.
+    /// Whether `key` is the last key of the field's path.
     pub fn has_key(&self, key: &str) -> bool {
         self.path.strip_suffix(key).is_some_and(|rest| rest.ends_with('/'))
     }
@@ -90,7 +91,7 @@ pub enum Spelling {
     NodeFiltered,
     /// The field's key is the mode, which any value but null selects.
     Key,
-    /// The row stands for the field's absence.
+    /// The field is absent, so the installer uses its default.
     Default {
         /// The value that the installer then uses.
         value: &'static str,

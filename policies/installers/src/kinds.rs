@@ -9,9 +9,9 @@ pub(crate) enum Role {
 }
 
 pub(crate) struct KindPattern {
-    /// A leading `*` stands for any text.
+    /// The API group. A leading `*` stands for any text.
     pub group: &'static str,
-    /// `*` for any kind.
+    /// The kind's name, or `*` for any kind.
     pub kind: &'static str,
     pub role: Role,
 }
@@ -29,7 +29,7 @@ pub fn is_component_config(api_version: &str, kind: &str) -> bool {
 }
 
 fn has_role(api_version: &str, kind: &str, role: Role) -> bool {
-    // Most admission reviews are of these.
+    // Return early for the API versions of most admission requests, which no installer uses.
     if matches!(api_version, "v1" | "apps/v1" | "batch/v1") {
         return false;
     }

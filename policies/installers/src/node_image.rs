@@ -25,7 +25,7 @@ pub struct NodeImage {
     /// The provider that publishes the image for each release. Empty if the image does not depend
     /// on the release.
     pub provider: &'static str,
-    /// The releases for which the provider has it, as a policy's tables write a timeline.
+    /// The releases for which the provider publishes the image, in the text form of a `Timeline`.
     pub timeline: &'static str,
     /// The image to move to.
     pub instead: &'static str,
@@ -41,12 +41,12 @@ pub struct NodeImage {
 }
 
 impl NodeImage {
-    /// The image that a value names under a key.
+    /// Returns the node image that `value` names, when it is written under `key`.
     pub fn named(key: &str, value: &str) -> Option<&'static Self> {
         Self::with_name(value).find(|image| image.keys.is_empty() || is_any(image.keys, key))
     }
 
-    /// Sets a finding's task to the move from this image to its replacement.
+    /// Makes the finding's task in the upgrade plan a move from this image to its replacement.
     pub fn plan_move<'f>(&self, finding: &'f mut Finding) -> &'f mut Finding {
         if self.boots_cgroup_v1 {
             Ending::CgroupV1.add_to(finding);

@@ -231,7 +231,8 @@ fn proxy_mode(mode: &str) -> Result<String> {
     Ok(format!("ProxyMode({mode:?})"))
 }
 
-/// The code of a variant that holds a key's list of texts.
+/// Returns the Rust code for an enum variant that holds a list of strings. `key` names the list in
+/// the error if it is empty.
 fn with_texts(variant: &str, key: &str, texts: &[String]) -> Result<String> {
     ensure!(!texts.is_empty(), "`{key}` must not be empty");
     Ok(format!("{variant}(&{texts:?})"))

@@ -53,7 +53,8 @@ impl Fault {
         Ok(toml_edit::de::from_str(&fs::read_to_string(file)?)?)
     }
 
-    /// `platforms` has the title of each known platform, by its name.
+    /// Generates the Rust code for this fault. `platforms` has the title of each known platform, by
+    /// its name.
     pub fn code(&self, id: &str, platforms: &BTreeMap<String, String>) -> Result<String> {
         self.check(id)?;
         let mut titles = Vec::new();

@@ -2,7 +2,8 @@
 
 use crate::fault::{Fault, Range};
 
-/// `platforms` has the titles of the platforms that the fault is limited to.
+/// Returns a fault's manual. `platforms` has the titles of the platforms that the fault is limited
+/// to.
 pub fn write(fault: &Fault, platforms: &[String]) -> String {
     let symptom = format!("In an affected cluster, {}.", fault.symptom);
     let details = fault.details.as_deref().map(|details| details.trim().to_owned());

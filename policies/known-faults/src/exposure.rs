@@ -1,4 +1,4 @@
-//! The ways in which a subject shows that its cluster is exposed to a fault.
+//! Finds the settings in an object which show that a known bug (a fault) affects its cluster.
 
 use std::cell::OnceCell;
 
@@ -11,7 +11,8 @@ use crate::fields::Fields;
 use crate::layout::Layout;
 use crate::setting::Setting;
 
-/// An entry of a fault's `exposed`.
+/// One way to tell that a fault affects a cluster. It comes from the `exposed` list in the fault's
+/// file.
 pub(crate) struct Exposure {
     pub message: &'static str,
     pub sign: Sign,
@@ -34,7 +35,7 @@ pub(crate) enum Sign {
     Metrics(&'static [&'static str]),
 }
 
-/// A value that shows an exposure.
+/// A value which shows that the fault affects the cluster.
 pub(crate) struct Hit<'a> {
     pub node: Node<'a>,
     /// The words to point at, if the value is a longer text.
@@ -80,7 +81,8 @@ impl Sign {
     }
 }
 
-/// Interests in any text that has one of the words, and in any mapping that has one of the keys.
+/// Returns rule filters for any text that has one of the words, and for any mapping that has one of
+/// the keys.
 pub(crate) fn mentions_of(words: &[String], keys: &[String]) -> Vec<Interest> {
     let in_key = |key| Interest::object().at(format!("/**/{key}")).outside_parts();
     mentions(words, words)

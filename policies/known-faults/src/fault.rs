@@ -17,17 +17,17 @@ pub(crate) struct Fault {
     pub summary: &'static str,
     pub symptom: &'static str,
     pub manual: &'static str,
-    /// None if the fault has no findings, and so no task.
+    /// The title of the fault's task in an upgrade plan. `None` if the fault has no findings.
     pub action: Option<&'static str>,
     pub remedy: &'static str,
     pub sources: &'static [&'static str],
     pub impact: Impact,
     /// The product whose versions the milestones refer to. `None` means Kubernetes.
     pub product: Option<&'static str>,
-    /// Empty if every platform has the fault.
+    /// The platforms that have the fault. Empty if every platform has it.
     pub platforms: &'static [&'static str],
     pub milestones: &'static [Milestone],
-    /// Empty if every cluster is exposed.
+    /// The ways to tell that the fault affects a cluster. Empty if it affects every cluster.
     pub exposures: &'static [Exposure],
     pub embedded_words: &'static [&'static str],
 }

@@ -1,4 +1,5 @@
-//! An exposure that the fields of an object, a pod or an embedded document show.
+//! Tells from the fields of an object, a pod or an embedded document whether a fault affects its
+//! cluster.
 
 use foghorn_sdk::{Interest, Node, Subject, SubjectKind};
 
@@ -91,8 +92,8 @@ impl Fields {
         self.subjects().iter().map(|&subject| Interest { subject, ..interest.clone() }).collect()
     }
 
-    /// Narrows an interest with as many conditions as it can express: one condition, and a second
-    /// on a sibling key.
+    /// Narrows a rule's filter with as many conditions as a filter can express: one condition, and
+    /// a second on a sibling key.
     fn narrow(&self, interest: Interest) -> Interest {
         let Some(first) = self.all.iter().find(|condition| !condition.test.allows_absence()) else {
             let mut absent =

@@ -7,7 +7,8 @@ const MACHINE: &str = "/metadata/annotations/cluster.x-k8s.io~1machine";
 
 pub(crate) const NODES: Need = Need::in_cluster("/Node", &[ROLE, MACHINE]).optional();
 
-/// An entry of an exposure's `unless_nodes`.
+/// A cluster layout that a fault does not affect, as listed under `unless_nodes` in the fault's
+/// file.
 #[derive(Clone, Copy)]
 #[allow(dead_code, reason = "the data need not use every variant")]
 pub(crate) enum Layout {

@@ -195,7 +195,7 @@ fn check_updates(
 
 struct Risk<'a> {
     name: &'a str,
-    /// The value that holds the name.
+    /// The value that holds the risk's name.
     node: Node<'a>,
     /// The mapping with its message and URL.
     details: Option<Node<'a>>,

@@ -1,4 +1,5 @@
-//! Finds an exposure in a component's flag, or in a field of its config file.
+//! Tells from a component's flag, or a field of its config file, whether a fault affects the
+//! cluster.
 
 use foghorn_flags::{Component, Flag, config_files, is_set, spellings};
 use foghorn_sdk::{Interest, Node};

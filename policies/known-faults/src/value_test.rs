@@ -2,8 +2,8 @@
 
 use foghorn_sdk::{Interest, Node};
 
-/// The interest for `MoreThan(n)` lists the numbers up to `n`. Above this limit, it matches any
-/// value instead.
+/// A rule's filter cannot compare numbers, so for `MoreThan(n)` it lists the numbers up to `n`.
+/// Above this limit, it matches any value instead.
 const MOST_LISTED_NUMBERS: u32 = 16;
 
 /// A test of a value. Numbers and booleans are compared as text.
@@ -59,7 +59,7 @@ impl Test {
         }
     }
 
-    /// Narrows an interest in a value that is present to the values that may pass.
+    /// Narrows a rule's filter from any value at its path to the values that may pass this test.
     pub(crate) fn narrow(self, interest: Interest) -> Interest {
         match self {
             Self::Is(texts) | Self::AbsentOr(texts) => interest.one_of(texts.iter().copied()),

@@ -27,8 +27,8 @@ pub(crate) struct Wording {
     pub(crate) timeline: Timeline,
 }
 
-/// Returns interests in objects that hold queries and mention one of a table's metrics. Each
-/// applies from the release in which its metrics first change.
+/// Returns rule filters for the objects that hold queries and mention one of a table's metrics.
+/// Each applies from the release in which its metrics first change.
 pub(crate) fn interests(entries: &Entries) -> Vec<Interest> {
     let mut by_start = BTreeMap::<_, BTreeSet<_>>::new();
     for entry in entries.all() {

@@ -87,7 +87,7 @@ pub(crate) struct Entry {
     /// The release that brought the successor; empty if that is 1.16 or earlier.
     pub(crate) since: &'static str,
     pub(crate) advice: &'static str,
-    /// Empty in `NAMES`.
+    /// The label that is being retired. Empty for a row of `NAMES`, which is about a whole metric.
     pub(crate) label: &'static str,
     /// A regular expression for the label's values that are removed. Empty if the whole label is
     /// removed.

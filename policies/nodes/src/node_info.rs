@@ -7,7 +7,7 @@ use crate::version::Version;
 /// The label in which an OpenShift node gives the `ID` of its operating system.
 pub const OPENSHIFT_OS: &str = "node.openshift.io/os_id";
 
-/// An interest in every Node that reports a field.
+/// Returns a rule filter for every Node that has this field in `status.nodeInfo`.
 pub fn interest(name: &str) -> Interest {
     Interest::object().kinds(["/Node"]).at(format!("/status/nodeInfo/{name}"))
 }

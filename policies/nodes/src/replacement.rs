@@ -39,7 +39,7 @@ fn pool_to_replace<'a>(node: &'a Subject, image: &NodeImage) -> Option<&'a str> 
     needs_new_pool.then_some(name)
 }
 
-/// Says that a finding's remedy takes the node from containerd 1.x to containerd 2.
+/// Records that a finding's remedy takes the node from containerd 1.x to containerd 2.
 pub fn plan_containerd_2(node: &Subject, finding: &mut Finding) {
     Ending::Containerd1.add_to(finding);
     // The images of EKS and AKS set the limit on open files themselves, and so does Talos.
@@ -56,7 +56,8 @@ mod tests {
 
     const AL2: &str = "Amazon Linux 2";
 
-    /// The action and the ended features of a rule's last finding for a node.
+    /// Runs a rule on a Node. Returns the task title of its last finding, and the features that the
+    /// finding's remedy takes away.
     fn task(rule: &str, labels: Value, image: &str, kubelet: &str) -> (String, Vec<String>) {
         let info = json!({
             "osImage": image,

@@ -90,8 +90,9 @@ fn marks(row: Row) -> impl Iterator<Item = Mark> {
     words(row, "marks").map(Mark::parse)
 }
 
-/// If the row matches, the value to point at: its first mark, or else the kind. A Terraform
-/// resource has no `kind` field, so there it is the whole resource.
+/// If the object matches a row of `descriptions.tsv`, returns the value to cite as evidence. That
+/// is the first value that the row requires, or else `kind`. A Terraform resource has no `kind`
+/// field, so there it is the whole resource.
 fn evidence<'a>(subject: &'a Subject, row: Row) -> Option<Node<'a>> {
     if !words(row, "kinds").any(|kind| subject.identity().is_of_kind(kind)) {
         return None;
@@ -128,7 +129,8 @@ mod tests {
         }
     }
 
-    /// Without a mark, every file with no kind, or every module call, would enter the sandbox.
+    /// A mark is a value that a row requires. Without one, the host would run the policy on every
+    /// file with no kind, or on every Terraform module call.
     #[test]
     fn rows_for_common_kinds_have_a_mark() {
         for row in DESCRIPTIONS.rows() {

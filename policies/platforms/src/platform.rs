@@ -6,7 +6,7 @@ use crate::table::words;
 
 pub const PLATFORMS: Table = Table::new(include_str!("../data/platforms.tsv"));
 
-/// A row of that table.
+/// A managed service or a distribution, such as EKS or k3s, as a row of the table of platforms.
 #[derive(Clone, Copy)]
 pub struct Platform(Row);
 

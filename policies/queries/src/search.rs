@@ -52,7 +52,7 @@ const LONGEST_EXCERPT: usize = 120;
 /// A query, or the name of a recording rule. It may be a whole string of the subject, or part of a
 /// string.
 pub struct Found<'s> {
-    /// The string.
+    /// The string value that contains the query or the name.
     pub node: Node<'s>,
     /// The query or the name.
     pub value: Cow<'s, str>,
@@ -73,7 +73,8 @@ impl Found<'_> {
     }
 }
 
-/// Interests in the holders of queries that mention one of these metrics.
+/// Returns rule filters for the alerts, dashboards and other holders of queries that mention one of
+/// these metrics.
 pub fn interests<'m>(metrics: impl IntoIterator<Item = &'m str>) -> Vec<Interest> {
     let mentions = Interest::object().contains(metrics).outside_parts();
     let in_holder = |(part, kinds): (&str, &[&str])| {

@@ -38,7 +38,7 @@ fn strings(items: impl IntoIterator<Item = impl Into<String>>) -> Vec<String> {
 /// assert_eq!(interest.path, "/spec/type");
 /// ```
 impl Interest {
-    /// Every subject of one kind.
+    /// Matches every subject of one kind: every object, every pod or every embedded document.
     pub fn new(subject: SubjectKind) -> Self {
         let (kinds, written_as, path) = Default::default();
         Self {
@@ -74,47 +74,50 @@ impl Interest {
         [SubjectKind::Object, SubjectKind::Document].map(|subject| Self { subject, ..self.clone() })
     }
 
-    /// Only `Kind` in any group, `group/Kind`, `/Kind` in the core group, or `group/*`.
+    /// Matches only these kinds. Write each as `Kind` in any group, `group/Kind`, `/Kind` in the
+    /// core group, or `group/*`.
     pub fn kinds(self, kinds: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self { kinds: strings(kinds), ..self }
     }
 
-    /// Only if a client wrote it as one of these API versions.
+    /// Matches only an object that a client wrote in one of these API versions.
     pub fn written_as(self, versions: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self { written_as: strings(versions), ..self }
     }
 
-    /// Only with a value at this pointer, in which `*` is any key or index and `**` any number.
+    /// Requires a value at this JSON pointer, in which `*` is any key or index and `**` is any
+    /// number of them.
     pub fn at(self, path: impl Into<String>) -> Self {
         Self { path: path.into(), ..self }
     }
 
-    /// Only if that value is one of these.
+    /// Requires the value at the path to be one of these.
     pub fn one_of(self, values: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self { test: Test::OneOf(strings(values)), ..self }
     }
 
-    /// Only if that value is none of these.
+    /// Requires the value at the path to be none of these.
     pub fn none_of(self, values: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self { test: Test::NoneOf(strings(values)), ..self }
     }
 
-    /// Only if that value is a string that contains one of these, ignoring ASCII case.
+    /// Requires the value at the path to be a string that contains one of these, ignoring ASCII
+    /// case.
     pub fn contains(self, words: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self { test: Test::Contains(strings(words)), ..self }
     }
 
-    /// Only if that value is a mapping with a key that starts with one of these.
+    /// Requires the value at the path to be a mapping with a key that starts with one of these.
     pub fn has_key(self, prefixes: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self { test: Test::HasKey(strings(prefixes)), ..self }
     }
 
-    /// Only if that value is a mapping in which this key is missing or null.
+    /// Requires the value at the path to be a mapping in which this key is missing or null.
     pub fn lacks_key(self, key: impl Into<String>) -> Self {
         Self { test: Test::LacksKey(key.into()), ..self }
     }
 
-    /// Only if another key of the mapping that holds the value is one of these.
+    /// Also requires a sibling `key` of the value at the path to have one of these values.
     pub fn beside(
         self,
         key: impl Into<String>,
@@ -123,7 +126,7 @@ impl Interest {
         Self { beside: Some(Neighbour { key: key.into(), one_of: strings(values) }), ..self }
     }
 
-    /// Only if the mapping that holds the value does not set this other key.
+    /// Also requires that the value at the path has no sibling with this key set.
     pub fn without(self, key: impl Into<String>) -> Self {
         self.beside(key, Vec::<String>::new())
     }
@@ -134,8 +137,8 @@ impl Interest {
         Self { outside_parts: true, ..self }
     }
 
-    /// Only if this timeline is not `ok` at some target. Pass the timeline of the finding that the
-    /// interest leads to.
+    /// Matches only if this timeline is not `ok` at some target release. Pass the timeline of the
+    /// finding that the rule would report.
     pub fn during(self, timeline: Timeline) -> Self {
         Self { timeline: Some(timeline), ..self }
     }

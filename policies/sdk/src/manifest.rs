@@ -60,12 +60,12 @@ pub struct Declaration {
     pub notices: Vec<String>,
 }
 
-/// More about one rule. Write it with `..Default::default()`, as it may gain fields.
+/// Optional metadata about one rule. Write it with `..Default::default()`, as it may gain fields.
 #[derive(Clone, Debug, Default)]
 pub struct RuleDetails {
     /// The id of one of the policy's rules.
     pub id: String,
-    /// The other objects that it needs.
+    /// The kinds of other objects that the rule looks up.
     pub needs: Vec<Need<'static>>,
     /// What its findings mean for an upgrade.
     pub impact: Impact,
@@ -84,7 +84,7 @@ pub struct RuleDetails {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Impact {
-    /// The timeline alone decides.
+    /// An ordinary rule. Its timeline alone decides how serious a finding is.
     #[default]
     Usual,
     /// See [`Policy::hazards`](crate::Policy::hazards).
@@ -114,7 +114,7 @@ pub struct Addon {
 /// A version of an add-on. The entry also covers later versions, up to the next entry in its list.
 #[derive(Clone, Debug, Default)]
 pub struct AddonVersion {
-    /// Such as `1.15`, or `1.15.3` where a patch changes the range.
+    /// The version, such as `1.15`, or `1.15.3` if a patch changes the supported releases.
     pub name: String,
     /// The oldest Kubernetes release that it supports, or `None` if no limit is known.
     pub oldest: Option<Release>,

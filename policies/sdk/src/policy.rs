@@ -12,7 +12,7 @@ pub trait Component {
     /// Checks the settings and describes the policy.
     fn describe(&self, settings: &str) -> Result<Manifest, String>;
 
-    /// Looks at one subject.
+    /// Checks one object, pod or embedded document, and returns the findings.
     fn evaluate(&self, subject: &Subject, settings: &str) -> Result<Vec<Finding>, String>;
 
     /// Returns the optional metadata: which other objects the rules need, and what their findings
@@ -62,7 +62,7 @@ pub fn parse_settings<S: DeserializeOwned>(settings: &str) -> Result<S, String> 
 pub struct Rule<S = NoSettings> {
     /// Lower-case letters, digits and hyphens. Users see it as `POLICY/ID`.
     pub id: &'static str,
-    /// One line.
+    /// A one-line description of what the rule reports.
     pub summary: &'static str,
     /// Markdown: what is matched, why it matters, and how to migrate.
     pub manual: &'static str,
@@ -70,7 +70,7 @@ pub struct Rule<S = NoSettings> {
     pub sources: &'static [&'static str],
     /// The timeline for findings that do not set their own.
     pub timeline: Option<fn() -> Timeline>,
-    /// The host runs `check` only on subjects that meet one of these.
+    /// Returns the rule's filters. The host runs `check` only on subjects that pass one of them.
     pub interests: fn() -> Vec<Interest>,
     /// Checks a subject. It must report nothing for a subject that meets none of the interests.
     pub check: fn(&Subject, &mut Report<S>),
@@ -178,12 +178,14 @@ impl<S> Policy<S> {
         Self { teach, ..self }
     }
 
-    /// Lists gates that appear only in the timelines of findings.
+    /// Declares the feature gates that appear only in the timelines of findings, so that users may
+    /// set them.
     pub const fn gates(self, gates: fn() -> Vec<String>) -> Self {
         Self { gates, ..self }
     }
 
-    /// Lists products that appear only in the timelines of findings.
+    /// Declares the products that appear only in the timelines of findings, and not in those of
+    /// rules.
     pub const fn products(self, products: &'static [&'static str]) -> Self {
         Self { products, ..self }
     }

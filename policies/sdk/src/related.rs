@@ -63,8 +63,9 @@ impl Related {
 }
 
 impl<'a> Need<'a> {
-    /// A need for the objects of a kind in the subject's namespace. `kind` is `group/Kind`, or
-    /// `/Kind` in the core group. `reads` lists the fields that the rule uses.
+    /// Asks for the objects of a kind that are in the same namespace as the object being checked.
+    /// `kind` is `group/Kind`, or `/Kind` in the core group. `reads` lists the fields that the rule
+    /// uses.
     pub const fn in_namespace(kind: &'a str, reads: &'a [&'a str]) -> Self {
         let scope = types::Scope::Namespace;
         Self { kind, scope, reads, optional: false, namespace: None, limit: None }
@@ -153,7 +154,7 @@ impl<'a> Need<'a> {
     }
 }
 
-/// Seconds since 1970, in UTC.
+/// Returns the current time, in seconds since 1970 in UTC.
 pub fn now() -> u64 {
     match cfg!(target_arch = "wasm32") {
         true => crate::bindings::foghorn::policy::host::now(),

@@ -51,7 +51,8 @@ pub enum Confidence {
 pub struct Fix {
     /// Applied in order, all or none.
     pub edits: Vec<Edit>,
-    /// The timeline of what the edits write. The fix is offered only if that works at every target.
+    /// The releases in which the edited object works. The fix is offered only if it works at every
+    /// target.
     pub needs: Option<Timeline>,
 }
 
@@ -143,12 +144,12 @@ pub(crate) fn cut_repeats(findings: &mut Vec<Finding>) {
 }
 
 impl Finding {
-    /// Marks it as a guess, which is at most a warning.
+    /// Marks the finding as likely and not certain, which makes it at most a warning.
     pub fn likely(&mut self) -> &mut Self {
         self.likely_if(true)
     }
 
-    /// Marks it as a guess if there is doubt.
+    /// Marks the finding as likely and not certain, if `doubt` is true.
     pub fn likely_if(&mut self, doubt: bool) -> &mut Self {
         if doubt {
             self.confidence = Confidence::Likely;
@@ -250,7 +251,7 @@ impl Fix {
         self.edit(Edit::Remove(pointer.into()))
     }
 
-    /// Gives the timeline of what the edits write.
+    /// Says in which releases the edited object works, such as those that serve a new `apiVersion`.
     pub fn needs(self, timeline: Timeline) -> Self {
         Self { needs: Some(timeline), ..self }
     }

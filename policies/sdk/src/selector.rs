@@ -21,7 +21,7 @@ pub struct Selector {
 #[derive(Clone, Debug, PartialEq)]
 struct Requirement {
     key: String,
-    /// None means any value.
+    /// The label values that the requirement lists. `None` means any value.
     values: Option<Vec<String>>,
     is_negated: bool,
 }

@@ -38,22 +38,23 @@ pub struct Skew {
 }
 
 impl Skew {
-    /// For a kubelet or kube-proxy of this release.
+    /// Returns the API server releases allowed for a kubelet or kube-proxy of this release.
     pub fn node(release: Release) -> Self {
         Self::around(release, 0, node_lag(release))
     }
 
-    /// For a scheduler, a controller manager or a cloud controller manager of this release.
+    /// Returns the API server releases allowed for a scheduler, a controller manager or a cloud
+    /// controller manager of this release.
     pub fn controller(release: Release) -> Self {
         Self::around(release, 0, 1)
     }
 
-    /// For a kubectl of this release.
+    /// Returns the API server releases allowed for a kubectl of this release.
     pub fn kubectl(release: Release) -> Self {
         Self::around(release, 1, 1)
     }
 
-    /// For a program that must have the API server's release, such as Cluster Autoscaler.
+    /// Allows only this release of the API server, as for Cluster Autoscaler.
     pub fn exact(release: Release) -> Self {
         Self::around(release, 0, 0)
     }

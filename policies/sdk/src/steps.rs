@@ -16,9 +16,10 @@ pub enum Start {
 /// One comma-separated part of a history: when it starts, some words, and perhaps `planned`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Step<'t> {
-    /// For a date, or `always`, this is 1.0.
+    /// The release in which the step starts. For a date, or `always`, this is 1.0.
     pub release: Release,
-    /// None if it starts at the first patch of that release.
+    /// The patch, date or `always` at which the step starts. `None` means the release's first
+    /// patch.
     pub start: Option<Start>,
     /// What follows the start, without `planned`. Each table gives these their meaning.
     pub words: Vec<&'t str>,

@@ -116,7 +116,7 @@ impl<'t> Subject<'t> {
         }
     }
 
-    /// The API versions that clients used for it.
+    /// Returns the API versions in which clients wrote or requested this object.
     pub fn written_as(&self) -> &[WrittenAs] {
         &self.raw.written_as
     }
@@ -141,7 +141,8 @@ impl<'t> Subject<'t> {
             .flat_map(|path| self.root().items(path))
     }
 
-    /// Every value but those in the pods and documents inside it, which are subjects of their own.
+    /// Returns every value in the subject, except those in nested pods and documents. The host
+    /// passes those to rules separately.
     pub fn own_nodes(&self) -> impl Iterator<Item = Node<'_>> {
         self.root().descendants_except(self.raw.parts.iter().map(String::as_str).collect())
     }

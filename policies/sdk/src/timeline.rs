@@ -111,7 +111,8 @@ impl Timeline {
         Self { effect: Some(effect.into()), ..self }
     }
 
-    /// Says that a release newer than the policy knows may well have the feature.
+    /// Marks the timeline as incomplete: a release newer than the policy knows may have the
+    /// feature.
     pub fn provisional(self) -> Self {
         Self { provisional: true, ..self }
     }
@@ -122,7 +123,7 @@ impl Timeline {
         Self { feature: Some(name.into()), ..self }
     }
 
-    /// Says that it is the timeline of this version of its rule's [add-on](crate::Addon).
+    /// Records which version of the rule's [add-on](crate::Addon) this timeline describes.
     pub fn of_version(self, version: impl Into<String>) -> Self {
         Self { version: Some(version.into()), ..self }
     }

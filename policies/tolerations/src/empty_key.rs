@@ -45,7 +45,8 @@ fn interests() -> Vec<Interest> {
 fn check(subject: &Subject, report: &mut Report) {
     toleration::each(subject, |toleration| {
         let is_blank = |name| toleration.field(name).is_none_or(|field| field.as_str() == Some(""));
-        // Other fields mean a patch or a pattern, such as `$patch` or `(key)`.
+        // A field that tolerations do not have, such as `$patch` or `(key)`, shows that this is a
+        // patch or a pattern and not a whole toleration.
         let is_plain = toleration
             .item
             .children()

@@ -105,7 +105,7 @@ impl<'a> Toleration<'a> {
     }
 }
 
-/// Interests in a path under any toleration that is known to be about nodes.
+/// Returns rule filters that test `path` under any toleration that is known to be about nodes.
 pub fn interests(path: &str, test: &Test) -> Vec<Interest> {
     let tested = |interest: Interest, list: &str| Interest {
         test: test.clone(),
@@ -119,14 +119,14 @@ pub fn interests(path: &str, test: &Test) -> Vec<Interest> {
     interests
 }
 
-/// Interests in the annotations that hold tolerations as JSON text.
+/// Returns rule filters for the annotations that hold tolerations as JSON text.
 pub fn annotation_interests() -> Vec<Interest> {
     let of_namespace = |path| Interest::object().kinds(["/Namespace"]).at(path).bare_or_embedded();
     let of_pod = Interest::pod().at(POD_ANNOTATION);
     [DEFAULTS, ALLOWED].into_iter().flat_map(of_namespace).chain([of_pod]).collect()
 }
 
-/// Interests in the operator of a toleration at any site.
+/// Returns rule filters that test a toleration's `operator`, wherever the toleration is written.
 pub fn operator_interests(test: Test) -> Vec<Interest> {
     let in_pod = Interest::pod().at("/spec/tolerations/*/operator");
     let at = |path| Interest::object().at(path).outside_parts();

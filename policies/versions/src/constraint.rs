@@ -2,7 +2,7 @@
 
 use crate::Version;
 
-/// Alternatives, each a list of comparisons that must all hold.
+/// A version constraint. It is a list of alternatives, each with comparisons that must all hold.
 pub struct Constraint(Vec<Vec<Comparison>>);
 
 /// The comparison operators. Longer operators come first, so that `>` is not matched inside `>=`.
@@ -33,7 +33,8 @@ impl Constraint {
 
     /// Whether some patch of the Kubernetes release with this minor satisfies it.
     pub fn allows(&self, minor: u16) -> bool {
-        // The answer changes only at a patch that a comparison names.
+        // Only a few patches need testing, because the answer can change only at a patch that a
+        // comparison names.
         let named = self.0.iter().flatten().map(|bound| bound.version.numbers[2]);
         let mut patches = named.flat_map(|patch| [patch, patch.saturating_add(1)]).chain([0]);
         patches.any(|patch| self.matches(&Version::release([1, minor.into(), patch])))
@@ -80,7 +81,8 @@ impl Comparison {
                 order.is_ge() && (numbers == [0; 3] || by_first(self.given.min(2)).is_eq())
             }
             "^" => {
-                // The numbers up to the first that is not 0 must stay the same.
+                // The `^` operator keeps the numbers fixed up to and including the first that is
+                // not 0.
                 let zeros = numbers.iter().take_while(|number| **number == 0).count();
                 order.is_ge() && by_first(self.given.min(zeros + 1)).is_eq()
             }

@@ -4,7 +4,7 @@
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Version {
     pub(crate) numbers: [u64; 3],
-    /// A release comes after its prereleases.
+    /// True if there is no prerelease suffix. It makes a release sort after its prereleases.
     is_release: bool,
     prerelease: Vec<Identifier>,
 }

@@ -97,7 +97,7 @@ pub fn teach(knowledge: &Knowledge) {
     }
 }
 
-/// Returns the tables that end the manual.
+/// Returns the Markdown tables that go at the end of this rule's manual.
 pub fn tables() -> String {
     let mut text = String::from("\n\n| Plugin | Option | Refused from CoreDNS |\n|---|---|---|");
     for row in REMOVALS.rows() {

@@ -34,7 +34,7 @@ pub fn teach(coredns: Version, knowledge: &Knowledge) {
         "EKS does not update CoreDNS with the cluster, but DNS stops once you update it to {coredns} or later"
     );
     declare("eks", Timeline::always(words));
-    // GKE runs kube-dns or Cloud DNS.
+    // GKE runs kube-dns or Cloud DNS instead of CoreDNS, so no GKE upgrade breaks a Corefile.
     declare("gke", Timeline::new().available("always"));
 }
 

@@ -10,7 +10,7 @@ use crate::data::{self, Addon, Numbering, Proof, Range, Releases};
 
 type Result<T> = std::result::Result<T, String>;
 
-/// Who wrote an entry.
+/// Whether an add-on's entry is built into Foghorn or comes from the user's settings.
 #[derive(Clone, Copy, PartialEq)]
 #[allow(dead_code, reason = "the build script and the policy each use one variant")]
 pub enum Author {
@@ -37,7 +37,7 @@ fn texts(list: Vec<impl Into<&'static str>>) -> &'static [&'static str] {
     Vec::from_iter(list.into_iter().map(Into::into)).leak()
 }
 
-/// Converts each row of the list at a pointer.
+/// Converts each row of a list. `pointer` is the list's JSON pointer, which starts any error.
 fn rows<Row, T>(
     pointer: &str,
     list: Vec<Row>,

@@ -4,7 +4,7 @@ use foghorn_sdk::{Interest, Report, Rule, Subject, SubjectKind};
 
 use crate::coverage;
 
-/// The rule.
+/// The `admission-rule` rule, with its manual and its check.
 pub const RULE: Rule = Rule {
     id: "admission-rule",
     summary: "A webhook or admission policy matches a resource only in removed versions",

@@ -5,7 +5,7 @@ use foghorn_sdk::{Evidence, Finding, Interest, Report, Rule, Subject};
 use crate::catalog::{Api, CONFIGS};
 use crate::{migrate, remedy};
 
-/// The rule.
+/// The `config-version` rule, with its manual and its check.
 pub const RULE: Rule = Rule {
     id: "config-version",
     summary: "A config file uses a version that its component does not read",

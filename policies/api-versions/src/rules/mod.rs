@@ -19,7 +19,7 @@ pub const ALL: &[foghorn_sdk::Rule] = &[
     stored_version::RULE,
 ];
 
-/// The title of each rule's tasks, unless a finding has a more exact title.
+/// For each rule, the title of its to-do items in an upgrade plan. A finding may override it.
 pub const ACTIONS: &[(&str, &str)] = &[
     (object_version::RULE.id, "Move {subject} to an API version that {target} serves"),
     (unknown_version::RULE.id, "Correct the apiVersion of {subject}"),

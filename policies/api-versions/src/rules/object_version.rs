@@ -5,7 +5,7 @@ use foghorn_sdk::{Evidence, Report, Rule, Subject, SubjectKind};
 use crate::catalog::APIS;
 use crate::{evidence, helm, migrate, remedy};
 
-/// The rule.
+/// The `object-version` rule, with its manual and its check.
 pub const RULE: Rule = Rule {
     id: "object-version",
     summary: "An object uses an API version that is removed, deprecated, too new or off by default",

@@ -5,7 +5,7 @@ use foghorn_sdk::{Interest, Report, Rule, Subject, SubjectKind};
 use crate::catalog::APIS;
 use crate::coverage;
 
-/// The rule.
+/// The `role-rule` rule, with its manual and its check.
 pub const RULE: Rule = Rule {
     id: "role-rule",
     summary: "A role grants a resource only in a group that no longer has it",
@@ -84,7 +84,7 @@ fn check(subject: &Subject, report: &mut Report) {
                 .trim_start()
                 .into(),
         };
-        let message = format!("the role grants {resource} of `{group}`");
+        let message = format!("the role grants {resource} in the API group `{group}`");
         report
             .flag(loss.rule, message, remedy)
             .timeline(loss.timeline("the grant has no effect"))

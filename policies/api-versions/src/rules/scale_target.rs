@@ -5,7 +5,7 @@ use foghorn_sdk::{Fix, Interest, Report, Rule, Stage, Subject, SubjectKind, Time
 use crate::catalog::APIS;
 use crate::remedy;
 
-/// The rule.
+/// The `scale-target` rule, with its manual and its check.
 pub const RULE: Rule = Rule {
     id: "scale-target",
     summary: "A HorizontalPodAutoscaler refers to its workload by a removed API version, or by no group",

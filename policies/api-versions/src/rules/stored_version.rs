@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use foghorn_sdk::{Interest, Report, Rule, Subject, SubjectKind, Timeline};
 
-/// The rule.
+/// The `stored-version` rule, with its manual and its check.
 pub const RULE: Rule = Rule {
     id: "stored-version",
     summary: "Custom resources may still be stored in an old or deprecated version",

@@ -6,7 +6,7 @@ use foghorn_sdk::{Evidence, Interest, Report, Rule, Subject, SubjectKind, Timeli
 
 use crate::catalog::{APIS, Api, split};
 
-/// The rule.
+/// The `unknown-version` rule, with its manual and its check.
 pub const RULE: Rule = Rule {
     id: "unknown-version",
     summary: "A built-in kind uses a version that no release serves",
@@ -46,8 +46,8 @@ The rule ignores kinds that the group never had, and placeholders such as `batch
     check,
 };
 
-/// Kinds that have the same set of versions share one interest, which keeps the number of interests
-/// small.
+/// Returns the filters that decide which objects this rule runs on. Kinds that have the same set of
+/// versions share a filter, which keeps the number of filters small.
 fn interests() -> Vec<Interest> {
     let mut versions = BTreeMap::<_, Vec<_>>::new();
     for api in APIS.all() {

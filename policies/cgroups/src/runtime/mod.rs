@@ -19,7 +19,7 @@ fn list(cell: &'static str) -> impl Iterator<Item = &'static str> + Clone {
     cell.split(' ').filter(|item| *item != "-")
 }
 
-/// A row of `runtimes.tsv`.
+/// A language runtime or a monitoring agent, as a row of `runtimes.tsv` describes it.
 #[derive(Clone, Copy)]
 pub struct Runtime(Row);
 

@@ -5,7 +5,7 @@ use foghorn_sdk::{Interest, Node, Subject};
 use super::sign::{self, JAVA_HOME, Sign};
 use super::{Fault, Found, choose, reference};
 
-/// Returns interests in the pods that may name a runtime without the fix for this fault.
+/// Returns rule filters for the pods that may name a runtime which lacks the fix for this fault.
 pub fn interests(fault: Fault) -> Vec<Interest> {
     let can_lack_fix = |sign: Sign| sign.runtime.fixes(fault).next().is_some();
     let variables =

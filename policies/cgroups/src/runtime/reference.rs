@@ -7,7 +7,7 @@ use super::{Fault, Found};
 
 /// Words in a repository path that suggest a mirror of Docker Hub.
 const MIRRORS: [&str; 6] = ["hub", "mirror", "proxy", "cache", "remote", "base"];
-/// The variants of Docker's official images.
+/// Words that name the base system in the tags of Docker's official images, as in `node:18-alpine`.
 const VARIANTS: [&str; 7] =
     ["alpine", "slim", "jessie", "stretch", "buster", "bullseye", "bookworm"];
 const WINDOWS: [&str; 2] = ["nanoserver", "windowsservercore"];
@@ -57,7 +57,7 @@ enum Origin {
 }
 
 impl Origin {
-    /// `folder` is the repository without its last segment.
+    /// Classifies an image. `folder` is its repository without the last segment.
     fn of(image: ImageRef, folder: &str) -> Self {
         let is_hub = image.registry().is_none_or(|registry| registry.ends_with("docker.io"));
         let parent = folder.rsplit('/').next().unwrap_or_default();
@@ -75,9 +75,9 @@ fn names_mirror(word: &str) -> bool {
     word.starts_with("docker") || MIRRORS.contains(&word.trim_end_matches('s'))
 }
 
-/// Returns substrings for an interest. Every reference to a runtime without the fix contains at
-/// least one of them. Current images such as `node:22` contain none, so the policy does not run for
-/// them.
+/// Returns the substrings that a rule's filter searches for. Every reference to a runtime without
+/// the fix contains at least one of them. Current images such as `node:22` contain none, so the
+/// policy does not run for them.
 pub fn words(fault: Fault) -> Vec<String> {
     let signs = Vec::from_iter(
         ["image", "official", "package", "tag"].map(Sign::all).into_iter().flatten(),

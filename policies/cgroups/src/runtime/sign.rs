@@ -11,7 +11,8 @@ const SIGNS: Table = Table::new(include_str!("../../data/signs.tsv"));
 /// `calico/node`.
 const OLDEST_LIKELY_NODE: u32 = 6;
 
-/// A row of `signs.tsv`.
+/// Text that comes right before a runtime's version, such as the `jdk` in `jdk8u292`. Each sign is
+/// a row of `signs.tsv`.
 #[derive(Clone, Copy)]
 pub struct Sign {
     row: Row,
@@ -67,7 +68,7 @@ impl Sign {
         later.find(|found| matches!(found.version.numbers(), [n, _, ..] if *n == major)).or(first)
     }
 
-    /// Returns the prefixes that versions without the fix start with, for use in interests.
+    /// Returns the prefixes of the versions that lack the fix, for a rule's filter to search for.
     pub fn old_starts(self, fault: Fault) -> Vec<String> {
         let fixes = Vec::from_iter(self.runtime.fixes(fault).map(|(_, fix)| fix));
         let Some(newest) = fixes.last() else { return Vec::new() };
@@ -81,7 +82,7 @@ impl Sign {
                     starts.extend((0..*minor).map(|m| format!("{major}.{m}")))
                 }
                 Some(_) => starts.push(format!("{major}.")),
-                // A bare `2` would also match every current Node.js.
+                // Add no prefix, because a bare `2` would also match every current Node.js.
                 None if (2..4).contains(&major) && newest.major() >= 20 => {}
                 None => starts.push(major.to_string()),
             }

@@ -52,7 +52,7 @@ fn syntax_error(source: &str, error: &cel::ParseError) -> String {
     } else if text.contains("'<EOF>'") {
         "syntax error: the expression ends too soon".into()
     } else {
-        // The parser goes on to list every token that it would have accepted.
+        // Cut off the parser's long list of the tokens that it would have accepted.
         let text = text.split(" expecting {").next().unwrap_or(text);
         format!("syntax error: {}", text.replace('\n', " "))
     };
@@ -105,7 +105,7 @@ impl Compiler<'_> {
     fn error(&self, at: &IdedExpr, cause: &str) -> String {
         let offset = self.positions.offset_for(at.id).map_or(0, |(start, _)| start as usize);
         let before = self.source.get(..offset).unwrap_or_default();
-        // The parser places a call at its parenthesis.
+        // The parser gives a call's position as that of its `(`. Move back to the function's name.
         let before = match &at.expr {
             Expr::Call(call) => before.strip_suffix(&call.func_name).unwrap_or(before),
             _ => before,

@@ -56,8 +56,9 @@ impl Expression {
         self.reads.under(variable).map(reads::pointer)
     }
 
-    /// Returns interests that skip only subjects for which the expression is false. Returns `None`
-    /// if any subject may match. `each` is the path of the variable `item`.
+    /// Narrows a rule's filter (interest), so that it skips only subjects for which the expression
+    /// is false. Returns `None` if any subject may match. `each` is the path of the variable
+    /// `item`.
     pub fn narrow(&self, interest: &Interest, each: Option<&str>) -> Option<Vec<Interest>> {
         narrow::interests(&self.term, interest, each)
     }

@@ -1,4 +1,5 @@
-//! Derives interests from an expression, so that the host skips subjects for which it is false.
+//! Derives a rule's filters (interests) from its expression, so that the host skips the objects for
+//! which the expression is false.
 //!
 //! A subject for which the expression fails must still reach the rule, to be listed as not judged. So
 //! `object.spec.type == 'NodePort'` gives three interests: that value, no `type`, and no `spec`. An
@@ -18,10 +19,10 @@ use crate::field_types;
 /// With more interests than this, matching them would cost as much as running the rule.
 const MAX_INTERESTS: usize = 16;
 
-/// A field that a term stands for.
+/// The field that a part of the expression refers to, such as `object.spec.type`.
 #[derive(Clone, Default)]
 struct Place {
-    /// The pointer to the variable that it starts at.
+    /// The JSON pointer of the variable from which `steps` starts.
     start: String,
     /// Each key, and whether it may be missing without an error.
     steps: Vec<(String, bool)>,
@@ -44,7 +45,8 @@ struct Scope<'t> {
 pub fn interests(term: &Term, interest: &Interest, each: Option<&str>) -> Option<Vec<Interest>> {
     let mut interests = Vec::new();
     for (path, test) in (Scope { each, ..Scope::default() }).demands(term)? {
-        // An expression sees a pod's `metadata` even where the host finds none.
+        // An expression sees a pod's `metadata` even if the pod has none, so a filter that required
+        // the key would skip pods that match.
         let is_implied = path == "/metadata" && test == Test::Present;
         if is_implied || path.matches('/').count() > MAX_STEPS {
             return None;
@@ -128,7 +130,7 @@ impl<'t> Scope<'t> {
         })
     }
 
-    /// The field whose presence a term tests.
+    /// Returns the field whose presence a term tests, as in `has(object.spec.type)`.
     fn tested(&self, term: &Term) -> Option<Place> {
         match (term, term.as_application()) {
             (Term::Has(operand, key), _) => self.place(operand)?.then(key, true),
@@ -208,7 +210,7 @@ impl<'t> Scope<'t> {
         conjuncts.iter().filter_map(|conjunct| scope.demands(conjunct)).min_by_key(breadth)
     }
 
-    /// The demands of `range.exists(variable, predicate)`.
+    /// Returns the tests of which one must pass for `range.exists(variable, predicate)` to be true.
     fn exists(&self, expansion: &'t Loop) -> Option<Demands> {
         let Some((LOGICAL_OR, [_, predicate])) = expansion.step.as_application() else {
             return None;

@@ -126,10 +126,12 @@ impl Builder {
         }
     }
 
-    /// The tree of a term whose value is then copied or compared.
+    /// Builds the interpreter's tree for a term whose value is then copied or compared, with a call
+    /// that charges for the value's size.
     fn charged(&mut self, term: &Term) -> IdedExpr {
         let tree = self.tree(term);
-        // The interpreter appends in place only if it sees the bare accumulator and a literal.
+        // Do not wrap literals or a loop's accumulator. The interpreter appends to a list in place
+        // only if it sees both of them unwrapped.
         let is_exempt = term.is_scalar()
             || matches!(term, Term::List(_) | Term::Map(_))
             || matches!(term, Term::Local(name) if name == "@result");
@@ -168,7 +170,7 @@ impl Builder {
             _ => self.charged(operand),
         });
         let tree = application(name, operands.collect());
-        // An optional holds a copy of its value.
+        // Optional access copies the value into its result, so charge for that copy.
         match name {
             OPT_INDEX | OPT_SELECT => self.native(CHARGE, charge, vec![tree]),
             _ => tree,

@@ -56,7 +56,7 @@ fn timeline() -> Timeline {
 fn check(pod: &Subject, report: &mut Report) {
     let hurried = origin::occurrences(pod, "probe").into_iter().filter_map(|probe| {
         let seconds = probe.get("timeoutSeconds").map_or(Some(1), |timeout| timeout.as_i64())?;
-        // Zero stands for the default.
+        // A `timeoutSeconds` of 0 means the default, which is one second.
         Some((probe.key()?, probe.get("exec").filter(|_| seconds <= 1)?))
     });
     for (name, exec) in hurried.take(MAX_REPEATS) {

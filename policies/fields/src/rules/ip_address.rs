@@ -119,7 +119,8 @@ fn check(subject: &Subject, report: &mut Report) {
             .flag(value, format!("the address {} is ambiguous", quoted(text)), remedy)
             .action(format!("Write the address in {{subject}} as {meant}"))
             .timeline(timeline(subject.is("", "Service")))
-            // The API server that accepted this object may have the gate off.
+            // The finding is only likely for a live object, because the API server that accepted it
+            // may have the `StrictIPCIDRValidation` gate turned off.
             .likely_if(subject.is_defaulted())
             .likely_if(origin::only_resembles_pod(subject));
     }

@@ -38,7 +38,7 @@ pub const ALL: &[Rule] = &[
     stricter_validation::RULE,
 ];
 
-/// The title of each rule's tasks, unless a finding has a more exact title.
+/// For each rule, the title of its to-do items in an upgrade plan. A finding may override it.
 pub const ACTIONS: &[(&str, &str)] = &[
     (new_field::RULE.id, "Remove the fields that {target} does not support from {subject}"),
     (deprecated_field::RULE.id, "Replace the deprecated field in {subject}"),
@@ -58,7 +58,7 @@ pub const ACTIONS: &[(&str, &str)] = &[
     (stricter_validation::RULE.id, "Correct the value that {target} rejects in {subject}"),
 ];
 
-/// The other objects that rules need.
+/// For each rule, the kinds of other objects that it looks up.
 pub const NEEDS: &[(&str, &[Need])] = &[
     (volume_plugin::RULE.id, volume_plugin::NEEDS),
     (selinux_mount::RULE.id, selinux_mount::NEEDS),

@@ -134,7 +134,7 @@ fn names(selector: &str, label: &str) -> bool {
     !label.is_empty() && selector.split(|letter| !is_in_name(letter)).any(|word| word == label)
 }
 
-/// Whether a selector that is text depends on an old label.
+/// Whether a selector that is written as a string names an old node label, but not its replacement.
 fn text_needs(selector: Node, label: Row) -> bool {
     let (text, replacement) = (selector.as_str().unwrap_or_default(), label.get("replacement"));
     // The labels that have no replacement are also used on pods, so a plain `selector` may be about

@@ -78,6 +78,6 @@ fn check(subject: &Subject, report: &mut Report) {
     for resource in resources.take(MAX_REPEATS) {
         let remedy =
             "Take them out of the rule, and enforce the same in an authenticator or authorizer.";
-        report.flag(resource, "the webhook asks for token or access reviews", remedy).likely();
+        report.flag(resource, "the webhook matches token or access reviews", remedy).likely();
     }
 }

@@ -75,7 +75,7 @@ fn interests() -> Vec<Interest> {
     places.flat_map(both).collect()
 }
 
-/// Whether a list of a rule has one of these names, or the wildcard.
+/// Whether an RBAC rule's list under `key`, such as `verbs`, has one of these names or `*`.
 fn lists(rule: Node, key: &str, names: &[&str]) -> bool {
     rule.items(key).filter_map(Node::as_str).any(|name| name == "*" || names.contains(&name))
 }

@@ -129,7 +129,7 @@ fn check(claim: &Subject, report: &mut Report) {
     }
 }
 
-/// Whether the claim's volume takes `-o context`, if that is known.
+/// Whether the claim's volume supports the SELinux mount option `-o context`, if that is known.
 fn mounts_with_label(claim: Node) -> Option<bool> {
     let driver = match claim.text("/spec/volumeName").and_then(|name| VOLUMES.named(name)) {
         Some(volume) if volume.at("/spec/iscsi").or(volume.at("/spec/fc")).is_some() => {

@@ -64,7 +64,8 @@ struct Check {
     scope: &'static str,
     path: &'static str,
     narrow: fn(Interest) -> Interest,
-    /// Is given the value at `scope` and the value at `path`.
+    /// Decides whether the API server rejects a value. Its arguments are the value at `scope` and
+    /// the value at `path`.
     is_rejected: fn(Node, Node) -> bool,
     certain: bool,
     effect: &'static str,

@@ -61,7 +61,7 @@ fn extreme<'v>(args: &[CowVal<'_, 'v>], wanted: Ordering) -> Answer<'v> {
 
 fn sum<'v>(args: &[CowVal<'_, 'v>]) -> Answer<'v> {
     let Some((first, rest)) = items(args)?.split_first() else { return number(0) };
-    // Strings and lists can be added too, but have no sum.
+    // CEL's `+` also joins strings and lists, but `sum` must not accept them.
     if first.as_sizer().is_some() {
         return None;
     }

@@ -46,7 +46,7 @@ impl Function {
         Self { name, arities, may_return_bool: false, run }
     }
 
-    /// A function whose result may be a bool.
+    /// Declares a function whose result may be a bool.
     const fn test(
         name: &'static str,
         arities: &'static [usize],
@@ -219,7 +219,7 @@ fn cost_of(name: &str, arguments: &[CowVal<'_, '_>]) -> u64 {
         "sort" | "@sortByAssociatedKeys" => {
             (size(0) + size(1)) * u64::from(length(0).max(1).ilog2())
         }
-        // Each clause may ask for a hundred digits.
+        // A short clause of the format string, such as `%.100f`, can print a hundred digits.
         "format" => length(1) * 32,
         _ => 0,
     };
@@ -258,7 +258,7 @@ trait Ordered: Clone + Debug + Send + Sync + 'static {
     fn compare(&self, other: &Self) -> Ordering;
 }
 
-/// Makes a CEL value of such a type.
+/// Wraps an `Ordered` type, such as a quantity or a version, so that it can be a CEL value.
 #[derive(Clone, Debug)]
 struct Opaque<T>(T);
 

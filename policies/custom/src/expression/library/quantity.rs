@@ -31,7 +31,7 @@ pub const ALL: &[Function] = &[
 /// Kubernetes rounds a quantity up to a whole number of billionths.
 const UNIT: i128 = 1_000_000_000;
 
-/// A number of billionths.
+/// A resource quantity, stored as a whole number of billionths.
 #[derive(Clone, Copy, Debug)]
 struct Quantity(i128);
 
@@ -47,7 +47,8 @@ impl Ordered for Quantity {
 }
 
 impl Quantity {
-    /// None for bad syntax, and for a value past about 10²⁹.
+    /// Parses a quantity such as `500m`. Returns `None` for bad syntax, and for a value past about
+    /// 10²⁹.
     fn parse(text: &str) -> Option<Self> {
         let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
         let end =

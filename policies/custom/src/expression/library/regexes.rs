@@ -98,7 +98,8 @@ fn find_all<'v>(args: &[CowVal<'_, 'v>]) -> Answer<'v> {
     with_regex(args, |compiled, text| {
         let mut matches = Vec::new();
         for found in compiled.regex.find_iter(text).take(limit.try_into().unwrap_or(usize::MAX)) {
-            // To be sure of a match, a search may have read to the end of the text.
+            // Charge for the rest of the text too, because the search may have read to the end
+            // before it settled on this match.
             cost::charge((text.len() - found.end()) as u64 * compiled.weight + 1)?;
             matches.push(string(found.as_str()));
         }
