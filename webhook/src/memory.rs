@@ -19,7 +19,8 @@ pub fn avoid_huge_pages() {
 /// Makes the allocator return freed memory after 10 ms, instead of its default of one second. A large
 /// document outgrows many buffers in a second, so this lowers the peak by a fifth or more.
 ///
-/// Call it before any other thread starts.
+/// Call it before any other thread starts, and before much is freed. Otherwise the allocator has
+/// already set its timer for one second.
 pub fn return_freed_memory_promptly() {
     // This is `mi_option_purge_delay`, which the crate has no constant for.
     const PURGE_DELAY: libmimalloc_sys::mi_option_t = 15;

@@ -118,6 +118,13 @@ enum Command {
 
 /// Runs the command given on the command line, and returns the exit status.
 pub fn run() -> ExitCode {
+    // The allocator is tuned before the command line is parsed, because parsing already takes huge
+    // pages and frees memory. `check` turns huge pages off itself, after it has loaded the policies.
+    if std::env::args_os().nth(1).is_some_and(|command| command == "check") {
+        crate::memory::return_freed_memory_promptly();
+    } else {
+        crate::memory::avoid_huge_pages();
+    }
     let default_hook = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
         if !crate::syntax::parser_is_running() {
@@ -134,11 +141,6 @@ pub fn run() -> ExitCode {
 }
 
 fn dispatch(command: Command) -> Result<ExitCode> {
-    match command {
-        // `check` turns huge pages off itself, after it has loaded the policies.
-        Command::Check(_) => crate::memory::return_freed_memory_promptly(),
-        _ => crate::memory::avoid_huge_pages(),
-    }
     match &command {
         Command::Serve(args) => log::init(args.log_format, || spool::Spool),
         _ => {
