@@ -31,7 +31,7 @@ pub fn memory() {
         ("A YAML List of 91 MiB", list(91 << 20), 1),
         ("10 MB of words in one list", format!("{table}{}", filled("- word\n")), 0),
         (
-            "The same, too much for the policy that reads it",
+            "The same list in a CronJob, where a policy reads it and hits its limit",
             format!("{cron}{}", filled("- word\n")),
             2,
         ),

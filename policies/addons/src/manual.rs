@@ -43,8 +43,9 @@ fn table(addon: &Addon) -> String {
     let (heading, line) = if has_ends { (" End of life |", "---|") } else { ("", "") };
     let level = if addon.advisory { "note" } else { "warning" };
     let mut text = format!(
-        "This table lists the Kubernetes releases on which each version of {title} is {meaning}. Any \
-         other release gets a {level}.\n\n\
+        "This table lists the Kubernetes releases on which each version of {title} is {meaning}. A \
+         listed version gets a {level} at any other release. The manual's page on add-ons explains what happens to \
+         versions and releases that are not in the table.\n\n\
          | Version | Kubernetes |{heading} As of |\n|---|---|---|{line}"
     );
     let facts = |row: &Support| (row.range, addon.end_of_life(row.version), row.proof.second_hand);
@@ -68,7 +69,9 @@ fn dated(proof: Proof) -> String {
 fn breaks(addon: &Addon) -> String {
     let line = |known: &Break| {
         let from = known.from.map(|from| format!(" from {from}")).unwrap_or_default();
-        let below = known.below.map(|below| format!(" below {below}")).unwrap_or_default();
+        let and = if known.from.is_some() { " and" } else { "" };
+        let below =
+            known.below.map(|below| format!("{and} older than {below}")).unwrap_or_default();
         let only_if = known.only_if.map(|condition| format!(" if {condition}")).unwrap_or_default();
         let unless = known.unless_env.map(|name| format!(" unless `{name}` is set"));
         let component = known.component.map(|name| format!(" The part that fails is its {name}."));
@@ -83,8 +86,8 @@ fn breaks(addon: &Addon) -> String {
         return lines;
     }
     format!(
-        "These known failures are errors. A failure is only a warning if it has a condition (\"if\"), \
-         or if the object does not show that the failing program runs:\n{lines}"
+        "These failures are known. Those with a condition (\"if\") are reported as warnings. The others are \
+         errors when Foghorn sees the workload that runs the failing program, and otherwise warnings.\n{lines}"
     )
 }
 
@@ -128,7 +131,11 @@ fn recognition(addon: &Addon) -> String {
         ("Repositories and downloads", addresses),
         ("Labels", addon.labels.into()),
         ("EKS add-ons", addon.provider_names.into()),
-        ("Fields", fields.iter().map(String::as_str).collect()),
+        (
+            "Fields of config files and objects (a path, in which `*` is any one key or index and `**` is any depth, \
+             sometimes after the kind of object)",
+            fields.iter().map(String::as_str).collect(),
+        ),
     ];
     let known = ways.iter().filter(|(_, names)| !names.is_empty());
     let lines: String =

@@ -43,7 +43,15 @@ fn later(api: Api) -> Option<String> {
     // added.
     let intermediate = replacements.filter(|_| has_gap(api, best));
     let choices = [best].into_iter().chain(intermediate);
-    let choices = choices.map(|later| format!("{} (from {})", later.api_version, later.since()));
+    let choices = choices.map(|later| {
+        let (version, since) = (later.api_version, later.since());
+        match later.removal().filter(|_| later.is_dead()) {
+            Some(removal) => {
+                format!("{version} (from {since}, but removed in {})", removal.release)
+            }
+            None => format!("{version} (from {since})"),
+        }
+    });
     Some(format!("Use {}.", Vec::from_iter(choices).join(" or ")))
 }
 
@@ -93,7 +101,7 @@ mod tests {
     fn a_gap_before_the_best_replacement_is_bridged() {
         let remedy = remedy("flowcontrol.apiserver.k8s.io/v1beta2", "FlowSchema");
         assert!(
-            remedy.ends_with("v1 (from 1.29) or flowcontrol.apiserver.k8s.io/v1beta3 (from 1.26).")
+            remedy.ends_with("v1 (from 1.29) or flowcontrol.apiserver.k8s.io/v1beta3 (from 1.26, but removed in 1.32).")
         );
     }
 

@@ -32,7 +32,7 @@ volumes:
 
 If your kubelets have `failCgroupV1: false`, pass `--feature CgroupV1=true`. That name belongs to
 Foghorn, and is not a Kubernetes feature gate. `audit --probe-nodes` finds the setting by itself. It
-counts for a Pod if that Pod's node has it, and for a workload if every node has it. If only some
+then assumes that cgroup v1 stays for a Pod whose node has the setting, and for a workload if every node has it. If only some
 nodes have it, the finding is likely.
 
 ### What is matched

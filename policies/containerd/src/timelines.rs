@@ -23,7 +23,8 @@ const WITHOUT_CONTAINERD: [&str; 1] = ["openshift"];
 pub fn removed_in(containerd: Release, effect: &str) -> Timeline {
     let effect = effect.replace("{release}", &format!("{PRODUCT} {containerd}"));
     let Some(release) = first_needing(containerd) else { return Timeline::always(effect) };
-    let words = format!("{effect}; Kubernetes {release} is not tested with an older containerd");
+    let words =
+        format!("{effect}; from {release}, Kubernetes is not tested with an older containerd");
     let timeline = at_risk_from(Timeline::always(&words), release, words);
     if containerd == VERSION_2 { timeline.feature(CONTAINERD_1) } else { timeline }
 }

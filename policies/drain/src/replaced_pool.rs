@@ -9,7 +9,7 @@ use crate::object::literal;
 
 pub const RULE: Rule = Rule {
     id: "replaced-pool",
-    summary: "A Pod can run only in a node pool that the plan replaces",
+    summary: "A Pod can run only in a node pool that your upgrade replaces",
     manual: r#"
 Some changes, such as a move to another OS image, need a new node pool with a new name. Pods that
 select the old pool by its name then stay `Pending`, and a DaemonSet gets no Pods on the new nodes.

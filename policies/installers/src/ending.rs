@@ -36,7 +36,7 @@ impl Ending<'_> {
             ),
             Self::Pool(name) => finding.ends_feature(
                 format!("node-pool={name}"),
-                "the plan replaces that node pool with a new pool, which has another name",
+                "your upgrade replaces that node pool with a new pool, which has another name",
             ),
         }
     }

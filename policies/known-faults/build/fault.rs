@@ -11,7 +11,8 @@ use crate::exposure::Exposure;
 use crate::manual;
 use crate::version::Version;
 
-/// The host allows 63 characters in a feature's name, which is `fault-` and the id.
+/// The longest id of a fault. Foghorn refers to a fault's timeline by the name `fault-ID`, and it
+/// refuses a policy in which such a name has more than 63 characters.
 const LONGEST_ID: usize = 57;
 
 /// A task's title has at most 100 characters, and `{subject}` needs some of them.

@@ -21,15 +21,21 @@ fn affected(fault: &Fault, platforms: &[String]) -> String {
     let describe = |Range { from, fixed }| {
         let from = fault.with_product(from.to_string());
         match fixed {
+            // A later minor release that starts without the fault has not necessarily fixed it.
+            Some(fixed) if fixed.to_string().ends_with(".0") => {
+                format!("from {from} up to, but not including, {fixed}")
+            }
             Some(fixed) => format!("from {from} until the fix in {fixed}"),
-            None => format!("from {from} on, with no fix"),
+            None => format!("from {from} on (no fix is known)"),
         }
     };
     let ranges = Vec::from_iter(fault.ranges().into_iter().map(describe)).join("; ");
     let mut text = match fault.step.map(|step| fault.with_product(step.step_name())) {
         None => format!("The fault is in the patches {ranges}."),
         Some(step) if ranges.is_empty() => format!("It happens only in the upgrade to {step}."),
-        Some(step) => format!("It happens only in the upgrade to {step}, with patches {ranges}."),
+        Some(step) => format!(
+            "It happens only when you upgrade from the minor release before {step} to a patch {ranges}."
+        ),
     };
     if !platforms.is_empty() {
         text += &format!(" It is limited to {}.", platforms.join(" and "));
@@ -39,8 +45,8 @@ fn affected(fault: &Fault, platforms: &[String]) -> String {
 
 fn exposed(fault: &Fault) -> String {
     if fault.everyone {
-        return "Almost every cluster is affected, so the rule reports no findings. Instead, reports \
-                recommend a patch that has the fix."
+        return "Almost every cluster is affected, so there is no particular object to report. Instead, the \
+                last lines of the output of `check` and `audit` recommend a patch that has the fix."
             .into();
     }
     let mut messages = Vec::new();

@@ -39,15 +39,15 @@ A Node does not report its cgroup version, so the rule uses the first of these t
 1. What its kubelet reports to `audit --probe-nodes`. This is certain either way.
 2. A kernel before 4.5, which has no cgroup v2. This is certain.
 3. The label `cgroup-version=v1`, which Microsoft's `revert-cgroups` DaemonSet puts on AKS nodes. This is likely.
-4. An image that settles the version: those of EKS, GKE and AKS at their defaults, Bottlerocket, Talos,
-   RHEL 10, and OpenShift's CoreOS. GKE 1.26 to 1.32 and OpenShift 4.14 to 4.18 do not settle it.
+4. An image that always has the same cgroup version: those of EKS, GKE and AKS at their defaults, Bottlerocket, Talos,
+   RHEL 10, and OpenShift's CoreOS. GKE 1.26 to 1.32 and OpenShift 4.14 to 4.18 can have either.
 5. The probed nodes that have the same image, kernel and kubelet, if they all agree.
 6. An OS image that boots on v1 by default, such as Amazon Linux 2, Ubuntu 20.04, Debian 10, SLES 15 SP5,
    or RHEL 8 and its rebuilds. This is likely, since a kernel argument can select v2.
 7. A kernel before 5.8, the oldest that Kubernetes supports with cgroup v2. This is likely.
 
 If none of the first five gives an answer, an audit lists the node as not judged (`cgroup-version`)
-from 1.35, unless its kubelet is already 1.35 or later. In a text file with the output of `kubectl
+from 1.35, unless its kubelet is already 1.35 or later. That is in addition to any finding from item 6 or 7. In a text file with the output of `kubectl
 get nodes -o wide`, a row with one of the images in item 6 is listed as not judged (`node-table`).
 
 Some nodes are treated differently:

@@ -18,8 +18,8 @@ pub enum Start {
 pub struct Step<'t> {
     /// The release in which the step starts. For a date, or `always`, this is 1.0.
     pub release: Release,
-    /// The patch, date or `always` at which the step starts. `None` means the release's first
-    /// patch.
+    /// Says that this entry of a history starts at a later patch release or on a date, or that it
+    /// has always applied. `None` means that it starts at patch 0 of `release`.
     pub start: Option<Start>,
     /// What follows the start, without `planned`. Each table gives these their meaning.
     pub words: Vec<&'t str>,

@@ -1,8 +1,8 @@
 //! Small objects that each set one field, and the result of sending them to a server.
 //!
 //! A row of `probes.tsv` puts a value at a pointer in its kind's object from `bases.tsv`. Its `also`
-//! cell maps further pointers to what that value needs to be valid. A kind whose versions differ in
-//! shape has a second base, named as `ResourceClaim v1beta1` is.
+//! cell gives any other fields that must be set for the object to be valid. If a kind's API versions
+//! differ in shape, it has a second base object, with a name such as `ResourceClaim v1beta1`.
 
 use reqwest::{Method, StatusCode};
 use serde_json::{Map, Value, json};

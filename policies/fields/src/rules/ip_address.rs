@@ -34,8 +34,8 @@ ipBlock: {cidr: 192.168.1.0/24}
 ### What is matched
 
 The rule reads a NetworkPolicy's `ipBlock`, a Service's `externalIPs` and
-`loadBalancerSourceRanges`, and a pod's `hostAliases` and `nameservers`. `--feature` has no effect
-on this rule, so the finding is only likely in an object that an API server has already accepted.
+`loadBalancerSourceRanges`, and a pod's `hostAliases` and `nameservers`. In an object that an API
+server has already accepted, the finding is only likely. `--feature` has no effect on this rule.
 
 The rule ignores IPv6 addresses that are valid but not in their shortest form, and text that is not
 an address at all. It also ignores addresses that controllers write, in Endpoints, EndpointSlices
