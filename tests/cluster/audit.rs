@@ -208,11 +208,9 @@ fn audit_check_and_the_webhook_agree_and_a_namespace_needs_only_its_own_rights()
     let field =
         |key: &str| answers.iter().map(|answer| answer[key].to_string()).collect::<String>();
     for verdict in &from_files {
-        assert_has(
-            field(if verdict[2]["1.35"] == "error" { "status" } else { "warnings" }),
-            // An answer names its release once, at the start.
-            &verdict[3].as_str().unwrap().replace("from 1.35,", "from that release,"),
-        );
+        let answer = field(if verdict[2]["1.35"] == "error" { "status" } else { "warnings" });
+        // An answer names its release once, at the start, and then refers back to it.
+        assert_has(answer.replace("that release", "1.35"), verdict[3].as_str().unwrap());
     }
     assert_eq!(
         (field("status") + &field("warnings")).matches(" [1.35]: ").count(),

@@ -104,7 +104,7 @@ fn the_text_is_short_and_opens_with_verdicts_support_and_assumptions() {
         "on 2026-10-27 (as of 2026-",
         "EKS support for 1.34",
         "Platform: EKS (from the cluster). Current release: 1.34.3 (from the cluster).",
-        "Assumed on, beyond the defaults: CgroupV1.",
+        "assumed to be on, though they are off by default: CgroupV1.",
     ]) {
         assert_has(line, words);
     }

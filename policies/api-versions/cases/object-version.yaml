@@ -104,4 +104,4 @@ clean: [object-version, unknown-version]
 name: a version that goes as its best replacement comes names one that is served before the upgrade
 object: {apiVersion: flowcontrol.apiserver.k8s.io/v1beta2, kind: FlowSchema, metadata: {name: probes}}
 expect:
-  - {rule: object-version, remedy: "v1beta3 (from 1.26)", levels: {"1.28": warning, "1.29": error}}
+  - {rule: object-version, remedy: "v1beta3 (from 1.26, but removed in 1.32)", levels: {"1.28": warning, "1.29": error}}

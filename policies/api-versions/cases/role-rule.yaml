@@ -14,7 +14,7 @@ object:
   kind: Role
   rules: [{apiGroups: [policy, extensions], resources: [podsecuritypolicies], verbs: [use]}]
 expect:
-  - {rule: role-rule, message: podsecuritypolicies of `policy`, levels: {"1.24": ok, "1.25": warning}}
+  - {rule: role-rule, message: podsecuritypolicies in the API group `policy`, levels: {"1.24": ok, "1.25": warning}}
 ---
 name: the old group beside the new one
 object:

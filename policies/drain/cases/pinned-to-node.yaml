@@ -7,7 +7,7 @@ object:
 expect:
   - rule: pinned-to-node
     path: /spec/template/spec/nodeName
-    message: the node worker-3
+    message: the node named `worker-3`
     levels: {"1.25": warning, "1.37": warning}
 ---
 name: a nodeSelector
@@ -21,7 +21,7 @@ object:
       metadata: {labels: {app: web}}
       spec: {nodeSelector: {kubernetes.io/hostname: worker-3}}
 expect:
-  - {rule: pinned-to-node, message: the node worker-3, levels: {"1.25": warning, "1.37": warning}}
+  - {rule: pinned-to-node, message: the node named `worker-3`, levels: {"1.25": warning, "1.37": warning}}
 ---
 name: every term names hosts
 object:
