@@ -55,7 +55,7 @@ fn table(rows: &[(Workload, usize)], rounds: usize, seconds: f64) {
     let folder = Folder::new();
     println!("A cell with three figures has those of Foghorn, the empty server and OPA.\n");
     println!(
-        "| Review | In flight | Times OPA's reviews per CPU-second | CPU, µs | p99, ms | Resident, MiB |"
+        "| Review | In flight | Foghorn's reviews per CPU-second, divided by OPA's | CPU, µs | p99, ms | Resident, MiB |"
     );
     println!("|---|---|---|---|---|---|");
     for (workload, in_flight) in rows {

@@ -31,14 +31,14 @@ pub fn memory() {
         ("A YAML List of 91 MiB", list(91 << 20), 1),
         ("10 MB of words in one list", format!("{table}{}", filled("- word\n")), 0),
         (
-            "The same list in a CronJob, where a policy reads it and hits its limit",
+            "The same list in a CronJob, refused by the policy that reads it",
             format!("{cron}{}", filled("- word\n")),
             2,
         ),
         ("10 MB of keys in one mapping", format!("{table}{keys}"), 0),
         ("10 MB of digits in a YAML list, refused", format!("{table}  [{}0]", filled("0,")), 2),
         ("10 MB of digits in a JSON list, refused", format!("[{}0]", filled("0,")), 2),
-        ("10 MB of documents that are one digit, refused", filled("7\n---\n"), 2),
+        ("10 MB of YAML documents that are each a single digit, refused", filled("7\n---\n"), 2),
     ] {
         let (seconds, peak) = check(&folder.write("input.yaml", text), code);
         println!("| {name} | {seconds:.1} | {peak:.0} |");

@@ -6,14 +6,13 @@ use std::time::{Duration, Instant};
 
 pub const RETURN_INTERVAL: Duration = Duration::from_secs(3);
 
-/// Turns transparent huge pages on or off for this process. They avoid thousands of page faults
-/// during start-up, but after that they only waste memory.
-#[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
-pub fn allow_huge_pages(is_allowed: bool) {
+/// Turns off transparent huge pages for this process. They avoid thousands of page faults during
+/// start-up, but after that they only waste memory.
+pub fn avoid_huge_pages() {
     #[cfg(target_os = "linux")]
     // SAFETY: this call only sets a flag on the process.
     unsafe {
-        libc::prctl(libc::PR_SET_THP_DISABLE, usize::from(!is_allowed), 0_usize, 0_usize, 0_usize);
+        libc::prctl(libc::PR_SET_THP_DISABLE, 1_usize, 0_usize, 0_usize, 0_usize);
     }
 }
 

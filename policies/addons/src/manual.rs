@@ -1,5 +1,7 @@
 //! Generates the manual of an add-on's rule from its data.
 
+use std::collections::BTreeSet;
+
 use crate::data::{Addon, Break, Proof, Support};
 use crate::rebuilt;
 
@@ -57,6 +59,9 @@ fn table(addon: &Addon) -> String {
             text += &format!(" {} |", addon.end_of_life(first.version).unwrap_or_default());
         }
         text += &format!(" {} |", dated(last.proof));
+    }
+    if has_ends {
+        text += "\n\nBeing past its end of life is not a finding. Foghorn uses that date only to choose a version to recommend.";
     }
     text
 }
@@ -119,8 +124,7 @@ fn recognition(addon: &Addon) -> String {
         "/" => place.path.to_owned(),
         kind => format!("{} {}", kind.trim_start_matches('/'), place.path),
     }));
-    let mut addresses = Vec::from_iter(addon.origin_addresses());
-    addresses.dedup();
+
     let ways: [(&str, Vec<&str>); 7] = [
         ("Images", addon.image_names().collect()),
         (
@@ -128,18 +132,21 @@ fn recognition(addon: &Addon) -> String {
             rebuilt::names(addon).collect(),
         ),
         ("Charts", addon.chart_names().collect()),
-        ("Repositories and downloads", addresses),
+        ("Repositories and downloads", addon.origin_addresses().collect()),
         ("Labels", addon.labels.into()),
         ("EKS add-ons", addon.provider_names.into()),
         (
-            "Fields of config files and objects (a path, in which `*` is any one key or index and `**` is any depth, \
-             sometimes after the kind of object)",
+            "Fields in which the add-on's own config, or an installer's config that names it, gives its version \
+             (in a path, `*` is any one key or index, and `**` is any depth)",
             fields.iter().map(String::as_str).collect(),
         ),
     ];
-    let known = ways.iter().filter(|(_, names)| !names.is_empty());
-    let lines: String =
-        known.map(|(way, names)| format!("\n- {way}: `{}`", names.join("`, `"))).collect();
+    let mut lines = String::new();
+    for (way, mut names) in ways.into_iter().filter(|(_, names)| !names.is_empty()) {
+        let mut seen = BTreeSet::new();
+        names.retain(|name| seen.insert(*name));
+        lines += &format!("\n- {way}: `{}`", names.join("`, `"));
+    }
     format!("The rule recognises {} by these names:\n{lines}", addon.title)
 }
 

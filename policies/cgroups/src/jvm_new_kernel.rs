@@ -43,7 +43,6 @@ On EKS there is also a note for the upgrade to 1.33, which brings kernel 6.12 to
 
 The rule ignores a container that has no memory limit, or that sizes its heap with `-Xmx` or
 `-XX:MaxRAM`. It also ignores OpenJ9, and floating tags such as `21` whose newest build has the fix.
-It does not run in admission.
 "#,
     sources: SOURCES,
     timeline: None,

@@ -45,8 +45,8 @@ named after a component, `hyperkube` or `hardened-kubernetes`, and any version i
 
 The rule ignores a component that its distribution is told not to run, a flag that a patch deletes,
 and the typed fields from which kOps writes flags. It also ignores kubelet flags that are deprecated
-only because a config file can set them. It accepts the flags of Windows builds everywhere. At 1.19,
-it may accept a flag that was added or removed in that release.
+only because a config file can set them. It accepts the flags of Windows builds everywhere. Foghorn's
+list for 1.19 is partly inferred from 1.18 and 1.20, so at 1.19 it may accept a flag that was added or removed in that release.
 "#,
     sources: &[
         "https://github.com/kubernetes/kubernetes/tree/master/cmd",

@@ -7,8 +7,8 @@ use foghorn_sdk::{Release, Start, Step, Table, format_start, steps};
 /// The columns that hold timelines.
 const TIMELINES: [&str; 2] = ["timeline", "needs"];
 
-/// Returns a table with all its timelines expanded. `gates` is the `components` policy's
-/// `gates.tsv`.
+/// Returns a table in which every timeline that refers to a feature gate is replaced by that gate's
+/// history. `gates` is the `components` policy's `gates.tsv`.
 pub fn expand_table(table: Table, gates: Table) -> Result<String, String> {
     let mut expanded = Vec::from_iter(table.columns()).join("\t") + "\n";
     for (row, number) in table.rows().zip(2..) {

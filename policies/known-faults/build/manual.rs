@@ -56,5 +56,5 @@ fn exposed(fault: &Fault) -> String {
         }
     }
     let level = if fault.is_note() { "a note" } else { "a warning" };
-    format!("The rule gives {level} if:\n\n- {}.", messages.join(";\n- "))
+    format!("The rule gives {level} if:\n\n- {}.", messages.join("; or\n- "))
 }

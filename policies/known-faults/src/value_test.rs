@@ -1,4 +1,4 @@
-//! The test of a value in a fault's data.
+//! The conditions, such as `is` and `more_than`, that a known fault's file can put on a field's value.
 
 use foghorn_sdk::{Interest, Node};
 

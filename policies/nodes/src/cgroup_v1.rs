@@ -57,7 +57,7 @@ Some nodes are treated differently:
 | Fargate | No finding: AWS keeps these nodes on cgroup v1 and manages their kubelets |
 | Bottlerocket | Only a warning, since it sets `failCgroupV1: false` itself |
 | AKS, and GKE before 1.26 | No finding for an image that defaults to v1, since the upgrade replaces it |
-| GKE | No override. From 1.33 GKE migrates pools that are not pinned to v1, so the finding is likely for older nodes |
+| GKE | No override. From 1.33 GKE migrates pools that are not pinned to v1, so a node on an earlier release gets only a *likely* finding |
 | OpenShift | No override, and cgroup v1 ends with 4.19, which is Kubernetes 1.32 |
 
 If a probe finds `failCgroupV1: false` in a kubelet, the setting counts for that node alone. Without

@@ -28,8 +28,8 @@ image: registry.k8s.io/kube-proxy:v1.34.3
 ### What is matched
 
 The rule compares the image tag of a Pod whose name starts with `kube-proxy` with the
-`kubeletVersion` of the Node in its `nodeName`. It needs both objects, so it does not run in
-admission. The gap does not depend on the target, so it is always a warning. `nodes/kubelet-skew`
+`kubeletVersion` of the Node in its `nodeName`. The
+gap does not depend on the target, so it is always a warning. `nodes/kubelet-skew`
 and `nodes/kube-proxy-skew` compare each of the two with the control plane.
 "#,
     sources: skew::SOURCES,

@@ -156,8 +156,8 @@ impl<'a> Assessor<'a> {
         if timeline.is_some_and(|timeline| self.may_yet_matter(rule, timeline)) {
             return self.judge.could_reach(self.min_level, rule, None);
         }
-        // Run the rule even if its product has no target, so that the report can list it as not
-        // judged.
+        // A rule's timeline may follow the versions of another program, such as containerd. Run the
+        // rule even if the user named no version of it, so that the report can list it as not judged.
         let is_untargeted =
             || timeline.and_then(|known| self.judge.untargeted(rule, known)).is_some();
         self.judge.could_reach(self.min_level, rule, timeline)

@@ -267,7 +267,8 @@ pub(super) fn distinct(reported: Vec<Reported>, object: &Object) -> Vec<Reported
     kept.map(|((report, _), _)| report).collect()
 }
 
-/// Whether a fact's excerpt lies in the part of a string from which `document` was parsed.
+/// Returns whether `words`, which a finding points at, lie in the part of a string from which the
+/// embedded `document` was parsed.
 fn holds(document: &Document, words: Option<&str>, object: &Object) -> bool {
     let holder = document.outer.as_ref().map_or(object, |outer| &outer.object);
     let string = holder.json.at(&document.pointer).as_str().unwrap_or_default();

@@ -90,7 +90,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     // The policies are never freed, because dropping them value by value would take about a tenth
     // of the run time of a small check.
     let setup = std::mem::ManuallyDrop::new(Config::discover(args.flags)?.load()?);
-    crate::memory::allow_huge_pages(false);
+    crate::memory::avoid_huge_pages();
     let baseline = args.reporting.baseline(&setup.config)?;
     let mut earlier = args.reporting.earlier(&setup)?;
     let judge = setup.judge(TargetContext::default(), &[])?;

@@ -118,12 +118,12 @@ enum Command {
 
 /// Runs the command given on the command line, and returns the exit status.
 pub fn run() -> ExitCode {
-    // The allocator is tuned first, because even reading the arguments would take two huge pages.
-    // `check` uses huge pages only while it loads the policies.
-    crate::memory::allow_huge_pages(false);
+    // The allocator is tuned before the command line is parsed, because parsing already takes a huge
+    // page and frees memory. `check` turns huge pages off itself, after it has loaded the policies.
     if std::env::args_os().nth(1).is_some_and(|command| command == "check") {
-        crate::memory::allow_huge_pages(true);
         crate::memory::return_freed_memory_promptly();
+    } else {
+        crate::memory::avoid_huge_pages();
     }
     let default_hook = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {

@@ -9,7 +9,8 @@ pub const RULE: Rule = Rule {
     summary: "A binding relies on the edit or admin role, which lost write access to Endpoints",
     manual: r#"
 In a cluster created on 1.22 or later, the ClusterRoles `edit` and `admin` cannot write Endpoints
-(CVE-2021-25740). An upgraded cluster keeps that access.
+(CVE-2021-25740). An upgraded cluster keeps that access, so this matters only if you move to a new
+cluster instead of upgrading in place.
 
 ### What to do
 

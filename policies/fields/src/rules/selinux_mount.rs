@@ -42,7 +42,7 @@ another pod mounts it:
   Pod, because admission may add a level.
 
 It compares Pods and CronJobs. In files, it also compares Deployments, StatefulSets, DaemonSets and
-Jobs, and the claim must be among the files. It does not run in admission.
+Jobs, and the claim must be among the files.
 
 Only `iscsi` and `fc` volumes are affected, and those of a CSI driver whose CSIDriver has
 `seLinuxMount: true`. The rule takes the driver from the claim's PersistentVolume, or else from its
