@@ -81,7 +81,9 @@ fn breaks(addon: &Addon) -> String {
         let unless = known.unless_env.map(|name| format!(" unless `{name}` is set"));
         let component = known.component.map(|name| format!(" The part that fails is its {name}."));
         let component = component.unwrap_or_default();
-        let (releases, unless, why) = (known.releases, unless.unwrap_or_default(), known.why);
+        let releases = known.releases.to_string();
+        let (releases, unless, why) =
+            (releases.trim_start_matches("on "), unless.unwrap_or_default(), known.why);
         format!(
             "\n- A version{from}{below} fails on Kubernetes {releases}{only_if}{unless}: {why}.{component}"
         )

@@ -56,9 +56,9 @@ Some nodes are treated differently:
 |---|---|
 | Fargate | No finding: AWS keeps these nodes on cgroup v1 and manages their kubelets |
 | Bottlerocket | Only a warning, since it sets `failCgroupV1: false` itself |
-| AKS, and GKE before 1.26 | No finding for an image that defaults to v1, since the upgrade replaces it |
-| GKE | No override. From 1.33 GKE migrates pools that are not pinned to v1, so a node on an earlier release gets only a *likely* finding |
-| OpenShift | No override, and cgroup v1 ends with 4.19, which is Kubernetes 1.32 |
+| AKS at any release, and GKE before 1.26 | No finding for an image that defaults to v1, since the upgrade replaces it |
+| GKE | You cannot set `failCgroupV1: false`. From 1.33 GKE migrates pools that are not pinned to v1, so a node on an earlier release gets only a *likely* finding |
+| OpenShift | You cannot set `failCgroupV1: false`, and cgroup v1 ends with 4.19, which is Kubernetes 1.32 |
 
 If a probe finds `failCgroupV1: false` in a kubelet, the setting counts for that node alone. Without
 a probe, the rule assumes it for a kubelet that is already 1.35 or later, because that kubelet could
