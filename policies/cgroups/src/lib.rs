@@ -30,9 +30,10 @@ const GATE: &str = "CgroupV1";
 /// Where kubeadm keeps the configuration that all of a cluster's kubelets share.
 const KUBEADM_CONFIG_MAP: &str = "kube-system/kubelet-config";
 
-/// The feature name for findings that follow a platform's schedule for moving nodes to cgroup v2.
-/// Findings about settings that keep a node on v1 do not use it, because on most platforms those
-/// settings opt out of the move.
+/// Platforms such as EKS and GKE move their nodes to cgroup v2 in different releases. A finding that
+/// has this name is judged by the release in which the user's platform does so. Findings about
+/// settings that keep a node on v1 do not have it, because on most platforms those settings opt out
+/// of the move.
 const FEATURE: &str = foghorn_installers::cgroup_v1::FEATURE;
 
 const POLICY: Policy = Policy::new(

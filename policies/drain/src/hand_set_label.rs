@@ -1,5 +1,5 @@
-//! Reports Pods that select a node label which was set by hand, and which a replacement node will
-//! therefore not have.
+//! Reports Pods that select nodes by a label that somebody added by hand. A node that replaces one
+//! of those will not have the label, so the Pods cannot run on it.
 
 use foghorn_sdk::{Interest, Node, Related, Report, Rule, Subject, Timeline, Tree, Value, json};
 

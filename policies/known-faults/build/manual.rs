@@ -22,7 +22,7 @@ fn affected(fault: &Fault, platforms: &[String]) -> String {
         let from = fault.with_product(from.to_string());
         match fixed {
             // A later minor release that starts without the fault has not necessarily fixed it.
-            Some(fixed) if fixed.to_string().ends_with(".0") => {
+            Some(fixed) if fixed.patch == 0 => {
                 format!("from {from} up to, but not including, {fixed}")
             }
             Some(fixed) => format!("from {from} until the fix in {fixed}"),

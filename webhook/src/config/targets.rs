@@ -19,8 +19,8 @@ pub struct TargetContext<'a> {
 }
 
 impl Setup {
-    /// Returns the `Judge` that gives findings their levels at the configured targets, or at the
-    /// `fallback` targets if none are configured.
+    /// Returns the `Judge`, which decides whether a finding is an error, a warning or a note at each
+    /// target release. The targets are those in the configuration, or `fallback` if it has none.
     pub fn judge(&self, context: TargetContext, fallback: &[(ReleaseSpec, Mode)]) -> Result<Judge> {
         Ok(self.judge_of(self.targets(context, fallback)?))
     }

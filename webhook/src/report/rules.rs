@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde_json::{Value, json};
 
 use crate::assess::saved;
-use crate::contract::{Impact, Milestone, Rule, Stage, Start, Timeline};
+use crate::contract::{IMAGE_KIND, Impact, Milestone, Rule, Stage, Start, Timeline};
 use crate::judge::{Judge, Level, Target};
 use crate::text::{counted, referring_back};
 
@@ -109,9 +109,9 @@ fn table_and_entries(rules: &[&Rule], out: &mut dyn Write) -> io::Result<()> {
 pub fn explain(rule: &Rule, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "{}\n\n{}.\n\n{}", rule.id, rule.summary.trim_end_matches('.'), rule.manual)?;
     if rule.required().next().is_some() {
-        let kinds = Vec::from_iter(rule.required().map(|need| match need.group_and_kind().1 {
-            "Image" => "the metadata of container images",
-            kind => kind,
+        let kinds = Vec::from_iter(rule.required().map(|need| match &*need.kind {
+            IMAGE_KIND => "the metadata of container images",
+            _ => need.group_and_kind().1,
         }));
         writeln!(
             out,

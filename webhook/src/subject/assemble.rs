@@ -1,5 +1,6 @@
-//! Builds documents from values inside an object. There are three cases: an object nested in
-//! another, the values that a JSON patch adds, and a list of Helm parameters.
+//! Turns a part of an object into a separate document, so that rules can check it as if it were a
+//! file of its own. The part is a nested object, the values that a JSON patch adds, or a list of Helm
+//! parameters.
 
 use super::{Object, is_patch};
 use crate::budget::Budget;

@@ -6,7 +6,8 @@ use super::Object;
 use crate::budget::Budget;
 use crate::syntax::{Format, Json};
 
-/// The part of a string that contains embedded documents.
+/// Config text that was found in a string field of an object, such as the YAML in a ConfigMap's
+/// value. It may be only a part of that string, and it may hold several documents.
 #[derive(Debug)]
 pub struct Text {
     pub content: String,

@@ -1,5 +1,6 @@
-//! Tests what the cases and the comparison with an API server cannot: errors at load, the fields
-//! that an expression reads, its interests, and its limits.
+//! Tests how a CEL expression is loaded: its errors, the fields that it reads, the filters that are
+//! derived from it, and its limits. Its results are tested by the policy's cases, and against a real
+//! API server.
 
 use foghorn_sdk::{Interest, Subject, SubjectKind, Test, Value, json, testing};
 

@@ -50,7 +50,8 @@ pub struct Part {
     pub path: PathBuf,
     /// The index of the kustomization whose folder this file goes in.
     pub owner: usize,
-    /// For a chart or a download, the line in the repository that asks for it.
+    /// If this file is a rendered chart or a download, the line in the repository that lists that
+    /// chart or address.
     pub declared_at: Option<Source>,
     /// For a kustomization, whether a chart or a remote resource that it lists was left out.
     pub lacks_download: bool,
